@@ -1,0 +1,1 @@
+"""Discourse Structure in Neural Text Generation: the code behind the book."""

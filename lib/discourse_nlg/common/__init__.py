@@ -1,0 +1,1 @@
+"""What both parts need: downloads, users' text files, devices, settings and errors."""

@@ -1,0 +1,16 @@
+"""How the package speaks to its user."""
+
+import sys
+
+
+class UserError(Exception):
+    """A mistake that the user can mend. The command line prints it without a traceback."""
+
+
+class DataUnavailableError(UserError):
+    """A published corpus is neither on disk nor downloadable."""
+
+
+def notice(message: str) -> None:
+    """Tell the user something that is not a result, and so stays off standard output."""
+    print(f"Notice: {message}", file=sys.stderr, flush=True)

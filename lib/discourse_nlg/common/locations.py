@@ -1,0 +1,15 @@
+"""Where the project's own files and its cache are."""
+
+import os
+from pathlib import Path
+
+PROJECT_ROOT = Path(__file__).resolve().parents[3]
+#: The figures that ship with the book, which render without the published corpora.
+STORED_RESULTS = PROJECT_ROOT / "results"
+
+
+def cache_folder() -> Path:
+    """DISCOURSE_NLG_CACHE, or a folder in the user's cache."""
+    if chosen := os.environ.get("DISCOURSE_NLG_CACHE"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "discourse-nlg"

@@ -1,0 +1,93 @@
+"""Typed overrides for the configuration dataclasses."""
+
+import dataclasses
+import difflib
+import math
+import os
+import types
+import typing
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeVar
+
+from discourse_nlg.common.errors import UserError
+
+Config = TypeVar("Config")
+
+_TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+
+
+def token_run() -> bool:
+    """Whether to train at a token size, as the tests of the chapters do."""
+    return os.environ.get("DISCOURSE_NLG_TOKEN_RUN") == "1"
+
+
+def check_names(names: Iterable[str], known: Iterable[str]) -> None:
+    """Refuse a parameter that nothing would read."""
+    known = sorted(known)
+    for name in names:
+        if name not in known:
+            close = difflib.get_close_matches(name.lower(), known, n=1)
+            hint = f"Did you mean {close[0]!r}? " if close else ""
+            raise UserError(f"unknown parameter {name!r}. {hint}Known: {', '.join(known)}")
+
+
+def override(config: Config, values: Mapping[str, object]) -> Config:
+    """A copy of a dataclass with some fields changed, each checked against its annotation.
+
+    Text is converted, since that is how a command line gives numbers. ``None`` leaves a field as
+    it is, so a chapter can pass on the parameters that its reader did not set; the text "none"
+    clears an optional field.
+    """
+    hints = typing.get_type_hints(type(config))
+    check_names(values, (field.name for field in dataclasses.fields(typing.cast(Any, config))))
+    changes = {
+        name: convert(name, value, hints[name])
+        for name, value in values.items()
+        if value is not None
+    }
+    return dataclasses.replace(typing.cast(Any, config), **changes)
+
+
+def convert(name: str, value: object, annotation: Any) -> Any:
+    """``value`` as the annotated type, or an error that names the parameter."""
+    try:
+        return _converted(value, annotation)
+    except ValueError:
+        raise UserError(
+            f"parameter {name!r} must be {_described(annotation)}, not {value!r}"
+        ) from None
+
+
+def _converted(value: object, annotation: Any) -> Any:
+    origin, options = typing.get_origin(annotation), typing.get_args(annotation)
+    word = str(value).strip().lower()
+    if origin in (typing.Union, types.UnionType):
+        if type(None) in options and word == "none":
+            return None
+        (inner,) = (option for option in options if option is not type(None))
+        return _converted(value, inner)
+    if origin is Literal:
+        return options[[str(option).lower() for option in options].index(word)]
+    if origin is tuple:
+        parts = value if isinstance(value, list | tuple) else str(value).strip("[]() ").split(",")
+        return tuple(_converted(part, options[0]) for part in parts)
+    if annotation is bool:
+        return bool(["false", "true"].index(word))
+    if annotation is int:
+        return int(word)
+    if annotation is float and math.isfinite(float(word)):
+        return float(word)
+    if annotation is str and isinstance(value, str | os.PathLike):
+        return os.fspath(value)
+    raise ValueError(value)
+
+
+def _described(annotation: Any) -> str:
+    origin, options = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is Literal:
+        return "one of " + ", ".join(map(str, options))
+    if origin is tuple:
+        return f"a list with commas, each entry {_described(options[0])}"
+    if options:
+        return " or ".join(map(_described, options))
+    return _TYPE_NAMES.get(annotation, "none")

@@ -1,0 +1,52 @@
+"""Reading text files as people save them."""
+
+import codecs
+import re
+from pathlib import Path
+
+from discourse_nlg.common.errors import UserError
+
+MAX_BYTES = 256 * 2**20
+
+# UTF-32 comes first because its little-endian mark begins with UTF-16's.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
+    """The file's text with ``\\n`` line ends, from UTF-8 or from marked UTF-16 or UTF-32."""
+    try:
+        with path.open("rb") as file:
+            # A pipe has no size to ask for, so the read is bounded too.
+            too_large = path.stat().st_size > max_bytes
+            data = b"" if too_large else file.read(max_bytes + 1)
+    except OSError as error:
+        raise UserError(f"{path}: cannot be read: {error.strerror}") from error
+    if too_large or len(data) > max_bytes:
+        raise UserError(f"{path}: larger than the limit of {max_bytes / 2**20:g} MB")
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise UserError(
+            f"{path}, line {line}: not valid {encoding.upper()}; save the file as UTF-8"
+        ) from error
+    if "\0" in text:
+        raise UserError(
+            f"{path}: holds NUL bytes, so it is not text, or it is UTF-16 with no byte-order "
+            "mark; save the file as UTF-8"
+        )
+    # Joining files leaves byte-order marks in the middle too; DOS ends a file with Ctrl-Z.
+    return re.sub(r"\r\n?", "\n", text.replace("\ufeff", "")).removesuffix("\x1a")
+
+
+def read_lines(path: Path, max_bytes: int = MAX_BYTES) -> list[str]:
+    """The file's lines, blank ones included, so that an index gives a line number."""
+    text = read_text(path, max_bytes)
+    # str.splitlines would also break at form feeds and Unicode separators inside a line.
+    return text.removesuffix("\n").split("\n") if text else []

@@ -1,0 +1,1 @@
+"""Charts and tables, and the execution and rendering of the book."""

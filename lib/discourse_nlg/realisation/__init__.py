@@ -1,0 +1,1 @@
+"""Part I: from a content plan to a museum description."""

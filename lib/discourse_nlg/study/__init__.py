@@ -1,0 +1,1 @@
+"""Profiles, runs, stored results and significance."""
