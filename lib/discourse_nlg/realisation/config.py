@@ -1,0 +1,56 @@
+"""Everything that decides the result of one Part I run."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from discourse_nlg.common.errors import UserError
+
+Variant = Literal["rststruct", "factstruct", "rstt2t", "factt2t"]
+VARIANTS: tuple[Variant, ...] = get_args(Variant)
+Shots = Literal["zero", "few", "ten"]
+
+
+@dataclass(frozen=True)
+class RealisationConfig:
+    """The defaults are the paper's settings (its appendix B and its released scripts)."""
+
+    variant: Variant = "rstt2t"
+    portion: float = 100.0  # Percent of the training and validation sets.
+    shots: Shots = "few"
+    seed: int = 1
+    # What FACTSTRUCT erases: "comparisons" as the paper says, or "all" as its script does.
+    erase: Literal["comparisons", "all"] = "comparisons"
+    train_file: str | None = None  # A corpus TSV to sample from, in place of the training set.
+
+    model: str = "google-t5/t5-large"
+    learning_rate: float = 2e-5
+    # "linear" warms up over the first tenth of the steps, then decays to zero.
+    schedule: Literal["constant", "linear"] = "constant"
+    batch_size: int = 8
+    dropout: float | None = None  # None keeps the checkpoint's own.
+    epochs: int = 1000  # The paper sets no limit: patience ends its runs.
+    patience: int = 10
+    row_budget: int | None = None  # Train for the epochs that show about this many rows.
+
+    beam: int = 5
+    max_input_tokens: int = 512
+    max_output_tokens: int = 200
+
+    # Ways to make a run small.
+    max_facts: int | None = None  # Keep only plans of at most this many facts.
+    max_train_rows: int | None = None
+    max_validation_rows: int | None = None
+    max_test_rows: int | None = None  # Of each test set.
+
+    def __post_init__(self) -> None:
+        if not 0 < self.portion <= 100:
+            raise UserError(
+                f"parameter 'portion' is a percentage above 0 and up to 100, not {self.portion:g}"
+            )
+        if self.dropout is not None and not 0 <= self.dropout < 1:
+            raise UserError(f"parameter 'dropout' must be from 0 to below 1, not {self.dropout:g}")
+        if not 0 <= self.seed < 2**32:
+            raise UserError(f"parameter 'seed' must be from 0 to below 2**32, not {self.seed}")
+        for name, value in vars(self).items():
+            if isinstance(value, int | float) and value <= 0 and name not in ("seed", "dropout"):
+                raise UserError(f"parameter {name!r} must be above 0, not {value:g}")

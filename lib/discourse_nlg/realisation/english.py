@@ -1,0 +1,32 @@
+"""The little English inflection that templates need."""
+
+import re
+
+_PLURAL_VERBS = {"is": "are", "was": "were", "has": "have"}
+
+
+def is_plural(noun: str) -> bool:
+    """True of "earrings", but not of Greek and Latin singulars such as "lekythos"."""
+    return re.search(r"[^aiosu]s$", noun.partition(" of ")[0]) is not None
+
+
+def plural(noun: str) -> str:
+    if is_plural(noun):
+        return noun
+    head, of, rest = noun.partition(" of ")
+    if re.search(r"[^aeiou]y$", head):
+        return f"{head[:-1]}ies{of}{rest}"
+    ending = "es" if head.endswith(("s", "x", "z", "ch", "sh")) else "s"
+    return f"{head}{ending}{of}{rest}"
+
+
+def with_article(noun: str) -> str:
+    if is_plural(noun):
+        return noun
+    return f"an {noun}" if noun[0].lower() in "aeiou" else f"a {noun}"
+
+
+def plural_verb_phrase(phrase: str) -> str:
+    """Turn "comes from Bergen" into "come from Bergen"."""
+    verb, space, rest = phrase.partition(" ")
+    return _PLURAL_VERBS.get(verb, verb.removesuffix("s")) + space + rest

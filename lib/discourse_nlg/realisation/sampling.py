@@ -1,0 +1,77 @@
+"""The rows that one run trains, validates and is tested on."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.items import Item, read_items
+from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.realisation.variants import model_input
+
+#: A model's input and the text that it should write.
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Sample:
+    train: list[Item]
+    validation: list[Item]
+    tests: dict[str, dict[int, Item]]  # By test set, then by line in the whole set, from 1.
+
+
+def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
+    """The variant plays no part in the draw, so that one seed's four runs pair up."""
+    source = _users_rows(Path(config.train_file)) if config.train_file else corpus.train
+    shots = {"zero": (), "few": corpus.few_shot, "ten": corpus.ten_shot}[config.shots]
+    train = _portion(source, "training", config, config.max_train_rows)
+    return Sample(
+        train=train + list(shots),
+        validation=_portion(corpus.validation, "validation", config, config.max_validation_rows),
+        tests={name: _test_rows(corpus, name, config) for name in ("standard", "challenge")},
+    )
+
+
+def as_pairs(items: Sequence[Item], config: RealisationConfig) -> list[Pair]:
+    return [
+        (model_input(item.plan, config.variant, config.erase), item.text or "") for item in items
+    ]
+
+
+def _users_rows(path: Path) -> list[Item]:
+    rows = read_items(path)
+    if rows[0].text is None:
+        raise UserError(f"{path}: holds plans alone, but training needs a text after each")
+    return rows
+
+
+def _portion(
+    items: Sequence[Item], name: str, config: RealisationConfig, limit: int | None
+) -> list[Item]:
+    # The authors' count. Taking it from one shuffle makes smaller portions part of larger ones.
+    count = int(len(items) * config.portion / 100) + 1
+    rows = list(_short_rows(items, name, config).values())
+    random.Random(f"{name} {config.seed}").shuffle(rows)
+    return rows[:count][:limit]
+
+
+def _test_rows(corpus: Corpus, name: str, config: RealisationConfig) -> dict[int, Item]:
+    rows = _short_rows(corpus.splits[name], name, config)
+    lines = list(rows)
+    random.Random(name).shuffle(lines)  # No seed: every run is tested on the same rows.
+    return {line: rows[line] for line in sorted(lines[: config.max_test_rows])}
+
+
+def _short_rows(items: Sequence[Item], name: str, config: RealisationConfig) -> dict[int, Item]:
+    rows = {
+        line: item
+        for line, item in enumerate(items, 1)
+        if config.max_facts is None or len(item.plan.facts) <= config.max_facts
+    }
+    if not rows:
+        raise UserError(
+            f"no {name} plan has {config.max_facts} facts or fewer; raise the parameter 'max_facts'"
+        )
+    return rows
