@@ -1,0 +1,1 @@
+"""Judging generated text: the paper's metrics, and a fact checker."""

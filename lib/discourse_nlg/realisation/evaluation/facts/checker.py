@@ -1,0 +1,250 @@
+"""Holding what a text claims to what its plan says. No reference text is involved."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from discourse_nlg.realisation.evaluation.facts import wording
+from discourse_nlg.realisation.evaluation.facts.reader import (
+    Claim,
+    Comparison,
+    Mention,
+    Referent,
+    Span,
+    read,
+    ready_made_phrase,
+    referent,
+)
+from discourse_nlg.realisation.evaluation.facts.tokens import Words, words_of
+from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
+
+
+class Kind(StrEnum):
+    OMITTED = "omitted"
+    REPEATED = "repeated"
+    UNSUPPORTED = "unsupported"
+    WRONG_VALUE = "wrong_value"
+    WRONG_PREDICATE = "wrong_predicate"
+    WRONG_ENTITY = "wrong_entity"
+    WRONG_TYPE = "wrong_type"
+    COMPARISON_DROPPED = "comparison_dropped"
+    COMPARISON_ADDED = "comparison_added"
+    COMPARISON_FLIPPED = "comparison_flipped"
+    UNACCOUNTED = "unaccounted"
+
+
+class Fault(NamedTuple):
+    """``text[start:end]`` is at fault. What is missing has an empty span at the text's end."""
+
+    kind: Kind
+    start: int
+    end: int
+    detail: str
+
+
+def check(plan: Plan, text: str) -> list[Fault]:
+    """Every way in which the text departs from the plan, in the text's order."""
+    return sorted(_Checker(plan, text).faults(), key=lambda fault: (fault.start, fault.end))
+
+
+@dataclass(eq=False)
+class _Expected:
+    fact: Fact
+    subject: Referent
+    value: Words
+    phrase: Words
+    required: bool  # An optional type may go unsaid, and "like" implies the other side's facts.
+    claims: list[Claim]  # Those that say it, rightly or wrongly.
+
+    def __str__(self) -> str:
+        return f"{self.fact.predicate}({self.fact.subject}, {self.fact.value})"
+
+    def agreement(self, claim: Claim) -> tuple[bool, bool, bool]:
+        """Whether the claim has this fact's subject, predicate and value."""
+        verbatim = bool(claim.phrase) and claim.phrase == self.phrase
+        return (
+            self.subject in claim.subjects,
+            verbatim or self.fact.predicate in claim.predicates,
+            verbatim or self.value == claim.value,
+        )
+
+
+class _PlannedComparison(NamedTuple):
+    kind: str
+    other: str | None
+    compared: list[_Expected]  # The side of the exhibit in view.
+
+
+_NEAR_MISSES = (
+    ((True, True, False), Kind.WRONG_VALUE),
+    ((False, True, True), Kind.WRONG_ENTITY),
+    ((True, False, True), Kind.WRONG_PREDICATE),
+)
+_ENTITY_NAMES = {
+    FOCUS: "the exhibit in view",
+    SEEN_ONE: "one earlier exhibit",
+    SEEN_MANY: "several earlier exhibits",
+}
+
+
+class _Checker:
+    def __init__(self, plan: Plan, text: str) -> None:
+        self.plan, self.text = plan, text
+        self.reading = read(plan, text)
+        self.at_end = (len(text), len(text))
+        self.expected: list[_Expected] = []
+        by_fact = {id(fact): self._expect(fact, required=True) for fact in plan.facts}
+        typed = {fact.subject for fact in plan.facts if fact.predicate == "type"}
+        for entity, exhibit_type in plan.types.items():
+            if entity not in typed:
+                self._expect(Fact("type", entity, exhibit_type), required=False)
+        self.planned = []
+        for relation in plan.comparisons:
+            sides = [by_fact[id(node)] for node in walk(relation) if isinstance(node, Fact)]
+            seen = [each for each in sides if each.subject in (SEEN_ONE, SEEN_MANY)]
+            for each in seen:
+                each.required = relation.name == "contrast"
+            other = seen[0].fact.subject if seen else None
+            compared = [each for each in sides if each.subject == FOCUS]
+            self.planned.append(_PlannedComparison(relation.name, other, compared))
+
+    def _expect(self, fact: Fact, required: bool) -> _Expected:
+        subject, value = referent(fact.subject), words_of(fact.value)
+        self.expected.append(_Expected(fact, subject, value, ready_made_phrase(fact), required, []))
+        return self.expected[-1]
+
+    def faults(self) -> Iterator[Fault]:
+        # True claims go first, so that a false one is explained only by a fact still unsaid.
+        false_claims: list[Claim] = []
+        yield from self._match(false_claims)
+        yield from map(self._explain_claim, false_claims)
+        for span in self.reading.unread:
+            yield self._garbled(span) or Fault(Kind.UNACCOUNTED, *span, "wording not recognised")
+        yield from filter(None, map(self._check_mention, self.reading.mentions))
+        yield from self._check_comparisons()
+        named = {mention.entity for mention in self.reading.mentions if self._is_exact(mention)}
+        for each in self._unsaid():
+            if each.required and not (each.fact.predicate == "type" and each.subject in named):
+                yield Fault(Kind.OMITTED, *self.at_end, f"the plan has {each}")
+
+    # Facts
+
+    def _match(self, false_claims: list[Claim]) -> Iterator[Fault]:
+        times_said: Counter[_Expected] = Counter()
+        for claim in self.reading.claims:
+            matches = [each for each in self.expected if all(each.agreement(claim))]
+            if not matches:
+                false_claims.append(claim)
+                continue
+            for each in matches:
+                each.claims.append(claim)
+            times_said[matches[0]] += 1
+            if times_said[matches[0]] > len(matches):  # A plan may ask for one fact twice.
+                yield Fault(Kind.REPEATED, *claim.span, f"{matches[0]} was said already")
+
+    def _unsaid(self) -> list[_Expected]:
+        return [each for each in self.expected if not each.claims]
+
+    def _explain_claim(self, claim: Claim) -> Fault:
+        for agreement, kind in _NEAR_MISSES:
+            for each in self._unsaid():
+                if each.agreement(claim) == agreement:
+                    each.claims.append(claim)
+                    if kind is Kind.WRONG_VALUE and each.fact.predicate == "type":
+                        kind = Kind.WRONG_TYPE
+                    return Fault(kind, *claim.span, f"the plan has {each}")
+        return self._garbled(claim.span) or Fault(Kind.UNSUPPORTED, *claim.span, "not in the plan")
+
+    def _garbled(self, span: Span) -> Fault | None:
+        """Most of the words of a ready-made phrase that is otherwise missing."""
+        words = set(words_of(self.text[slice(*span)]))
+        for each in self._unsaid():
+            if 2 * len(words.intersection(each.phrase)) > len(set(each.phrase)):
+                each.claims.append(Claim((), frozenset(), (), span))
+                return Fault(Kind.WRONG_VALUE, *span, f"the plan has {each}")
+        return None
+
+    # Exhibits
+
+    def _is_exact(self, mention: Mention) -> bool:
+        own = self.plan.types.get(mention.entity, "")
+        return mention.noun in wording.singular_forms(own) | wording.plural_forms(own)
+
+    def _check_mention(self, mention: Mention) -> Fault | None:
+        entity, types = mention.entity, self.plan.types
+        if entity != FOCUS and not any(fact.subject == entity for fact in self.plan.facts):
+            if any(claim.comparison for claim in self.reading.claims):
+                return None  # Reported as a comparison added.
+            return Fault(Kind.WRONG_ENTITY, *mention.span, "the plan has no earlier exhibit")
+        if mention.marker == "another":
+            flagged = any(fact.additive and fact.subject == FOCUS for fact in self.plan.facts)
+            if flagged or types.get(FOCUS) in (types.get(SEEN_ONE), types.get(SEEN_MANY)):
+                return None
+            return Fault(Kind.UNSUPPORTED, *mention.span, "the plan has no other of this type")
+
+        nouns = self._true_nouns(entity)
+        singular = any(mention.noun in wording.singular_forms(noun) for noun in nouns)
+        plural = any(mention.noun in wording.plural_forms(noun) for noun in nouns)
+        if not singular and not plural:
+            own = f"type({entity}, {types[entity]})" if entity in types else f"no type for {entity}"
+            return Fault(Kind.WRONG_TYPE, *mention.span, f"the plan has {own}")
+        if not (plural if entity == SEEN_MANY else singular):
+            detail = f"the plan means {_ENTITY_NAMES[entity]}"
+            return Fault(Kind.WRONG_ENTITY, *mention.span, detail)
+        presupposes = mention.marker == "other" and entity != FOCUS and self._is_exact(mention)
+        if presupposes and types[entity] not in self._true_nouns(FOCUS):
+            detail = f'"other" implies type({FOCUS}, {types[entity]})'
+            return Fault(Kind.UNSUPPORTED, *mention.span, detail)
+        return None
+
+    def _true_nouns(self, entity: str) -> set[str]:
+        """Every noun that the plan shows to be true of an exhibit."""
+        alike = {entity}
+        if entity == FOCUS:  # The additive flag says that it has the earlier exhibit's type too.
+            alike |= {fact.subject for fact in self.plan.facts if fact.additive}
+        types = [self.plan.types[name] for name in alike if name in self.plan.types]
+        return {*types, *map(wording.head_noun, types), *wording.GENERIC_TYPES}
+
+    # Comparisons
+
+    def _check_comparisons(self) -> Iterator[Fault]:
+        made: dict[Comparison, list[Claim]] = {}
+        for claim in self.reading.claims:
+            if claim.comparison:
+                made.setdefault(claim.comparison, []).append(claim)
+        for comparison, claims in made.items():
+            yield from self._check_comparison(comparison, claims)
+        for planned in self.planned:
+            uncompared = [
+                each
+                for each in planned.compared
+                if not any(
+                    c.comparison and c.comparison.other == planned.other for c in each.claims
+                )
+            ]
+            said = [each for each in uncompared if each.claims]
+            # One fact missing from a comparison that is made counts as omitted, not twice.
+            if said or (uncompared and uncompared == planned.compared):
+                span = said[0].claims[0].span if said else self.at_end
+                predicates = ", ".join(each.fact.predicate for each in said or uncompared)
+                detail = f"the plan has a {planned.kind} with {planned.other} in {predicates}"
+                yield Fault(Kind.COMPARISON_DROPPED, *span, detail)
+
+    def _check_comparison(self, comparison: Comparison, claims: list[Claim]) -> Iterator[Fault]:
+        planned = [each for each in self.planned if each.other == comparison.other]
+        if not planned:
+            yield Fault(Kind.COMPARISON_ADDED, *comparison.span, "the plan has no such comparison")
+            return
+        kinds = set()
+        for claim in claims:
+            facts = [each for each in self.expected if claim in each.claims]
+            covering = {each.kind for each in planned if not set(facts).isdisjoint(each.compared)}
+            kinds |= covering
+            if not covering and any(each.subject == FOCUS for each in facts):
+                detail = f"the plan does not compare {facts[0].fact.predicate}"
+                yield Fault(Kind.COMPARISON_ADDED, *claim.span, detail)
+        if wrong_kinds := kinds - {comparison.kind}:
+            detail = f"the plan has a {wrong_kinds.pop()}"
+            yield Fault(Kind.COMPARISON_FLIPPED, *comparison.span, detail)

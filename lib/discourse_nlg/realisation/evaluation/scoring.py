@@ -1,0 +1,87 @@
+"""Every metric on every item, and the totals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from discourse_nlg.realisation.evaluation import paper_metrics
+from discourse_nlg.realisation.evaluation.facts.checker import check
+from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.lexicon import Lexicon
+
+PAPER_METRICS = (
+    "relation_errors",
+    "repetitions",
+    "omissions",
+    "hallucinations",
+    "rho",
+    "lexical_hallucinations",
+    "mistaken_identity",
+)
+METRICS = (*PAPER_METRICS, "faulty_items")
+
+
+@dataclass(frozen=True)
+class Scores:
+    """``per_item`` holds each of METRICS, and ``faults``: dicts of kind, start, end and detail.
+
+    A metric that lacks its reference, lexicon or vocabulary is None. A fault's offsets count
+    characters in the output without its [text] markers, as ``bare_text`` gives it.
+    """
+
+    per_item: list[dict[str, Any]]
+    ignored_case: bool = False
+
+    @property
+    def totals(self) -> dict[str, int | None]:
+        columns = {metric: [row[metric] for row in self.per_item] for metric in METRICS}
+        sums = {name: None if None in column else sum(column) for name, column in columns.items()}
+        return {"items": len(self.per_item), **sums}
+
+
+def score_outputs(
+    items: Sequence[Item],
+    outputs: Sequence[str],
+    lexicon: Lexicon | None,
+    vocabulary: frozenset[str] | None,
+) -> Scores:
+    """Score one output an item. Items without texts get the fact checker alone."""
+    if len(outputs) != len(items):
+        raise ValueError(f"{len(outputs)} outputs for {len(items)} items")
+    outputs = [bare_text(output) for output in outputs]
+    rows: list[dict[str, Any]] = [dict.fromkeys(PAPER_METRICS) for _ in items]
+    ignore_case = False
+    if all(item.text is not None for item in items):
+        # RHO would take every name in a lower-cased text for an omission.
+        ignore_case = "".join(outputs).islower()
+        _add_paper_metrics(rows, items, outputs, lexicon, ignore_case)
+        if vocabulary is not None:
+            for row, output in zip(rows, outputs, strict=True):
+                row["lexical_hallucinations"] = len(paper_metrics.unseen_words(output, vocabulary))
+    for row, item, output in zip(rows, items, outputs, strict=True):
+        faults = check(item.plan, output)
+        row["faulty_items"] = int(bool(faults))
+        row["faults"] = [fault._asdict() | {"kind": fault.kind.value} for fault in faults]
+    return Scores(rows, ignore_case)
+
+
+def _add_paper_metrics(
+    rows: list[dict[str, Any]],
+    items: Sequence[Item],
+    outputs: Sequence[str],
+    lexicon: Lexicon | None,
+    ignore_case: bool,
+) -> None:
+    texts, phrases = [item.text or "" for item in items], lexicon or ()
+    if ignore_case:
+        texts = [text.lower() for text in texts]
+        phrases = tuple((terminal, phrase.lower()) for terminal, phrase in phrases)
+    wanted, found = (paper_metrics.normalise(each, phrases) for each in (texts, outputs))
+    for row, item, output, *pair in zip(rows, items, outputs, wanted, found, strict=True):
+        row["relation_errors"] = int(paper_metrics.relation_error(*pair))
+        row["mistaken_identity"] = int(
+            paper_metrics.mistaken_identity(item.plan, output, ignore_case)
+        )
+        if lexicon is not None:
+            errors = paper_metrics.content_errors(*pair)
+            row.update(errors._asdict(), rho=sum(errors))
