@@ -32,9 +32,12 @@ class Scores:
     per_item: list[dict[str, Any]]
     ignored_case: bool = False
 
+    def column(self, metric: str) -> list[Any]:
+        return [row[metric] for row in self.per_item]
+
     @property
     def totals(self) -> dict[str, int | None]:
-        columns = {metric: [row[metric] for row in self.per_item] for metric in METRICS}
+        columns = {metric: self.column(metric) for metric in METRICS}
         sums = {name: None if None in column else sum(column) for name, column in columns.items()}
         return {"items": len(self.per_item), **sums}
 

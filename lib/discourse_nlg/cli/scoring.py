@@ -1,0 +1,114 @@
+"""`score` and `compare`."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+_INPUT = click.Path(exists=True, path_type=Path)
+_INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _shared_options(command: Callable[..., None]) -> Any:
+    default = "Default: that of the corpus which the rows come from."
+    for option in (
+        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        click.option(
+            "--vocabulary",
+            type=_INPUT_FILE,
+            metavar="TSV",
+            help=f"A corpus whose texts hold every known word. {default}",
+        ),
+        click.option(
+            "--lexicon", type=_INPUT_FILE, help=f"A terminal and its phrase a line. {default}"
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("corpus", type=_INPUT_FILE)
+@click.argument("outputs", nargs=-1, required=True, type=_INPUT, metavar="OUTPUT...")
+@_shared_options
+@click.option("--per-item", type=_NEW_FILE, help="Write each item's scores and faults as CSV.")
+@click.option("--html", type=_NEW_FILE, help="Write a page with the faults highlighted.")
+def score(
+    corpus: Path,
+    outputs: tuple[Path, ...],
+    lexicon: Path | None,
+    vocabulary: Path | None,
+    as_json: bool,
+    per_item: Path | None,
+    html: Path | None,
+) -> None:
+    """Score generated texts with the paper's metrics and the fact checker.
+
+    CORPUS has a plan, a tab and a reference text a line, or plans alone. Each OUTPUT is a file
+    with one text a line, or the folder of a stored run.
+    """
+    from discourse_nlg.publishing.fault_report import fault_report
+    from discourse_nlg.study.scoring import score_files
+    from discourse_nlg.study.scoring_tables import file_totals, totals_table, write_per_item
+
+    taken = {path.resolve() for path in (corpus, *outputs, lexicon, vocabulary) if path}
+    for path in filter(None, (per_item, html)):
+        if path.resolve() in taken:
+            raise click.UsageError(f"{path} is given twice, and would be overwritten")
+        taken.add(path.resolve())
+    scoring = score_files(corpus, outputs, lexicon, vocabulary)
+    if per_item:
+        write_per_item(scoring, per_item)
+    if html:
+        html.write_text(fault_report(scoring), encoding="utf-8")
+    click.echo(json.dumps(file_totals(scoring), indent=2) if as_json else totals_table(scoring))
+
+
+class _TakesLists(click.Command):
+    """Reads ``--a X Y`` as ``--a X --a Y``, since click has no option of variable length."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        side = None
+        for argument in args:
+            if argument.startswith("-"):
+                side = argument[:3] if argument.partition("=")[0] in ("--a", "--b") else None
+            elif side and spread[-1] != side:
+                spread.append(side)
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
+
+
+@click.command(cls=_TakesLists)
+@click.argument("corpus", type=_INPUT_FILE)
+@click.option("--a", multiple=True, required=True, type=_INPUT, metavar="OUTPUT...", help="Runs.")
+@click.option("--b", multiple=True, required=True, type=_INPUT, metavar="OUTPUT...", help="Runs.")
+@_shared_options
+@click.option(
+    "--paired/--unpaired",
+    default=None,
+    help="Whether the runs pair up, in the order given. Default: stored runs pair by seed.",
+)
+def compare(
+    corpus: Path,
+    a: tuple[Path, ...],
+    b: tuple[Path, ...],
+    lexicon: Path | None,
+    vocabulary: Path | None,
+    as_json: bool,
+    paired: bool | None,
+) -> None:
+    """Test whether two systems differ, given several runs of each.
+
+    p_items is the paper's test, which shuffles items. p_runs is an exact test on the runs' totals.
+    """
+    from discourse_nlg.study.scoring import score_files
+    from discourse_nlg.study.scoring_comparison import compare_files
+    from discourse_nlg.study.scoring_tables import comparison_table
+
+    files = score_files(corpus, a + b, lexicon, vocabulary).files
+    comparison = compare_files(files[: len(a)], files[len(a) :], paired)
+    click.echo(json.dumps(comparison, indent=2) if as_json else comparison_table(comparison))
