@@ -1,0 +1,1 @@
+"""Where the two parts meet: they never import each other."""

@@ -1,0 +1,1 @@
+"""Part II: order a set of clauses and find their discourse tree."""

@@ -1,0 +1,42 @@
+"""A user's own clauses: reading them, and printing the order and tree that a model gives them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.textfiles import read_lines
+from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE
+from discourse_nlg.structuring.constituency import clean_text
+from discourse_nlg.structuring.documents import Structure, depths
+from discourse_nlg.structuring.readers import READERS, read_documents
+from discourse_nlg.structuring.readers.limits import MAX_TREE_BYTES
+
+
+def read_sets(path: Path) -> dict[str, Sequence[str]]:
+    """Sets of clauses by name: a text file's lines, blank ones apart, or a treebank's documents."""
+    sets: dict[str, Sequence[str]]
+    if path.is_dir() or path.suffix.lower() in READERS:
+        sets = {document.id: document.edus for document in read_documents(path)}
+    else:
+        sets = {path.stem: list(filter(None, map(clean_text, read_lines(path, MAX_TREE_BYTES))))}
+    for name, clauses in sets.items():
+        if not 1 <= len(clauses) <= MAX_UNITS_TO_STRUCTURE:
+            raise UserError(
+                f"{path}: {name!r} has {len(clauses):,} clauses, and a model takes from 1 to "
+                f"{MAX_UNITS_TO_STRUCTURE:,}"
+            )
+    return sets
+
+
+def outline(clauses: Sequence[str], answer: Structure) -> str:
+    """The clauses in order, under their given numbers, each indented by its depth in the tree."""
+    if answer.heads is None:
+        rows = [f"{unit:>4}  {clauses[unit - 1]}" for unit in answer.order]
+        return "\n".join(["unit  text", *rows])
+    depth = depths(answer.heads)
+    rows = [
+        f"{unit:>4}  {answer.heads[unit - 1] or 'root':>4}  {'  ' * depth[unit - 1]}"
+        + clauses[unit - 1]
+        for unit in answer.order
+    ]
+    return "\n".join(["unit  head  text", *rows])

@@ -1,0 +1,92 @@
+"""Every setting of one run of Part II. The defaults are the paper's, where it gives them."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from discourse_nlg.common.errors import UserError
+
+SystemName = Literal["depstructurer", "pointer", "ti_lmd", "uti", "lmd", "chance", "gold_tree"]
+Rule = Literal["hirao", "li"]
+
+SYSTEMS: dict[SystemName, str] = {
+    "chance": "Chance",
+    "lmd": "LMD",
+    "uti": "UTI",
+    "ti_lmd": "TI+LMD",
+    "pointer": "Pointer network",
+    "depstructurer": "DepStructurer",
+    "gold_tree": "Gold tree",
+}
+TRAINED_SYSTEMS: tuple[SystemName, ...] = ("ti_lmd", "pointer", "depstructurer")
+# Decoding compares every pair of units, so time and memory grow with the square of this.
+MAX_UNITS_TO_STRUCTURE = 1_000
+
+
+@dataclass(frozen=True)
+class StructuringConfig:
+    system: SystemName = "depstructurer"
+    seed: int = 1
+
+    treebank: str = "scidtb"  # "scidtb", "gum", "builtin", or a folder of trees.
+    rule: Rule = "hirao"
+    subtrees: bool = False  # Cut a folder's constituency trees into subtrees, as GUM's are.
+    train_share: float = 1.0  # Of the training documents; a smaller share is part of a larger one.
+    train_documents: int | None = None  # At most this many.
+    held_out: Literal["dev", "test"] = "test"  # What the finished system is scored on.
+    held_out_documents: int | None = None  # A fixed random sample of each held-out set.
+
+    encoder: str = "albert/albert-base-v2"
+    fine_tune: bool = True
+    unit_tokens: int = 50
+    width: int = 512
+    layers: int = 4
+    attention_heads: int = 8
+    dropout: float = 0.0
+    dropout_search: bool = False  # Choose the dropout by development loss, as the paper did.
+
+    tree_weight: float = 0.25  # The rest of DepStructurer's loss is the order of siblings.
+    learning_rate: float = 0.001  # Times min(step^-0.5, step * warmup_steps^-1.5).
+    warmup_steps: int = 4000
+    weight_decay: float = 0.01
+    gradient_clip: float = 0.2
+    batch_size: int = 2
+    epochs: int = 100  # At most.
+    patience: int = 3
+    averaging: float = 0.0  # Decay of a moving average of the weights; 0 keeps the latest.
+
+    beam: int = 64
+    roots: int | None = 5  # Try this many roots, as the paper does; None finds the exact best tree.
+    lm_context: int = 128  # Tokens of the text so far that the language model sees.
+    lm_passes: int = 4  # A candidate's tokens are masked in this many groups.
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            value = getattr(self, name)
+            if value is not None and not least <= value <= most:
+                bounds = f"at least {least}" if most == math.inf else f"from {least} to {most}"
+                raise UserError(f"parameter {name!r} must be {bounds}, not {value}")
+        if self.width % self.attention_heads:
+            raise UserError(
+                f"parameter 'width' ({self.width}) must be a multiple of 'attention_heads' "
+                f"({self.attention_heads})"
+            )
+
+
+_RANGES: dict[str, tuple[float, float]] = {
+    **dict.fromkeys(
+        (
+            *("train_documents", "held_out_documents", "width", "layers", "attention_heads"),
+            *("warmup_steps", "batch_size", "epochs", "patience", "beam", "roots", "lm_passes"),
+        ),
+        (1, math.inf),
+    ),
+    **dict.fromkeys(("learning_rate", "weight_decay", "gradient_clip"), (0, math.inf)),
+    **dict.fromkeys(("train_share", "tree_weight"), (0, 1)),
+    "seed": (0, 2**32 - 1),
+    "dropout": (0, 0.9),
+    "averaging": (0, 0.9999),
+    # Together these stay within ALBERT's 512 positions.
+    "unit_tokens": (3, 128),
+    "lm_context": (0, 384),
+}

@@ -1,0 +1,128 @@
+"""One vector a unit: the mean of ALBERT's last layer over the unit's tokens (equation 1)."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor, nn
+
+from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import cache_folder
+from discourse_nlg.common.progress import progress
+
+_UNITS_A_PASS = 32
+_UNITS_A_SHARD = 2048
+
+
+def pretrained(kind: Any, name: str) -> Any:
+    """Load a tokenizer, configuration or model by its name on the hub, or from a folder."""
+    # Using part of a checkpoint is intended here, and would otherwise print a table of warnings.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return kind.from_pretrained(name)
+    except (OSError, ValueError) as error:
+        reason = str(error).splitlines()[0]
+        raise UserError(f"cannot load the encoder {name!r}: {reason}") from error
+
+
+class Embedder(nn.Module):
+    """Runs the pretrained encoder, whose weights are trained with the rest of the model."""
+
+    def __init__(self, name: str, unit_tokens: int) -> None:
+        super().__init__()
+        self.tokenizer = pretrained(transformers.AutoTokenizer, name)
+        self.network = pretrained(transformers.AutoModel, name)
+        self.width: int = self.network.config.hidden_size
+        self.unit_tokens = unit_tokens
+
+    def forward(self, texts: Sequence[str]) -> Tensor:
+        """-> [len(texts), width]. Units of like length share a pass, so little of it is padding."""
+        tokens = self.tokenizer(list(texts), truncation=True, max_length=self.unit_tokens).input_ids
+        by_length = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
+        means = []
+        for start in range(0, len(texts), _UNITS_A_PASS):
+            rows = [tokens[index] for index in by_length[start : start + _UNITS_A_PASS]]
+            batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
+            batch = batch.to(self.network.device)
+            states = self.network(**batch).last_hidden_state  # [units, tokens, width]
+            real = batch["attention_mask"][:, :, None]
+            means.append((states * real).sum(dim=1) / real.sum(dim=1))
+        return torch.cat(means)[torch.tensor(by_length).argsort()]
+
+
+class FrozenEmbedder(nn.Module):
+    """The same vectors from an encoder that is never trained, so a text is embedded only once."""
+
+    def __init__(self, name: str, unit_tokens: int) -> None:
+        super().__init__()
+        settings = pretrained(transformers.AutoConfig, name)
+        self.width: int = settings.hidden_size
+        # A hub model is known by its revision, and a folder by its files.
+        files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
+        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        identity = repr((name, getattr(settings, "_commit_hash", None), stamps, unit_tokens))
+        folder = cache_folder() / "embeddings" / _key(identity).decode()
+        # Not the cache itself, which would then be copied and saved along with this module.
+        self._source = (folder, name, unit_tokens)
+
+    def forward(self, texts: Sequence[str]) -> Tensor:
+        return torch.from_numpy(_open_cache(*self._source).vectors(texts))
+
+    def fill(self, texts: Sequence[str]) -> None:
+        """Embed, in one go, whichever of these texts the cache lacks."""
+        _open_cache(*self._source).fill(texts)
+
+
+class _Cache:
+    """Vectors on disk, by a hash of the text. Shards are only added, so runs can share them."""
+
+    def __init__(self, folder: Path, name: str, unit_tokens: int) -> None:
+        self.folder, self.name, self.unit_tokens = folder, name, unit_tokens
+        self.rows: dict[bytes, tuple[np.ndarray, int]] = {}
+        for path in sorted(folder.glob("*.npy")):
+            try:
+                self._index(path)
+            except (ValueError, EOFError):
+                continue  # Damaged, so its texts are embedded again.
+
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
+        self.fill(texts)
+        return np.stack([shard[row] for shard, row in (self.rows[_key(text)] for text in texts)])
+
+    @torch.no_grad()
+    def fill(self, wanted: Sequence[str]) -> None:
+        missing = {text for text in wanted if _key(text) not in self.rows}
+        if not missing:
+            return
+        texts = sorted(missing, key=lambda text: (len(text), text))
+        embedder = Embedder(self.name, self.unit_tokens).to(find_device()).eval()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for start in progress(range(0, len(texts), _UNITS_A_SHARD), "Embedding"):
+            chunk = texts[start : start + _UNITS_A_SHARD]
+            shard = np.empty(len(chunk), [("key", "S32"), ("vector", "f4", embedder.width)])
+            shard["key"] = [_key(text) for text in chunk]
+            shard["vector"] = embedder(chunk).cpu().numpy()
+            draft = self.folder / f"{uuid4().hex}.draft"
+            with draft.open("wb") as file:
+                np.save(file, shard)
+            self._index(draft.rename(draft.with_suffix(".npy")))
+
+    def _index(self, path: Path) -> None:
+        shard = np.asarray(np.load(path, mmap_mode="r"))
+        vectors = shard["vector"]
+        self.rows.update((key, (vectors, row)) for row, key in enumerate(shard["key"].tolist()))
+
+
+_open_cache = cache(_Cache)
+
+
+def _key(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest().encode()

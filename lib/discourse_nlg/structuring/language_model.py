@@ -1,0 +1,79 @@
+"""Ordering by a masked language model, with no training (LMD in section 3.4)."""
+
+from collections.abc import Sequence
+
+import torch
+import transformers
+
+from discourse_nlg.common.devices import find_device
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.embeddings import pretrained
+from discourse_nlg.structuring.systems import Groups, Units
+
+_ROWS_A_PASS = 16
+
+
+class LanguageModel:
+    """ALBERT fills gaps and gives no probability to a text, so we score by pseudo-likelihood.
+
+    A candidate is appended to the text so far. Every k-th of its tokens is masked and predicted, in
+    k passes that cover them all (k is `lm_passes`). Its score is their mean log probability. With k
+    as large as the candidate, this is the pseudo-log-likelihood of Salazar et al. (2020).
+    """
+
+    def __init__(self, config: StructuringConfig) -> None:
+        self.config = config
+        self.tokenizer = pretrained(transformers.AutoTokenizer, config.encoder)
+        self.network = pretrained(transformers.AutoModelForMaskedLM, config.encoder)
+        self.network.to(find_device()).eval()
+
+    def order(self, texts: Sequence[str]) -> list[int]:
+        """Indices from 0: at each step, the unit that best continues the text so far."""
+        tokens = self.tokenize(texts)
+        remaining = list(range(len(texts)))
+        order: list[int] = []
+        while len(remaining) > 1:
+            context = [token for index in order for token in tokens[index]]
+            scores = self.score(context, [tokens[index] for index in remaining])
+            order.append(remaining.pop(scores.index(max(scores))))
+        return order + remaining
+
+    def order_groups(self, batch: Sequence[Units], groups: Groups) -> list[list[int]]:
+        return [self.order([batch[index][unit - 1] for unit in units]) for index, units in groups]
+
+    def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
+        rows = self.tokenizer(list(texts), truncation=True, max_length=self.config.unit_tokens)
+        return [row[1:-1] or [self.tokenizer.unk_token_id] for row in rows.input_ids]
+
+    @torch.no_grad()
+    def score(self, context: list[int], candidates: Sequence[list[int]]) -> list[float]:
+        """The mean log probability of each candidate's tokens after the context."""
+        passes, tokenizer = self.config.lm_passes, self.tokenizer
+        opening = [
+            tokenizer.cls_token_id,
+            *context[max(0, len(context) - self.config.lm_context) :],
+        ]
+        rows = [
+            (index, first)
+            for index in sorted(range(len(candidates)), key=lambda index: len(candidates[index]))
+            for first in range(min(passes, len(candidates[index])))
+        ]
+        totals = [0.0] * len(candidates)
+        for start in range(0, len(rows), _ROWS_A_PASS):
+            chunk = rows[start : start + _ROWS_A_PASS]
+            texts = [[*opening, *candidates[index], tokenizer.sep_token_id] for index, _ in chunk]
+            batch = tokenizer.pad({"input_ids": texts}, return_tensors="pt", padding_side="right")
+            batch = batch.to(self.network.device)
+            tokens = batch["input_ids"]  # [rows, tokens]
+            hidden = torch.zeros_like(tokens, dtype=torch.bool)
+            for row, (_, first) in enumerate(chunk):
+                hidden[row, len(opening) + first : len(texts[row]) - 1 : passes] = True
+            logits = self.network(
+                tokens.masked_fill(hidden, tokenizer.mask_token_id), batch["attention_mask"]
+            ).logits
+            losses = torch.nn.functional.cross_entropy(
+                logits[hidden], tokens[hidden], reduction="none"
+            )
+            for (index, _), loss in zip(chunk, losses.split(hidden.sum(1).tolist()), strict=True):
+                totals[index] -= loss.sum().item()
+        return [total / len(tokens) for total, tokens in zip(totals, candidates, strict=True)]

@@ -1,0 +1,169 @@
+"""The three trained systems: the pointer network, TI+LMD and DepStructurer."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from discourse_nlg.common.devices import find_device
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.documents import Document, Structure, dependents, with_one_root
+from discourse_nlg.structuring.embeddings import Embedder, FrozenEmbedder
+from discourse_nlg.structuring.language_model import LanguageModel
+from discourse_nlg.structuring.layers import Pointer, SetEncoder, TreeScorer
+from discourse_nlg.structuring.matrix_tree import tree_loss
+from discourse_nlg.structuring.spanning import best_tree, best_tree_among_roots
+from discourse_nlg.structuring.systems import Groups, System, Units, arrange_trees, sibling_groups
+
+
+class Model(System, nn.Module):
+    """The encoder of section 3.1, which every trained system starts from."""
+
+    def __init__(self, config: StructuringConfig) -> None:
+        super().__init__(config.seed)
+        self.config = config
+        embedder = Embedder if config.fine_tune else FrozenEmbedder
+        self.embedder = embedder(config.encoder, config.unit_tokens)
+        self.encoder = SetEncoder(
+            self.embedder.width, config.width, config.layers, config.attention_heads, config.dropout
+        )
+
+    def forward(self, batch: Sequence[Units]) -> tuple[Tensor, Tensor]:
+        """Units in the context of their sets [batch, n, width], and their mask [batch, n]."""
+        embeddings = self.embedder([text for units in batch for text in units])
+        embeddings = embeddings.to(self.encoder.mean.device)
+        padded, mask = _pad(embeddings.split([len(units) for units in batch]))
+        return self.encoder(padded, mask), mask
+
+    @abstractmethod
+    def loss(self, documents: Sequence[Document]) -> Tensor:
+        """Negative log likelihood, summed over the documents.
+
+        The units need no shuffling here: no layer sees positions, and a loss breaks no ties.
+        """
+
+    def prepare(self, texts: Sequence[str]) -> None:
+        if isinstance(self.embedder, FrozenEmbedder):
+            self.embedder.fill(texts)
+
+
+class PointerNetwork(Model):
+    """Order alone, with no tree (section 3.2)."""
+
+    def __init__(self, config: StructuringConfig) -> None:
+        super().__init__(config)
+        self.pointer = Pointer(config.width)
+
+    def loss(self, documents: Sequence[Document]) -> Tensor:
+        return -self.pointer(*self([document.edus for document in documents])).sum()
+
+    @torch.no_grad()
+    def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        units, mask = self(batch)
+        orders = self.pointer.search(units, mask, self.config.beam)
+        return [Structure(tuple(index + 1 for index in order)) for order in orders]
+
+
+class TreeModel(Model):
+    """Step 1 (section 3.3.1): a tree with L and R arcs. Subclasses order the siblings."""
+
+    def __init__(self, config: StructuringConfig) -> None:
+        super().__init__(config)
+        self.scorer = TreeScorer(config.width)
+
+    @abstractmethod
+    def order_groups(
+        self, batch: Sequence[Units], units: Tensor, groups: Groups
+    ) -> list[list[int]]:
+        """The order of each group of siblings, as indices into the group."""
+
+    def tree_loss(self, units: Tensor, mask: Tensor, documents: Sequence[Document]) -> Tensor:
+        trees = [torch.tensor(with_one_root(document.heads)) for document in documents]
+        heads = pad_sequence(trees, batch_first=True).to(units.device)
+        on_right = torch.arange(1, heads.shape[1] + 1, device=units.device) > heads
+        arcs, roots = self.scorer(units)
+        return tree_loss(arcs, roots, heads, on_right.long(), mask).sum()
+
+    @torch.no_grad()
+    def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        units, _ = self(batch)
+        trees = []
+        for texts, labelled, roots in zip(batch, *self.scorer(units), strict=True):
+            size = len(texts)
+            arcs, sides = labelled[:size, :size].cpu().max(dim=-1)
+            scores = arcs.numpy(), roots[:size].cpu().numpy()
+            if self.config.roots is None:
+                heads = best_tree(*scores)
+            else:
+                heads = best_tree_among_roots(*scores, self.config.roots)
+            on_right = sides[torch.tensor(heads) - 1, torch.arange(size)].bool().tolist()
+            trees.append((heads, dependents(heads, on_right)))
+        return arrange_trees(trees, lambda groups: self.order_groups(batch, units, groups))
+
+
+class TreeInduction(TreeModel):
+    """TI+LMD (section 3.4): a learned tree, whose siblings the language model orders."""
+
+    @cached_property
+    def language_model(self) -> LanguageModel:
+        return LanguageModel(self.config)
+
+    def loss(self, documents: Sequence[Document]) -> Tensor:
+        units, mask = self([document.edus for document in documents])
+        return self.tree_loss(units, mask, documents)
+
+    def order_groups(
+        self, batch: Sequence[Units], units: Tensor, groups: Groups
+    ) -> list[list[int]]:
+        return self.language_model.order_groups(batch, groups)
+
+
+class DepStructurer(TreeModel):
+    """A learned tree, whose siblings a pointer network orders (section 3.3.2)."""
+
+    def __init__(self, config: StructuringConfig) -> None:
+        super().__init__(config)
+        self.pointer = Pointer(config.width)
+
+    def loss(self, documents: Sequence[Document]) -> Tensor:
+        units, mask = self([document.edus for document in documents])
+        loss = self.config.tree_weight * self.tree_loss(units, mask, documents)
+        groups = sibling_groups([dependents(with_one_root(doc.heads)) for doc in documents])
+        if groups:
+            loss -= (1 - self.config.tree_weight) * self.pointer(*_gather(units, groups)).sum()
+        return loss
+
+    def order_groups(
+        self, batch: Sequence[Units], units: Tensor, groups: Groups
+    ) -> list[list[int]]:
+        orders = {}
+        # By size, or one large family would pad hundreds of pairs, each with a beam of its own.
+        for size in {len(siblings) for _, siblings in groups}:
+            alike = [index for index, (_, siblings) in enumerate(groups) if len(siblings) == size]
+            members, mask = _gather(units, [groups[index] for index in alike])
+            found = self.pointer.search(members, mask, self.config.beam)
+            orders.update(zip(alike, found, strict=True))
+        return [orders[index] for index in range(len(groups))]
+
+
+def new_model(config: StructuringConfig) -> Model:
+    """An untrained model, seeded by its configuration."""
+    kinds = {"pointer": PointerNetwork, "ti_lmd": TreeInduction, "depstructurer": DepStructurer}
+    torch.manual_seed(config.seed)
+    return kinds[config.system](config).to(find_device()).eval()
+
+
+def _pad(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    padded = pad_sequence(list(rows), batch_first=True)
+    lengths = torch.tensor([len(row) for row in rows])
+    return padded, (torch.arange(padded.shape[1]) < lengths[:, None]).to(padded.device)
+
+
+def _gather(units: Tensor, groups: Groups) -> tuple[Tensor, Tensor]:
+    """units [batch, n, width] -> each group's members [groups, largest, width], and their mask."""
+    size = units.shape[1]
+    rows, mask = _pad([torch.tensor(members) - 1 + index * size for index, members in groups])
+    return units.flatten(0, 1)[rows], mask.to(units.device)

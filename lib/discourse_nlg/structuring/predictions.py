@@ -1,0 +1,49 @@
+"""Systems' answers as JSON Lines, and scoring a file of them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.structuring import metrics
+from discourse_nlg.structuring.documents import Document, Structure, depths
+from discourse_nlg.structuring.readers.dependencies import blamed, json_records, listed
+
+
+def to_record(name: str, answer: Structure) -> dict[str, Any]:
+    record = {"id": name, "order": list(answer.order)}
+    return record if answer.heads is None else record | {"heads": list(answer.heads)}
+
+
+def from_record(record: dict[str, Any], size: int) -> Structure:
+    """Raises ValueError unless the record orders, and if it has heads connects, `size` units."""
+    order = listed(record, "order", int)
+    if sorted(order) != list(range(1, size + 1)):
+        raise ValueError(f"'order' must hold each number from 1 to {size} once")
+    if record.get("heads") is None:
+        return Structure(tuple(order))
+    heads = listed(record, "heads", int)
+    if len(heads) != size:
+        raise ValueError(f"the document has {size} units, but there are {len(heads)} heads")
+    depths(heads)
+    return Structure(tuple(order), tuple(heads))
+
+
+def score_file(gold: Sequence[Document], path: Path) -> metrics.Scores:
+    """Mean scores. Every gold document needs an answer, or leaving out hard ones would pay."""
+    unanswered = {document.id: document for document in gold}
+    scores = []
+    for number, name, record in json_records(path):
+        with blamed(path, number):
+            if name not in unanswered:
+                raise ValueError(f"no gold document has the id {name!r}; one has {gold[0].id!r}")
+            document = unanswered.pop(name)
+            scores.append(metrics.score(document, from_record(record, len(document))))
+    if unanswered:
+        raise UserError(
+            f"{path}: has no line for {len(unanswered):,} of the {len(gold):,} gold documents, "
+            f"such as {next(iter(unanswered))!r}"
+        )
+    if treeless := sum(row["uas"] is None for row in scores):
+        notice(f"no UAS or LAS, because {treeless:,} of {len(scores):,} lines have no 'heads'")
+    return metrics.average(scores)

@@ -1,0 +1,44 @@
+"""A trained model on disk: its settings as JSON, and its weights as safetensors."""
+
+import dataclasses
+import json
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.settings import override
+from discourse_nlg.common.textfiles import read_text
+from discourse_nlg.structuring.config import TRAINED_SYSTEMS, StructuringConfig
+from discourse_nlg.structuring.models import Model, new_model
+
+SETTINGS_FILE = "structurer.json"
+WEIGHTS_FILE = "weights.safetensors"
+
+
+def save_model(model: Model, folder: Path) -> None:
+    """A frozen encoder is not saved; like the tokenizer, it is loaded again by its name."""
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = {name: tensor.cpu().clone() for name, tensor in model.state_dict().items()}
+    save_file(weights, folder / WEIGHTS_FILE)
+    settings = json.dumps(dataclasses.asdict(model.config), indent=1)
+    (folder / SETTINGS_FILE).write_text(settings + "\n", encoding="utf-8")
+
+
+def load_model(folder: Path) -> Model:
+    if not (folder / SETTINGS_FILE).is_file():
+        raise UserError(f"{folder}: not a saved Part II model, for it has no {SETTINGS_FILE}")
+    try:
+        settings = json.loads(read_text(folder / SETTINGS_FILE))
+        # To `override`, None means "leave as it is", and the word clears a setting.
+        values = {name: "none" if value is None else value for name, value in settings.items()}
+        config = override(StructuringConfig(), values)
+        if config.system not in TRAINED_SYSTEMS:
+            raise ValueError(f"{config.system} is not a trained system")
+        model = new_model(config)
+        model.load_state_dict(load_file(folder / WEIGHTS_FILE))
+    except (UserError, OSError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
+        reason = str(error).splitlines()[0]
+        raise UserError(f"{folder}: cannot load this model: {reason}") from error
+    return model

@@ -1,0 +1,77 @@
+"""What all systems share: a set of units goes in, and no trace of their order goes with it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+from discourse_nlg.common.progress import progress
+from discourse_nlg.structuring.documents import Dependents, Document, Structure, linearise, shuffle
+
+Units = Sequence[str]
+# Groups of siblings: the index of a document in its batch, and the numbers of the units.
+Groups = list[tuple[int, list[int]]]
+# Documents are decoded together until padding them makes a batch of this many units.
+_UNITS_A_BATCH = 256
+
+
+class System(ABC):
+    def __init__(self, seed: int) -> None:
+        super().__init__()
+        self.seed = seed
+
+    @abstractmethod
+    def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        """Structure each set of units, which are numbered from 1 as given."""
+
+    def prepare(self, texts: Sequence[str]) -> None:  # noqa: B027
+        """A chance to do once, for all these texts, what `decode` would do batch by batch."""
+
+    def structure(self, sets: Sequence[Units]) -> list[Structure]:
+        """As `decode`, but each set is shuffled first, so a tie cannot favour the order given."""
+        self.prepare([text for units in sets for text in units])
+        answers = {}
+        for batch in progress(_batches(sets), "Decoding"):
+            numbers = [shuffle(sets[index], self.seed) for index in batch]
+            shuffled = [
+                [sets[index][unit - 1] for unit in units]
+                for index, units in zip(batch, numbers, strict=True)
+            ]
+            for index, units, answer in zip(batch, numbers, self.decode(shuffled), strict=True):
+                answers[index] = answer.renumbered(units)
+        return [answers[index] for index in range(len(sets))]
+
+    def predict(self, documents: Sequence[Document]) -> list[Structure]:
+        return self.structure([document.edus for document in documents])
+
+
+def arrange_trees(
+    trees: Sequence[tuple[Sequence[int], Dependents]],
+    order_groups: Callable[[Groups], list[list[int]]],
+) -> list[Structure]:
+    """Step 2 for a batch of (heads, dependents): order every group of siblings, then read out.
+
+    `order_groups` gives each group's order, as indices into the group.
+    """
+    groups = sibling_groups([dependents for _, dependents in trees])
+    for (_, siblings), order in zip(groups, order_groups(groups) if groups else [], strict=True):
+        siblings[:] = [siblings[index] for index in order]
+    return [Structure(linearise(dependents), tuple(heads)) for heads, dependents in trees]
+
+
+def sibling_groups(trees: Sequence[Dependents]) -> Groups:
+    """Wherever a head has several dependents on one side."""
+    return [
+        (index, siblings)
+        for index, dependents in enumerate(trees)
+        for sides in dependents
+        for siblings in sides
+        if len(siblings) > 1
+    ]
+
+
+def _batches(sets: Sequence[Units]) -> list[list[int]]:
+    batches: list[list[int]] = []
+    for index in sorted(range(len(sets)), key=lambda index: len(sets[index])):
+        if not batches or (len(batches[-1]) + 1) * len(sets[index]) > _UNITS_A_BATCH:
+            batches.append([])
+        batches[-1].append(index)
+    return batches

@@ -1,0 +1,133 @@
+"""Training with early stopping (the paper's appendix A)."""
+
+import copy
+import dataclasses
+import math
+import random
+from collections.abc import Sequence
+
+import torch
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+
+from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.progress import progress
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.documents import Document
+from discourse_nlg.structuring.models import Model, new_model
+
+Curve = list[dict[str, float]]
+
+SEARCHED_DROPOUTS = (0.0, 0.05, 0.15, 0.3)
+SEARCH_DOCUMENTS = 15_000
+_STANDARDISING_DOCUMENTS = 2_000
+# Batches are cut from pools of this many, sorted by length: little padding, and still random.
+_BATCHES_A_POOL = 8
+
+
+def train(
+    model: Model,
+    documents: Sequence[Document],
+    development: Sequence[Document],
+    checkpoint: Checkpoint | None = None,
+) -> Curve:
+    """Train in place, ending with the weights of the best epoch. Losses are in nats a unit."""
+    config = model.config
+    model.prepare([text for document in (*documents, *development) for text in document.edus])
+    if not config.fine_tune:
+        sample = documents[:_STANDARDISING_DOCUMENTS]
+        model.encoder.standardise_like(model.embedder([edu for doc in sample for edu in doc.edus]))
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=config.weight_decay, fused=True)
+    # The model that is validated and kept: a moving average of the one that takes the steps.
+    average = copy.deepcopy(model) if config.averaging else model
+    both = torch.nn.ModuleList([model, average])
+    best, curve = checkpoint.load(both, optimiser) if checkpoint else ({}, [])
+    while len(curve) < config.epochs and len(curve) - best_epoch(curve) < config.patience:
+        epoch = len(curve) + 1
+        train_loss = _train_epoch(model, average, optimiser, documents, epoch)
+        dev_loss = mean_loss(average, development)
+        if not math.isfinite(dev_loss):
+            raise UserError(f"training diverged in epoch {epoch}; lower 'learning_rate'")
+        curve.append({"epoch": epoch, "train_loss": train_loss, "dev_loss": dev_loss})
+        if best_epoch(curve) == epoch:
+            best = copy_of_weights(average)
+        if checkpoint:
+            checkpoint.save(both, optimiser, best, curve)
+    restore_weights(model, best)
+    model.eval()
+    return curve
+
+
+def best_epoch(curve: Curve) -> int:
+    return int(min(curve, key=lambda entry: entry["dev_loss"])["epoch"]) if curve else 0
+
+
+def learning_rate(config: StructuringConfig, step: int) -> float:
+    """Vaswani et al. (2017): a linear warm-up, then the inverse square root. Steps count from 1."""
+    return config.learning_rate * min(step**-0.5, step * config.warmup_steps**-1.5)
+
+
+def _train_epoch(
+    model: Model,
+    average: Model,
+    optimiser: torch.optim.Optimizer,
+    documents: Sequence[Document],
+    epoch: int,
+) -> float:
+    config = model.config
+    # Seeded afresh, so that a resumed run takes the same steps as one that was never stopped.
+    shuffler = random.Random(f"{config.seed} {epoch}")
+    torch.manual_seed(shuffler.getrandbits(32))
+    batches = _batches(documents, config.batch_size, shuffler)
+    model.train()
+    total = 0.0
+    bar = progress(batches, f"Epoch {epoch}")
+    for step, batch in enumerate(bar, (epoch - 1) * len(batches) + 1):
+        loss = model.loss(batch)
+        optimiser.zero_grad()
+        (loss / _units(batch)).backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
+        optimiser.param_groups[0]["lr"] = learning_rate(config, step)
+        optimiser.step()
+        if average is not model:
+            # A short memory at first, or the random start would linger in the average.
+            update = get_ema_multi_avg_fn(min(config.averaging, step / (step + 9)))
+            update(list(average.parameters()), list(model.parameters()), step)
+        total += loss.item()
+        bar.set_postfix(loss=f"{loss.item() / _units(batch):.2f}", refresh=False)
+    return total / _units(documents)
+
+
+@torch.no_grad()
+def mean_loss(model: Model, documents: Sequence[Document]) -> float:
+    model.eval()
+    batches = _batches(documents, model.config.batch_size, random.Random(0))
+    return sum(model.loss(batch).item() for batch in batches) / _units(documents)
+
+
+def search_dropout(
+    config: StructuringConfig, documents: Sequence[Document], development: Sequence[Document]
+) -> dict[float, float]:
+    """The best development loss under each of the paper's dropout rates, on a training subset."""
+    losses = {}
+    for dropout in SEARCHED_DROPOUTS:
+        model = new_model(dataclasses.replace(config, dropout=dropout))
+        curve = train(model, documents[:SEARCH_DOCUMENTS], development)
+        losses[dropout] = min(epoch["dev_loss"] for epoch in curve)
+    return losses
+
+
+def _batches(
+    documents: Sequence[Document], size: int, shuffler: random.Random
+) -> list[list[Document]]:
+    shuffled = shuffler.sample(list(documents), len(documents))
+    batches = []
+    for start in range(0, len(shuffled), size * _BATCHES_A_POOL):
+        pool = sorted(shuffled[start : start + size * _BATCHES_A_POOL], key=len)
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    shuffler.shuffle(batches)
+    return batches
+
+
+def _units(documents: Sequence[Document]) -> int:
+    return sum(map(len, documents))

@@ -1,0 +1,176 @@
+"""Training, development and test documents: SciDTB's, GUM's, or those of a user's folder."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from discourse_nlg.common.downloads import published_files, published_names
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.textfiles import read_lines, read_text
+from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE, Rule, StructuringConfig
+from discourse_nlg.structuring.constituency import ConstituencyTree, maximal_subtrees
+from discourse_nlg.structuring.documents import Document
+from discourse_nlg.structuring.readers import Tree, as_document, read_file, read_trees
+
+SPLITS = ("train", "dev", "test")
+# In units. The paper trains below 35 (section 4.1); the outer bounds are for cutting subtrees.
+SHORT = (4, 34)
+LONG = (35, 100)
+# The paper's numbers of short and of long held-out documents.
+PAPER_SIZES = {"dev": (5_000, 2_500), "test": (10_000, 5_000)}
+
+
+@dataclass(frozen=True)
+class Treebank:
+    """`sets` has train, dev_short, dev_long, test_short and test_long. A long set may be empty."""
+
+    name: str
+    sets: dict[str, list[Document]]
+
+    @classmethod
+    def of(cls, name: str, splits: Iterable[tuple[str, Document]]) -> "Treebank":
+        """Sort (split, document) pairs by length. Long training documents are not used."""
+        sets: dict[str, list[Document]] = {"train": []}
+        sets |= {f"{split}_{length}": [] for split in SPLITS[1:] for length in ("short", "long")}
+        for split, document in splits:
+            is_long = len(document) >= LONG[0]
+            if split != "train":
+                sets[f"{split}_{'long' if is_long else 'short'}"].append(document)
+            elif not is_long:
+                sets["train"].append(document)
+        return cls(name, sets)
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        digests = {name: hashlib.sha256() for name in self.sets}
+        for name, documents in self.sets.items():
+            for document in documents:
+                digests[name].update(ascii((document.id, document.edus, document.heads)).encode())
+        return {name: digest.hexdigest() for name, digest in digests.items()}
+
+    def training(self, config: StructuringConfig) -> list[Document]:
+        """A sample drawn by the run's seed, and so the same for every system."""
+        documents = _in_random_order(self.sets["train"], config.seed)[: config.train_documents]
+        return documents[: max(1, round(config.train_share * len(documents)))]
+
+    def development(self, config: StructuringConfig) -> list[Document]:
+        """The documents whose loss ends training."""
+        return _in_random_order(self.sets["dev_short"])[: config.held_out_documents]
+
+    def held_out(self, config: StructuringConfig) -> dict[str, list[Document]]:
+        """The sets that a run is scored on. A sample is the same for every seed."""
+        return {
+            name: _in_random_order(documents)[: config.held_out_documents]
+            for name, documents in self.sets.items()
+            if name.startswith(config.held_out) and documents
+        }
+
+
+def scidtb() -> Treebank:
+    """Abstracts of papers. Each annotation of an abstract in the training set is one document."""
+    names = published_names("scidtb/dataset/")
+    return Treebank.of(
+        "SciDTB",
+        (
+            (name.split("/")[2], as_document(read_file(path)[0], "li"))
+            for name, path in zip(names, published_files(names), strict=True)
+        ),
+    )
+
+
+def gum_trees() -> list[tuple[str, Tree]]:
+    """GUM's whole trees, each with its split."""
+    listing, *paths = published_files(["gum/splits.md", *published_names("gum/rst/lisp_nary/")])
+    split_of = {}
+    for section in read_text(listing).split("\n## ")[1:]:
+        split_of |= dict.fromkeys(re.findall(r"\* (\S+)", section), section.split()[0])
+    return [(split_of[path.stem], read_file(path)[0]) for path in paths]
+
+
+def gum(rule: Rule) -> Treebank:
+    """GUM's documents are long, so its short and long sets are subtrees of them."""
+    return Treebank.of(
+        "GUM", ((split, part) for split, tree in gum_trees() for part in _subtrees(tree, rule))
+    )
+
+
+def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
+    """A user's trees, split by their lists, else by their subfolders, else at random."""
+    parts: dict[str, list[Document]] = {}
+    by_subfolder = {}
+    for file, tree in read_trees(folder):
+        parts[tree.id] = _subtrees(tree, rule) if subtrees else [as_document(tree, rule)]
+        top = file.relative_to(folder).parts[:1]
+        if top and (split := Path(top[0]).stem.lower()) in SPLITS:
+            by_subfolder[tree.id] = split
+    usable = {
+        name: documents
+        for name, documents in parts.items()
+        if documents and all(2 <= len(part) <= MAX_UNITS_TO_STRUCTURE for part in documents)
+    }
+    split_of = _listed_splits(folder, parts.keys()) or by_subfolder or _random_splits(usable)
+    kept = [name for name in usable if name in split_of]
+    if len(kept) < len(parts):
+        notice(
+            f"{folder}: {len(parts) - len(kept):,} of {len(parts):,} trees are left out: they are "
+            f"in no split, too small to order, or over {MAX_UNITS_TO_STRUCTURE:,} units"
+        )
+    pairs = ((split_of[name], part) for name in kept for part in usable[name])
+    treebank = Treebank.of(folder.resolve().name, pairs)
+    for split, name in (("train", "train"), ("dev", "dev_short")):
+        if not treebank.sets[name]:
+            raise UserError(
+                f"{folder}: the {split} split has no document of 2 to {SHORT[1]} units. Add some, "
+                "or set the parameter 'subtrees' to cut long constituency trees"
+            )
+    return treebank
+
+
+def _subtrees(tree: Tree, rule: Rule) -> list[Document]:
+    if not isinstance(tree, ConstituencyTree):
+        return [tree]
+    parts = [*maximal_subtrees(tree, *SHORT), *maximal_subtrees(tree, *LONG)]
+    return [as_document(part, rule) for part in parts]
+
+
+def _listed_splits(folder: Path, ids: Iterable[str]) -> dict[str, str]:
+    """From train.txt, dev.txt and test.txt, which give one id or file name a line."""
+    known = set(ids)
+    split_of: dict[str, str] = {}
+    for path in sorted(folder.glob("*.[tT][xX][tT]")):
+        split = path.stem.lower()
+        for number, line in enumerate(read_lines(path) if split in SPLITS else [], 1):
+            if not (entry := line.strip()):
+                continue
+            name = entry if entry in known else Path(entry.replace("\\", "/")).stem
+            if name not in known:
+                raise UserError(f"{path}, line {number}: no tree has the id {entry[:80]!r}")
+            if split_of.setdefault(name, split) != split:
+                raise UserError(f"{path}, line {number}: {name!r} is also in {split_of[name]}")
+    return split_of
+
+
+def _random_splits(parts: dict[str, list[Document]]) -> dict[str, str]:
+    """The paper's sizes where there are enough trees. The draw is the same for every run."""
+    names = sorted(parts, key=_draw)
+    trainable = [name for name in names if min(map(len, parts[name])) <= SHORT[1]]
+    long = [name for name in names if min(map(len, parts[name])) > SHORT[1]]
+    split_of = {}
+    for split, long_share in (("dev", 1 / 3), ("test", 1)):
+        most_short, most_long = PAPER_SIZES[split]
+        short_count = min(most_short, max(1, len(names) // 10))
+        long_count = min(most_long, round(long_share * len(long)))
+        split_of |= dict.fromkeys(trainable[:short_count] + long[:long_count], split)
+        trainable, long = trainable[short_count:], long[long_count:]
+    return split_of | dict.fromkeys(trainable + long, "train")
+
+
+def _in_random_order(documents: Sequence[Document], seed: int = 0) -> list[Document]:
+    return sorted(documents, key=lambda document: _draw(f"{seed} {document.id}"))
+
+
+def _draw(name: str) -> bytes:
+    return hashlib.blake2b(ascii(name).encode(), digest_size=8).digest()

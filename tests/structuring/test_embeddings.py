@@ -1,0 +1,64 @@
+import pytest
+import torch
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import cache_folder
+from discourse_nlg.structuring import embeddings
+from discourse_nlg.structuring.embeddings import Embedder, FrozenEmbedder
+from discourse_nlg.structuring.language_model import LanguageModel
+
+TEXTS = ["first jug bell drum mask", "second", "third bowl"]
+
+
+def test_a_unit_is_the_mean_of_its_own_tokens_whatever_shares_its_batch(tiny_encoder):
+    embedder = Embedder(tiny_encoder, unit_tokens=50).eval()
+    for text, vector in zip(TEXTS, embedder(TEXTS), strict=True):
+        states = embedder.network(**embedder.tokenizer(text, return_tensors="pt"))
+        torch.testing.assert_close(vector, states.last_hidden_state[0].mean(dim=0))
+
+
+def test_the_cache_outlives_the_process_and_knows_the_clipping(tiny, monkeypatch):
+    name = tiny().encoder
+    expected = Embedder(name, 50).eval()(TEXTS)
+    torch.testing.assert_close(FrozenEmbedder(name, 50)(TEXTS), expected)
+    assert not torch.allclose(FrozenEmbedder(name, 4)(TEXTS)[0], expected[0])
+    embeddings._open_cache.cache_clear()
+    monkeypatch.setattr(embeddings, "Embedder", None)
+    torch.testing.assert_close(FrozenEmbedder(name, 50)(TEXTS[::-1]), expected.flip(0))
+
+
+def test_a_damaged_shard_is_made_again(tiny):
+    expected = FrozenEmbedder(tiny().encoder, 50)(TEXTS)
+    (shard,) = cache_folder().rglob("*.npy")
+    embeddings._open_cache.cache_clear()
+    shard.write_bytes(shard.read_bytes()[:200])
+    torch.testing.assert_close(FrozenEmbedder(tiny().encoder, 50)(TEXTS), expected)
+
+
+def test_a_folder_that_is_no_encoder_is_named(tmp_path):
+    with pytest.raises(UserError, match="cannot load the encoder"):
+        FrozenEmbedder(str(tmp_path), 50)
+
+
+@torch.no_grad()
+def pseudo_likelihood(model, context, candidate):
+    """One token at a time, with no batch."""
+    tokens = [model.tokenizer.cls_token_id, *context, *candidate, model.tokenizer.sep_token_id]
+    total = 0
+    for position in range(1 + len(context), len(tokens) - 1):
+        masked = torch.tensor([tokens])
+        masked[0, position] = model.tokenizer.mask_token_id
+        total += model.network(masked).logits[0, position].log_softmax(-1)[tokens[position]].item()
+    return total / len(candidate)
+
+
+def test_the_language_model_takes_the_likeliest_continuation(tiny):
+    model = LanguageModel(tiny(lm_passes=50, lm_context=2))
+    tokens = model.tokenize(TEXTS)
+    expected = [pseudo_likelihood(model, tokens[0][-2:], candidate) for candidate in tokens]
+    assert model.score(tokens[0], tokens) == pytest.approx(expected, abs=1e-4)
+    first, second, third = (tokens[index] for index in model.order(TEXTS))
+    assert first == max(tokens, key=lambda candidate: pseudo_likelihood(model, [], candidate))
+    assert pseudo_likelihood(model, first[-2:], second) > pseudo_likelihood(
+        model, first[-2:], third
+    )
