@@ -28,6 +28,8 @@ from discourse_nlg.realisation.plans import ENTITIES, FOCUS, SEEN_MANY, SEEN_ONE
 Referent = str | Words  # An exhibit's name in the plan, or the words that name anything else.
 Span = tuple[int, int]  # Character offsets.
 
+_MAX_DEPTH = 10  # Of relative clauses. A model caught in a loop can nest them without end.
+
 
 @dataclass(eq=False)
 class Comparison:
@@ -83,6 +85,7 @@ class _Reader:
         self.tokens = tokenise(text)
         self.words = [token.word for token in self.tokens] + ["", "", ""]  # Room to look ahead.
         self.position = 0
+        self.depth = 0
         self.reading = Reading()
         self._learn_names(plan)
 
@@ -147,7 +150,7 @@ class _Reader:
             self._take(",")
         self._take(*wording.ADVERBS)
         if self._comparison():
-            if self.word in (".", ";", "") and joined:  # "..., like the coin you recently saw."
+            if self.word in (".", ";", "") and self.sentence:  # "..., like the coin you saw."
                 self._extend_comparison(self.sentence)
                 return
             self._take(*wording.ADVERBS)
@@ -156,7 +159,7 @@ class _Reader:
         self.relative_subject = ()
         shared = (*relative_subject, *self.subject) if joined and self.sentence else ()
         if not (self._sentence_value() or self._main_clause(shared, elliptical=rest == opening)):
-            self._skip(start if rest == opening else rest)
+            self._skip(rest if rest > opening and self.words[rest] else start)
         elif connective and self.comparison and self.exhibit != FOCUS:
             self.comparison.other = self.exhibit  # "This one ..., whereas the coin you saw ..."
             self._extend_comparison(self.last_sentence)
@@ -185,13 +188,12 @@ class _Reader:
 
     def _skip(self, start: int) -> None:
         """Set aside everything up to the next place where a clause could begin."""
-        self.position = max(self.position, start + 1) if self.words[start] else start
+        self.position = max(self.position, start + 1)
         while self.words[self.position - 1] not in ERAS and (
             self.word not in (".", ";", ",", "and", "") or self._joins_years(self.position)
         ):
             self.position += 1
-        if self.position > start:
-            self.reading.unread.append(self._span(start))
+        self.reading.unread.append(self._span(start))
 
     def _end_sentence(self) -> None:
         if self.sentence:
@@ -318,14 +320,17 @@ class _Reader:
             or (participle and wording.PARTICIPLES.match(self.words, position))
         )
 
-    def _relative(self, subjects: tuple[Referent, ...]) -> bool:
+    def _relative(self, subjects: tuple[Referent, ...], people: tuple[Referent, ...] = ()) -> bool:
         start = self.position
         self._take(",")
-        if self.word == "who" and self.person:
-            subjects = (self.person,)
-        if self._take(*wording.RELATIVE_PRONOUNS):
+        if self.word == "who":
+            subjects = people or subjects
+        if self.depth < _MAX_DEPTH and self._take(*wording.RELATIVE_PRONOUNS):
             self._take(*wording.ADVERBS)
-            if self._predicate(subjects):
+            self.depth += 1
+            found = self._predicate(subjects)
+            self.depth -= 1
+            if found:
                 self.relative_subject = subjects
                 return True
         self.position = start
@@ -353,7 +358,9 @@ class _Reader:
         if not verb:
             return False
         position, links = verb
+        # "Which" reaches back over a date, and "who" over anything, but neither past the verb.
         antecedent: tuple[Referent, ...] = ()
+        person: tuple[Referent, ...] = ()
         while complement := self._complement(position, links, first=self.position == start):
             claim_start = start if self.position == start else position
             self.position, predicates, value = complement
@@ -363,7 +370,9 @@ class _Reader:
             self._claim(subjects, predicates, self._name(value), claim_start)
             if predicates != {"creation_time"}:
                 antecedent = (value,)
-            self._relative(antecedent)
+            if value in self.people:
+                person = (value,)
+            self._relative(antecedent, person)
             position = self.position + (self.word == ",")
             position += self.words[position] == "and"
         return self.position > start
@@ -388,7 +397,8 @@ class _Reader:
         if "exhibit_height" in predicates:
             if self.words[end] in wording.HEIGHT_WORDS:
                 return end + 1, frozenset({"exhibit_height"}), value
-            if not copula or not (self.tokens[start].has_article or word == "another"):
+            is_noun = self.tokens[start].has_article or word == "another"
+            if not (copula and (is_noun or self._fits(value, FOCUS))):
                 return None
             predicates -= {"exhibit_height"}
         return end, predicates, value
