@@ -6,12 +6,15 @@ from discourse_nlg.common.downloads import CorpusChoice, published_files
 from discourse_nlg.common.errors import DataUnavailableError, notice
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.items import Item
-from discourse_nlg.realisation.museum import museum_corpus, museum_relexicaliser
+from discourse_nlg.realisation.museum import museum_corpus, museum_items, museum_relexicaliser
+from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.published import (
     CORPUS_FILES,
+    delexicalised_split,
     published_corpus,
     published_relexicaliser,
 )
+from discourse_nlg.realisation.relexicalisation import Relexicaliser
 from discourse_nlg.realisation.splits import Corpus
 
 
@@ -30,9 +33,17 @@ def load_corpus(choice: str = "auto") -> Corpus:
     return published_corpus()
 
 
-def relexicalised(rows: Sequence[Item]) -> list[Item]:
-    """Delexicalised rows of either corpus with their phrases put back."""
-    relexicaliser = museum_relexicaliser()
-    if relexicaliser.unknown_terminals(row.plan for row in rows):
-        relexicaliser = published_relexicaliser()
-    return [relexicaliser.item(row) for row in rows]
+def relexicaliser_for(plans: Sequence[Plan]) -> Relexicaliser:
+    """That of the corpus whose terminals these delexicalised plans use."""
+    builtin = museum_relexicaliser()
+    return published_relexicaliser() if builtin.unknown_terminals(plans[:1]) else builtin
+
+
+def aligned_rows(corpus: Corpus) -> tuple[tuple[Item, ...], tuple[Item, ...]]:
+    """Both test sets, delexicalised and then with their words, row for row."""
+    if corpus.name == "published":
+        delexicalised = delexicalised_split("standard") + delexicalised_split("challenge")
+    else:
+        rows = museum_items()["standard"] + museum_items()["challenge"]
+        delexicalised = tuple(row.delexicalised for row in rows)
+    return delexicalised, corpus.standard + corpus.challenge

@@ -32,7 +32,12 @@ def bare_text(text: str) -> str:
 
 def read_items(path: Path) -> list[Item]:
     """Read a corpus TSV, or a file of plans alone. Blank lines and a header row are skipped."""
-    items: list[Item] = []
+    return list(read_numbered_items(path).values())
+
+
+def read_numbered_items(path: Path) -> dict[int, Item]:
+    """As ``read_items``, by line number."""
+    items: dict[int, Item] = {}
     plans: dict[str, Plan] = {}  # Plans repeat, and parsing is most of the cost.
     for number, line in enumerate(read_lines(path), 1):
         cells = _cells(line)
@@ -49,10 +54,10 @@ def read_items(path: Path) -> list[Item]:
             except PlanError as error:
                 raise PlanError(f"{where}: {error}") from None
         text = bare_text(cells[1]) if len(cells) == 2 else None
-        if items and (text is None) != (items[0].text is None):
+        if items and (text is None) != (next(iter(items.values())).text is None):
             this, first = ("no text", "one") if text is None else ("a text", "none")
             raise UserError(f"{where}: this row has {this}, but the first row has {first}")
-        items.append(Item(plans[cells[0]], text))
+        items[number] = Item(plans[cells[0]], text)
     if not items:
         raise UserError(f"{path}: holds no plans")
     return items

@@ -1,17 +1,25 @@
 """The shape that both corpora share."""
 
+import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.lexicon import Lexicon
+from discourse_nlg.realisation.plans import labels_of
 
 
 def words_of(text: str) -> list[str]:
     """Lower-cased words and numbers, without punctuation."""
     return re.findall(r"[^\W_]+", text.lower())
+
+
+def checksum(items: Iterable[Item]) -> str:
+    """The SHA-256 of the rows, whatever encoding and spacing their file had."""
+    return hashlib.sha256("\n".join(map(str, items)).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,14 @@ class Corpus:
             "few_shot": self.few_shot,
             "ten_shot": self.ten_shot,
         }
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return labels_of(item.plan for split in self.splits.values() for item in split)
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        return {name: checksum(split) for name, split in self.splits.items()}
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: book test unit lint setup lock
+
+book: $(INSTALLED)
+	$(BIN)/discourse-nlg book
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+unit: $(INSTALLED)
+	$(BIN)/pytest -m "not slow"
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[dev]"
+	touch $@
+
+# Pins what .venv holds. Dropping a build's suffix, as in torch's +cpu, lets pip choose for the
+# machine, and so does leaving out the CUDA libraries.
+lock:
+	$(BIN)/pip freeze --exclude-editable | sed -E 's/\+.*//' | grep -Ev '^(nvidia|cuda|triton)' > requirements.lock

@@ -1,0 +1,46 @@
+"""The command that builds the book."""
+
+from pathlib import Path
+
+import click
+
+from discourse_nlg.cli import options
+
+
+@click.command()
+@click.argument("chapters", metavar="[CHAPTER]...", nargs=-1)
+@options.profile
+@options.corpus
+@options.parameters
+@click.option("--results", type=options.PATH, help="Where runs are kept. [default: OUT/results]")
+@click.option("--out", type=options.PATH, default="_build", show_default=True)
+@click.option("--no-execute", is_flag=True, help="Render the committed notebooks.")
+@click.option("--update", is_flag=True, help="Regenerate the committed notebooks.")
+def book(
+    chapters: tuple[str, ...],
+    profile: str,
+    corpus: str,
+    parameters: dict[str, str],
+    results: Path | None,
+    out: Path,
+    no_execute: bool,
+    update: bool,
+) -> None:
+    """Execute the chapters, or those named, and build the site in OUT/html."""
+    from discourse_nlg.publishing.building import build_book, update_notebooks
+
+    if (no_execute or update) and (parameters or profile != "demo" or corpus == "published"):
+        raise click.UsageError(
+            "the committed notebooks have the demo's settings and the built-in corpus, so "
+            "--no-execute and --update take no other profile, corpus or parameter"
+        )
+    if no_execute and (update or chapters or results):
+        raise click.UsageError("--no-execute runs nothing: drop --update, --results and chapters")
+    if update:
+        if results:
+            raise click.UsageError("--update keeps its runs in OUT/results: drop --results")
+        page = update_notebooks(chapters, out)
+    else:
+        shared = {"profile": profile, "corpus": corpus, "results": str(results or out / "results")}
+        page = build_book(None if no_execute else chapters, shared, parameters, out)
+    click.echo(f"The book is at {page.resolve().as_uri()}")

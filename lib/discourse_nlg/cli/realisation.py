@@ -1,0 +1,86 @@
+"""Commands that fetch, convert and export data, and that use a fine-tuned model."""
+
+from pathlib import Path
+
+import click
+
+from discourse_nlg.cli import options
+from discourse_nlg.realisation.config import VARIANTS
+
+
+@click.command()
+@click.option("--to", "folder", type=options.PATH, help="A folder for DISCOURSE_NLG_DATA to name.")
+@click.option("--models", is_flag=True, help="Also put t5-small and ALBERT in the model cache.")
+def fetch(folder: Path | None, models: bool) -> None:
+    """Download and verify the corpora, for working offline."""
+    from discourse_nlg.structuring.config import StructuringConfig
+    from discourse_nlg.study.fetching import fetch_corpora, fetch_model
+    from discourse_nlg.study.realisation_grid import realisation_config
+
+    click.echo("{} files verified in {}".format(*fetch_corpora(folder)))
+    for name in (realisation_config("demo").model, StructuringConfig().encoder) if models else ():
+        fetch_model(name)
+        click.echo(f"{name} is cached")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@options.corpus
+@options.parameters
+def export(folder: Path, corpus: str, parameters: dict[str, str]) -> None:
+    """Write the exact data of one variant, portion, shots and seed, for another system."""
+    from discourse_nlg.realisation.corpus import load_corpus
+    from discourse_nlg.study.export import export
+    from discourse_nlg.study.realisation_grid import realisation_config
+
+    config = realisation_config("paper", **parameters)
+    loaded = load_corpus(corpus)
+    for name, rows in export(folder, loaded, config).items():
+        click.echo(f"{folder / name}.tsv: {rows} rows of the {loaded.name} corpus")
+
+
+@click.command()
+@click.option(
+    "--to",
+    "form",
+    type=click.Choice(["relexicalised", *VARIANTS, "jsonl"], case_sensitive=False),
+    required=True,
+)
+@click.argument("path", type=options.PATH)
+@click.option(
+    "--rule",
+    type=click.Choice(["hirao", "li"], case_sensitive=False),
+    default="hirao",
+    show_default=True,
+    help="For jsonl: how constituents become dependencies.",
+)
+@click.option(
+    "--erase",
+    type=click.Choice(["comparisons", "all"], case_sensitive=False),
+    default="comparisons",
+    show_default=True,
+    help="For factstruct: the relations to remove.",
+)
+def convert(form: str, path: Path, rule: str, erase: str) -> None:
+    """Print a corpus TSV in another form, or discourse trees as JSON Lines."""
+    if form == "jsonl":
+        from discourse_nlg.cli.structuring import convert_trees
+
+        convert_trees(path, rule)
+    else:
+        from discourse_nlg.study.export import converted_rows
+
+        click.echo("\n".join(converted_rows(path, form, erase)))
+
+
+@click.command()
+@click.argument("model", type=options.PATH)
+@click.argument("plans", type=options.PATH)
+@click.option("--beam", type=int, help="In place of the model's own setting.")
+@click.option("--max-input-tokens", type=int, help="A longer plan is refused.")
+@click.option("--max-output-tokens", type=int, help="A longer text is cut, with a notice.")
+def realise(model: Path, plans: Path, **overrides: int | None) -> None:
+    """Print a text for each plan in PLANS, written by the fine-tuned model in the folder MODEL."""
+    from discourse_nlg.realisation.decoding import realise_file
+
+    click.echo("\n".join(realise_file(model, plans, **overrides)))

@@ -1,0 +1,60 @@
+"""The command that runs a profile's grid."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from discourse_nlg.cli import options
+
+
+@click.command()
+@options.profile
+@options.corpus
+@options.parameters
+@click.option("--only", multiple=True, metavar="KEY=VALUE", help="Such as part=realisation.")
+@click.option("--results", type=options.PATH, default="results", show_default=True)
+@click.option("--keep-models", is_flag=True, help="Keep each run's weights in RESULTS/models.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this dask cluster.")
+@click.option("--yes", is_flag=True, help="Start the paper profile on a CPU without asking.")
+@click.option("--dry-run", is_flag=True, help="List the runs, and start none.")
+@click.option("--json", "as_json", is_flag=True, help="Print the counts of runs as JSON.")
+def study(
+    profile: str,
+    corpus: str,
+    parameters: dict[str, str],
+    only: tuple[str, ...],
+    results: Path,
+    keep_models: bool,
+    scheduler: str | None,
+    yes: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Run those of a profile's runs that are not yet stored. Here, auto means published."""
+    from discourse_nlg.study.conducting import conduct
+    from discourse_nlg.study.grid import study_jobs
+    from discourse_nlg.study.store import Store
+
+    jobs, store = study_jobs(profile, corpus, parameters, only), Store(results)
+    if not dry_run:
+        conduct(
+            jobs,
+            store,
+            keep_models,
+            scheduler,
+            confirm=lambda question: yes or click.confirm(question, abort=True, err=True),
+        )
+    states = [(job.key, "done" if job.key in store else "pending") for job in jobs]
+    if as_json:
+        counts = Counter(state for _, state in states)
+        click.echo(json.dumps({state: counts[state] for state in ("done", "pending")}))
+        return
+    for key, state in states if dry_run else ():
+        click.echo(f"{state:8}{key.task:13}{key.name}")
+    for task, part in (("realisation", "Part I"), ("structuring", "Part II")):
+        if counts := Counter(state for key, state in states if key.task == task):
+            click.echo(
+                f"{part}: {counts.total()} runs, {counts['done']} done, {counts['pending']} pending"
+            )

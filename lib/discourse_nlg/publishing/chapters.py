@@ -1,0 +1,131 @@
+"""Chapters: jupytext scripts, executed by papermill into notebooks."""
+
+import logging
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+import papermill
+from jupyter_client import AsyncKernelManager
+from nbformat import NotebookNode
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.publishing.parameters import assigned_names
+
+SCRIPTS = PROJECT_ROOT / "notebooks"
+PAGES = PROJECT_ROOT / "book"
+CONTENTS = PROJECT_ROOT / "_toc.yml"
+
+# papermill needs both, and a script has neither.
+_METADATA = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"},
+}
+_PROGRESS_BAR = re.compile(r"\r[^\r\n]*(?:\x1b\[A)?")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def chapter_names(wanted: Sequence[str] = ()) -> list[str]:
+    """The chapters named, or all of them, in the book's order."""
+    listed = re.findall(r"file: (\S+)", CONTENTS.read_text(encoding="utf-8"))
+    known = [name for name in listed if (SCRIPTS / f"{name}.py").exists()]
+    stems = [Path(name).stem for name in wanted]
+    for stem in stems:
+        if stem not in known:
+            raise UserError(f"unknown chapter {stem!r}. Known: {', '.join(known)}")
+    return [name for name in known if name in stems or not stems]
+
+
+def read_script(name: str) -> NotebookNode:
+    notebook = jupytext.read(SCRIPTS / f"{name}.py", fmt="py:percent")
+    notebook.metadata = nbformat.from_dict(_METADATA)
+    return notebook
+
+
+def declared_parameters(notebook: NotebookNode) -> list[str]:
+    cells = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
+    return [name for cell in cells for name in assigned_names(cell.source)]
+
+
+def execute(
+    name: str, notebook: NotebookNode, parameters: Mapping[str, object], failures: Path
+) -> NotebookNode:
+    """Run a chapter with those of the parameters that it declares."""
+    declared = declared_parameters(notebook)
+    logging.getLogger("papermill").setLevel(logging.ERROR)  # It would echo standard error again.
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder) / "source.ipynb", Path(folder) / "output.ipynb"
+        nbformat.write(notebook, source)
+        try:
+            executed = papermill.execute_notebook(
+                source,
+                output,
+                {key: value for key, value in parameters.items() if key in declared},
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                stderr_file=_Terminal(),
+                kernel_manager_class=_kernel_manager(Path(folder)),
+                shutdown_kernel="immediate",
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename in (UserError.__name__, *_subclass_names(UserError)):
+                raise UserError(f"chapter {name}: {error.evalue}") from None
+            failures.mkdir(parents=True, exist_ok=True)
+            (failures / f"{name}.ipynb").write_bytes(output.read_bytes())
+            raise UserError(
+                f"chapter {name} failed in cell {error.exec_count}: {error.ename}: "
+                f"{_TERMINAL_COLOUR.sub('', error.evalue)}\n"
+                f"The traceback is in {failures / name}.ipynb"
+            ) from None
+    return _tidied(executed)
+
+
+def _kernel_manager(folder: Path) -> type[AsyncKernelManager]:
+    class LocalKernelManager(AsyncKernelManager):
+        """Speaks to the kernel through sockets in a private folder, not through open ports."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options, transport="ipc", ip=str(folder / "kernel"))
+
+    return LocalKernelManager if os.name == "posix" else AsyncKernelManager
+
+
+class _Terminal:
+    """Passes on a kernel's standard error, with its progress bars only if someone is watching."""
+
+    def write(self, text: str) -> None:
+        sys.stderr.write(text if sys.stderr.isatty() else _without_bars(text))
+
+    def flush(self) -> None:
+        sys.stderr.flush()
+
+
+def _subclass_names(kind: type) -> list[str]:
+    return [name for sub in kind.__subclasses__() for name in (sub.__name__, *_subclass_names(sub))]
+
+
+def _without_bars(text: str) -> str:
+    kept = _PROGRESS_BAR.sub(lambda bar: "".join(bar[0].partition("Notice: ")[1:]), text)
+    return kept if kept.strip() else ""
+
+
+def _tidied(notebook: NotebookNode) -> NotebookNode:
+    """Without what differs from one execution to the next: times, paths, ids and progress bars."""
+    notebook.metadata = nbformat.from_dict(_METADATA)
+    for number, cell in enumerate(notebook.cells, 1):
+        cell.id = f"cell-{number}"
+        tags = cell.metadata.get("tags")
+        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
+        if cell.cell_type == "code":
+            for output in cell.outputs:
+                if output.get("name") == "stderr":
+                    output.text = _without_bars(output.text)
+            cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
+    return notebook

@@ -1,0 +1,58 @@
+"""The look that all charts share, and the form in which a notebook holds them."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+from altair.utils.display import HTMLRenderer
+
+from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.study.store import digest
+
+VEGA_LITE = "application/vnd.vegalite.v6+json"
+
+#: Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+PALETTE = ("#0072B2", "#56B4E9", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#777777", "#000000")
+
+
+def variant_colour() -> alt.Color:
+    """Blues for trees and oranges for flat text; the darker of each pair has the relations."""
+    scale = alt.Scale(domain=list(VARIANTS), range=list(PALETTE[: len(VARIANTS)]))
+    return alt.Color("variant:N", scale=scale, title="Variant")
+
+
+def use_book_style() -> None:
+    """Call once in a chapter. Give each chart a ``description``, which becomes its alt text."""
+    alt.theme.register("discourse_nlg", enable=True)(_theme)
+    alt.renderers.register("discourse_nlg", _outputs)
+    alt.renderers.enable("discourse_nlg")
+    # Tables then print whole, and the same on any terminal, for nbval to compare.
+    pd.set_option("display.max_colwidth", None, "display.max_columns", None, "display.width", 200)
+
+
+def _theme() -> dict[str, Any]:
+    return {
+        "config": {
+            "background": "white",
+            "view": {"continuousWidth": 480, "continuousHeight": 240, "stroke": None},
+            "range": {"category": list(PALETTE)},
+            "mark": {"color": PALETTE[0]},
+            "title": {"anchor": "start", "fontSize": 14, "subtitleColor": "#555555"},
+            "axis": {"labelFontSize": 11, "titleFontSize": 12, "gridColor": "#eeeeee"},
+            "legend": {"labelFontSize": 11, "titleFontSize": 12},
+        }
+    }
+
+
+def _outputs(spec: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Altair's own HTML for Jupyter, and the bare specification for the site to draw offline."""
+    renderer = HTMLRenderer(
+        mode="vega-lite",
+        template="universal",
+        vega_version=alt.VEGA_VERSION,
+        vegaembed_version=alt.VEGAEMBED_VERSION,
+        vegalite_version=alt.VEGALITE_VERSION,
+        output_div=f"chart-{digest(spec)[:12]}",  # Altair's is random.
+        json_kwds={"ensure_ascii": True},
+    )
+    return {**renderer(spec), VEGA_LITE: spec}

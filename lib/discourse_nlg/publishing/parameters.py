@@ -1,0 +1,29 @@
+"""Refusing the parameters about which papermill only warns."""
+
+import ast
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from discourse_nlg.common.settings import check_names
+
+_INJECTED_HEADING = "# Parameters\n"
+
+
+def assigned_names(source: str) -> list[str]:
+    """The names that a cell of parameters assigns, in order."""
+    names = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name))
+    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+
+
+def check_parameters(namespace: Mapping[str, Any]) -> None:
+    """Fail if papermill injected a name that the chapter does not declare.
+
+    Call it with ``globals()``. papermill puts its cell straight after the one that declares the
+    parameters, and IPython keeps the source of both in ``In``.
+    """
+    cells = namespace.get("In", [])
+    for declared, injected in pairwise(cells):
+        if injected.startswith(_INJECTED_HEADING):
+            check_names(assigned_names(injected), assigned_names(declared))
+            return

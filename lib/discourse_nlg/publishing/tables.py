@@ -1,0 +1,19 @@
+"""Tables of long texts, which a data frame would cut or set on one line."""
+
+import html
+from collections.abc import Mapping
+
+from IPython.display import HTML
+
+
+def labelled_texts(texts: Mapping[str, object]) -> HTML:
+    return html_rows({name: html.escape(str(text)) for name, text in texts.items()})
+
+
+def html_rows(cells: Mapping[str, str]) -> HTML:
+    """A row for each name, beside HTML that is already escaped."""
+    rows = "".join(
+        f'<tr><th>{html.escape(name)}</th><td style="text-align: left">{cell}</td></tr>'
+        for name, cell in cells.items()
+    )
+    return HTML(f'<table class="texts">{rows}</table>')

@@ -1,0 +1,151 @@
+"""Fine-tuning, with early stopping on the validation loss."""
+
+import math
+import random
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
+from discourse_nlg.common.devices import find_device, mixed_precision
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.progress import progress
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.model import Realiser
+from discourse_nlg.realisation.sampling import Pair
+
+Example = tuple[list[int], list[int]]  # The tokens of an input and of its text.
+Curve = list[dict[str, Any]]
+
+
+def fine_tune(
+    realiser: Realiser,
+    train: Sequence[Pair],
+    validation: Sequence[Pair],
+    checkpoint: Checkpoint | None = None,
+) -> Curve:
+    """Train in place, end on the best epoch's weights, and return each epoch's losses."""
+    config, network = realiser.config, realiser.network.to(find_device())
+    examples, held_out = encode_pairs(realiser, train), encode_pairs(realiser, validation)
+    optimiser = torch.optim.Adam(network.parameters(), config.learning_rate, fused=True)
+    best, curve = checkpoint.load(network, optimiser) if checkpoint else ({}, [])
+
+    epochs = planned_epochs(config, len(examples))
+    steps_an_epoch = math.ceil(len(examples) / config.batch_size)
+    steps, step = epochs * steps_an_epoch, len(curve) * steps_an_epoch
+    with progress(None, f"Fine-tuning {config.variant}", total=steps, initial=step) as bar:
+        while len(curve) < epochs and len(curve) - best_epoch(curve) < config.patience:
+            started = time.perf_counter()
+            # Seeded by the epoch, so that a resumed run equals an unbroken one.
+            rng = random.Random(f"{config.seed} {len(curve)}")
+            torch.manual_seed(rng.getrandbits(32))
+            network.train()
+            losses = []
+            for batch in batches_by_length(examples, config.batch_size, rng):
+                optimiser.param_groups[0]["lr"] = learning_rate_at(step, steps, config)
+                loss = mean_loss(network, batch)
+                loss.backward()
+                optimiser.step()
+                optimiser.zero_grad()
+                losses.append(loss.item())
+                step += 1
+                bar.update()
+            curve.append(
+                {
+                    "epoch": len(curve) + 1,
+                    "train_loss": sum(losses) / len(losses),
+                    "validation_loss": validation_loss(network, held_out, config.batch_size),
+                    "batch_losses": [round(loss, 4) for loss in losses],
+                    "seconds": time.perf_counter() - started,
+                }
+            )
+            if not math.isfinite(curve[-1]["validation_loss"]):
+                raise UserError("the loss is no longer finite; lower the parameter 'learning_rate'")
+            if best_epoch(curve) == len(curve):
+                best.clear()  # Before the copy, or T5-large needs room for two.
+                best = copy_of_weights(network)
+            if checkpoint and len(curve) < epochs:
+                checkpoint.save(network, optimiser, best, curve)
+    restore_weights(network, best)
+    return curve
+
+
+def best_epoch(curve: Curve) -> int:
+    """The first epoch of least validation loss, from 1; 0 before any."""
+    return min(curve, key=lambda epoch: epoch["validation_loss"])["epoch"] if curve else 0
+
+
+def planned_epochs(config: RealisationConfig, rows: int) -> int:
+    if config.row_budget is None:
+        return config.epochs
+    return min(config.epochs, max(1, round(config.row_budget / rows)))
+
+
+def learning_rate_at(step: int, steps: int, config: RealisationConfig) -> float:
+    if config.schedule == "constant":
+        return config.learning_rate
+    warm_up = max(1, steps // 10)
+    return config.learning_rate * min(
+        (step + 1) / warm_up, (steps - step) / max(1, steps - warm_up)
+    )
+
+
+def encode_pairs(realiser: Realiser, pairs: Sequence[Pair]) -> list[Example]:
+    inputs, texts = zip(*pairs, strict=True)
+    return list(zip(realiser.encode_inputs(inputs), realiser.encode(texts), strict=True))
+
+
+def batches_by_length(
+    examples: Sequence[Example], size: int, rng: random.Random
+) -> list[list[Example]]:
+    """Batches of similar length, which need little padding. Jitter varies them between epochs."""
+    ranked = sorted(examples, key=lambda example: _length(example) * rng.uniform(0.9, 1.1))
+    batches = [ranked[start : start + size] for start in range(0, len(ranked), size)]
+    rng.shuffle(batches)
+    return batches
+
+
+def mean_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
+    """The cross-entropy of a text's token, averaged over the batch's tokens."""
+    settings, device = network.config, network.device
+    inputs, input_mask = padded([source for source, _ in batch], device)  # [batch, input]
+    targets, target_mask = padded([text for _, text in batch], device)  # [batch, text]
+    previous = functional.pad(targets[:, :-1], (1, 0), value=settings.decoder_start_token_id)
+    with mixed_precision(device):
+        encoded = network.encoder(inputs, input_mask).last_hidden_state  # [batch, input, width]
+        states = network.decoder(
+            previous,
+            encoder_hidden_states=encoded,
+            encoder_attention_mask=input_mask,
+            use_cache=False,
+        ).last_hidden_state  # [batch, text, width]
+        # The output layer is the largest, so padding is dropped before it.
+        states = states[target_mask]  # [tokens, width]
+        if settings.scale_decoder_outputs:
+            states = states * settings.d_model**-0.5
+        scores = network.lm_head(states)  # [tokens, vocabulary]
+    return functional.cross_entropy(scores.float(), targets[target_mask])
+
+
+@torch.no_grad()
+def validation_loss(network: Any, examples: Sequence[Example], batch_size: int) -> float:
+    network.eval()
+    total = 0.0
+    for batch in batches_by_length(examples, batch_size, random.Random(0)):
+        total += mean_loss(network, batch).item() * sum(len(text) for _, text in batch)
+    return total / sum(len(text) for _, text in examples)
+
+
+def padded(rows: Sequence[list[int]], device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+    """Tokens, and a mask that is true at real ones, both [rows, longest]. T5 pads with 0."""
+    tokens = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
+    mask = torch.arange(tokens.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
+    return tokens.to(device), mask.to(device)
+
+
+def _length(example: Example) -> int:
+    return len(example[0]) + len(example[1])

@@ -1,0 +1,27 @@
+"""Getting everything that the book downloads, ahead of working offline."""
+
+import os
+from pathlib import Path
+
+from discourse_nlg.common.downloads import download_missing, published_files, published_names
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import cache_folder
+
+
+def fetch_corpora(folder: Path | None) -> tuple[int, Path]:
+    """Make sure of every published file, and return how many there are and where."""
+    names = published_names()
+    if folder:
+        download_missing(names, folder)
+        return len(names), folder
+    published_files(names)
+    return len(names), Path(os.environ.get("DISCOURSE_NLG_DATA") or cache_folder() / "data")
+
+
+def fetch_model(name: str) -> None:
+    from huggingface_hub import snapshot_download
+
+    try:
+        snapshot_download(name, allow_patterns=["*.json", "model.safetensors", "spiece.model"])
+    except OSError as error:
+        raise UserError(f"could not download the model {name} ({type(error).__name__})") from error

@@ -1,0 +1,84 @@
+"""Running a study's missing runs, so that an interruption or a failure loses none that finished."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from filelock import Timeout
+
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.study.grid import Job
+from discourse_nlg.study.store import Store
+
+
+@dataclass(frozen=True)
+class Outcome:
+    job: Job
+    error: BaseException | None = None
+
+    @property
+    def cause(self) -> str:
+        named = "" if isinstance(self.error, UserError) else f"{type(self.error).__name__}: "
+        return f"{named}{self.error}"
+
+
+def run_here(jobs: Sequence[Job], store: Store, keep_models: bool) -> Iterator[Outcome]:
+    """One run at a time. Those that another process holds are left until last, then waited for."""
+    held = []
+    for job in jobs:
+        try:
+            with store.lock(job.key).acquire(blocking=False):
+                outcome = _attempt(job, store, keep_models)
+        except Timeout:
+            held.append(job)
+        else:
+            yield outcome
+    for job in held:
+        if job.key not in store:
+            notice(f"waiting for another process, which is running {job.key.label}")
+        with store.lock(job.key):
+            outcome = _attempt(job, store, keep_models)
+        yield outcome
+
+
+def _attempt(job: Job, store: Store, keep_models: bool) -> Outcome:
+    if job.key in store:
+        return Outcome(job)
+    # Weights are made inside the work folder, which goes when the run is stored. So the study
+    # never has to delete from models/, which holds what somebody asked to keep.
+    scratch = Store(store.work_folder(job.key))
+    try:
+        run = job.run(scratch)
+        if keep_models and scratch.model_folder(job.key).is_dir():
+            store.publish(scratch.model_folder(job.key), store.model_folder(job.key))
+        store.put(run)
+    except Exception as error:  # Whatever stops one run, the others should go on.
+        return Outcome(job, error.with_traceback(None))  # A traceback would hold the model.
+    return Outcome(job)
+
+
+def clear_leftovers(jobs: Sequence[Job], store: Store) -> None:
+    """Remove the work folders of runs that were stored a moment before their process died."""
+    for job in jobs:
+        if job.key in store:
+            shutil.rmtree(store.work_folder(job.key), ignore_errors=True)
+
+
+def follow(outcomes: Iterator[Outcome], total: int) -> None:
+    """Report each run as it ends, and all failures once the rest have run."""
+    started, failures = time.monotonic(), []
+    for done, outcome in enumerate(outcomes, 1):
+        left = timedelta(seconds=round((time.monotonic() - started) / done * (total - done)))
+        state = "stored" if outcome.error is None else f"FAILED ({outcome.cause})"
+        label = outcome.job.key.label
+        print(f"[{done}/{total}] {label}: {state}; about {left} left", file=sys.stderr, flush=True)
+        if outcome.error is not None:
+            failures.append(f"  {label}: {outcome.cause}")
+    if failures:
+        raise UserError(
+            f"{len(failures)} of {total} runs failed; the same command tries them again:\n"
+            + "\n".join(failures)
+        )

@@ -1,0 +1,206 @@
+# %% [markdown]
+# # The corpus, and four ways to present a plan
+#
+# In this chapter you will learn:
+#
+# - what a row of the Methodius corpus holds;
+# - how a training set can be rebuilt from a release that has placeholders for its words;
+# - how one plan becomes the four inputs that the paper compares;
+# - how portions and shots make the task harder in controlled ways.
+
+# %% tags=["parameters"]
+corpus = "auto"  # published, builtin, or auto for the first if it can be had
+
+# %% tags=["hide-input"]
+import pandas as pd
+from myst_nb import glue
+
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.parameters import check_parameters
+from discourse_nlg.publishing.plan_charts import plan_sizes, plan_tree, table_1
+from discourse_nlg.publishing.tables import labelled_texts
+from discourse_nlg.realisation.config import VARIANTS, RealisationConfig
+from discourse_nlg.realisation.corpus import aligned_rows, load_corpus
+from discourse_nlg.realisation.relexicalisation import learn_relexicaliser
+from discourse_nlg.realisation.sampling import draw_sample
+from discourse_nlg.realisation.variants import model_input
+from discourse_nlg.study.corpus_figures import describe, stored_figures
+from discourse_nlg.study.paper_figures import paper_figures
+
+check_parameters(globals())
+use_book_style()
+
+# %% [markdown]
+# ## Two corpora
+#
+# The **published** corpus is the output of Methodius, as released by {cite:t}`stevensguille2020`
+# and {cite:t}`maskharashvili2021`. It states no licence, so the book downloads it and keeps no
+# copy. The **built-in** corpus has the same format and splits. It describes an imaginary museum of
+# crafts, and the package generates it from a seed.
+
+# %%
+data = load_corpus(corpus)
+print(f"The live cells of this page use the {data.name} corpus.")
+
+# %% [markdown]
+# A row is a plan and a text. Here is a short one with a contrast.
+
+# %%
+item = next(
+    item
+    for item in data.challenge
+    if [relation.name for relation in item.plan.comparisons] == ["contrast"]
+    and len(item.plan.facts) == 5
+    and not item.plan.opens_with_comparison
+)
+print(item.text)
+plan_tree(item.plan)
+
+# %% [markdown]
+# `entity0` is the exhibit in view. `entity1` is one that the visitor saw earlier, and
+# `entityplural` is several. The plan settles what is said and in which order, but not every word:
+# the same plan can occur with several texts.
+#
+# ## Putting the words back
+#
+# The 2020 release is **delexicalised**. Names and stock phrases are replaced by placeholders
+# called terminals, which suited networks that learned their vocabulary from scratch. T5 already
+# knows English, so the 2021 paper put real words back. We rebuild its training set from the 2020
+# one. The test sets exist in both forms, row for row:
+
+# %%
+old, new = aligned_rows(data)
+labelled_texts({"delexicalised": old[1].text, "with words": new[1].text})
+
+# %% [markdown]
+# Walking through both forms of a plan in step pairs each terminal with its phrase. The texts then
+# show how the phrase is capitalised, and whether it takes "the".
+
+# %%
+relexicaliser = learn_relexicaliser(old, new)
+in_example = [fact.value for fact in old[1].plan.facts if fact.value in relexicaliser.phrases]
+pd.DataFrame({terminal: vars(relexicaliser.phrases[terminal]) for terminal in in_example}).T
+
+# %% [markdown]
+# Does this recover what the authors had? For the published corpus we can count the rows of the
+# 2021 files that come out exactly. Validation is the telling case, because it was not aligned: it
+# lends only the phrases of two rare terminals that neither test set has. These counts, like all
+# that this page gives for the published corpus, are read from the stored results.
+
+# %%
+published = stored_figures()
+pd.DataFrame(published["relexicalisation"]).T
+
+# %% [markdown]
+# The one Challenge text that differs has "they are spherical", where the authors' other rows, and
+# ours, leave a stock phrase's "is" unchanged after "they".
+#
+# ## Table 1, recomputed
+#
+# The paper's Table 1 gives each split's size, the mean number of tokens in a row, and the number
+# of rows with each comparison. Here it is beside our own count of the published corpus.
+
+# %%
+paper = paper_figures("methodius")["table_1"]
+table_1(paper=paper, ours=published["splits"])
+
+# %% tags=["remove-cell"]
+counts = published["splits"]
+glue("paper_train", f"{paper['train']['rows']:,}", display=False)
+glue("our_train", f"{counts['train']['rows']:,}", display=False)
+glue("distinct", f"{counts['train']['distinct_plans']:,}", display=False)
+for split in ("validation", "standard", "challenge"):
+    glue(f"{split}_rows", counts[split]["rows"], display=False)
+    glue(f"{split}_seen", counts[split]["plan_in_training"], display=False)
+    glue(f"{split}_openers", counts[split]["open_with_comparison"], display=False)
+
+# %% [markdown]
+# Validation and both test sets agree. Training does not: the 2020 release has
+# {glue:text}`our_train` rows, the paper reports {glue:text}`paper_train`, and it does not say
+# which it dropped. We keep them all.
+#
+# The table hides how much the corpus repeats itself. The training rows hold only
+# {glue:text}`distinct` distinct plans, and {glue:text}`validation_seen` of the
+# {glue:text}`validation_rows` validation rows have a plan that is also in training. A low
+# validation loss is therefore partly memory. The tests are cleaner: the same is true of
+# {glue:text}`standard_seen` Standard rows and {glue:text}`challenge_seen` Challenge rows.
+#
+# For comparison, these are the counts of the corpus in use on this page, and the lengths of its
+# plans.
+
+# %%
+table_1(**{data.name: describe(data)})
+
+# %%
+plan_sizes(data)
+
+# %% [markdown]
+# ## Four variants
+#
+# The experiment crosses two choices about the input. The text to be written stays the same.
+#
+# | | With relations | Without |
+# |---|---|---|
+# | **A bracketed tree** | `rststruct` | `factstruct` |
+# | **Plain sentences** ("text to text") | `rstt2t` | `factt2t` |
+#
+# Here is our example in all four, as the model will read it.
+
+# %%
+labelled_texts({variant: model_input(item.plan, variant) for variant in VARIANTS})
+
+# %% [markdown]
+# Compare them in pairs. `factstruct` has lost the contrast node, but keeps the elaborations and
+# joints. `factt2t` has lost one word, "however" (for a similarity it would be "likewise"). So
+# "without relations" means without the two *comparisons*: the experiment says nothing about the
+# other relations.
+#
+# The flat inputs come from a template for each predicate. They are clumsy, but they are English,
+# and much of the answer can be copied from them. From a tree, the model must also learn what each
+# label means.
+#
+# ## Portions and shots
+#
+# Two more settings control how much there is to learn from. The **portion** is a random
+# percentage of the training and validation sets.
+#
+# The **shots** concern one construction. No training text *opens* with "Like" or "Unlike", but
+# {glue:text}`challenge_openers` of the {glue:text}`challenge_rows` published Challenge texts do
+# (and {glue:text}`standard_openers` Standard text). A zero-shot model has never seen this. A
+# few-shot model gets three examples of each word on top of its portion, and a ten-shot model ten.
+
+# %%
+print(data.few_shot[0].text)
+
+# %% [markdown]
+# These are the numbers of training rows that result.
+
+# %%
+pd.DataFrame(
+    {
+        f"{portion}%": {
+            f"{shots}-shot": len(
+                draw_sample(data, RealisationConfig(portion=portion, shots=shots)).train
+            )
+            for shots in ("zero", "few", "ten")
+        }
+        for portion in (1, 3, 5, 10, 20, 50, 100)
+    }
+)
+
+# %% [markdown]
+# A seed decides which rows are drawn, and the variant does not. All four variants of one seed see
+# the same rows, so a difference between them cannot be the luck of the draw.
+#
+# To train another system on exactly these rows, write them out with
+# [`discourse-nlg export`](reference/realisation.md#commands).
+#
+# ## Exercises
+#
+# 1. Find a row whose plan has `entityplural`, and print its four variants. Where does each one
+#    show that several exhibits are meant?
+# 2. The authors' script for `factstruct` removes every relation, though their paper says that it
+#    removes only the comparisons. Compare `model_input(item.plan, "factstruct", erase="all")` with
+#    the input above. Which features of the text can no longer be predicted?
+# 3. Count the distinct plans in a 1% sample for five seeds. Why might runs at this portion differ
+#    more from one another than runs at 50%?

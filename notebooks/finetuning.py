@@ -1,0 +1,230 @@
+# %% [markdown]
+# # Fine-tuning T5
+#
+# In this chapter you will learn:
+#
+# - how a plan becomes tokens, and why its brackets need tokens of their own;
+# - what fine-tuning minimises, and when it stops;
+# - how beam search turns the model's probabilities into a text;
+# - how to read a model's mistakes, and how little one small run can prove.
+#
+# Everything on this page is computed when the book is built. To run it with other settings, give
+# any of these parameters to `discourse-nlg book finetuning -p NAME VALUE`. One left as `None`
+# takes the profile's value.
+
+# %% tags=["parameters"]
+profile = "demo"  # demo, cpu or paper
+corpus = "auto"  # published, builtin or auto
+results = "_build/results"  # where runs and models are stored and reused
+variant = "all"  # or one of rststruct, factstruct, rstt2t and factt2t
+portion = None  # percent of the training set
+shots = None  # zero, few or ten
+seed = None
+model = None  # any T5 checkpoint, as a Hugging Face name or a folder
+epochs = None
+learning_rate = None
+train_file = None  # a corpus TSV of your own
+erase = None  # what factstruct loses: comparisons or all
+max_facts = None  # use only plans this short; the text none lifts a limit
+max_test_rows = None
+max_input_tokens = None
+
+# %% tags=["hide-input"]
+import pandas as pd
+
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.parameters import check_parameters
+from discourse_nlg.publishing.tables import labelled_texts
+from discourse_nlg.publishing.training_charts import (
+    clean_shares,
+    error_table,
+    hardest_item,
+    learning_curves,
+    output_diffs,
+)
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.decoding import realise
+from discourse_nlg.realisation.model import Realiser, load_tokenizer
+from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.study.realisation_grid import variant_configs
+from discourse_nlg.study.realisation_runs import RealisationJob, keep_best_model
+from discourse_nlg.study.store import Store
+
+check_parameters(globals())
+use_book_style()
+
+# %% [markdown]
+# ## The settings and the data
+#
+# A *job* is one variant with its settings. The table sets this page's beside the paper's, wherever
+# they differ. The `demo` profile is meant to finish in minutes on a laptop, so it has a much
+# smaller model, a few short plans and a higher learning rate.
+
+# %% tags=["nbval-ignore-output"]
+configs = variant_configs(
+    profile,
+    variant,
+    portion=portion,
+    shots=shots,
+    seed=seed,
+    model=model,
+    epochs=epochs,
+    learning_rate=learning_rate,
+    train_file=train_file,
+    erase=erase,
+    max_facts=max_facts,
+    max_test_rows=max_test_rows,
+    max_input_tokens=max_input_tokens,
+)
+data, store = load_corpus(corpus), Store(results)
+jobs = {config.variant: RealisationJob(profile, data, config) for config in configs}
+
+config = configs[0]
+settings = pd.DataFrame({"here": vars(config), "paper": vars(RealisationConfig())}, dtype=str)
+settings.drop("variant").fillna("not set").query("here != paper")
+
+# %% [markdown]
+# Every variant gets the same rows.
+
+# %% tags=["nbval-ignore-output"]
+sample = jobs[config.variant].sample
+caption = f"{config.model}, {data.name} corpus, {len(sample.train)} training rows, one seed"
+print(caption)
+print(len(sample.validation), "validation rows")
+for name, rows in sample.tests.items():
+    print(len(rows), name, "test rows")
+
+# %% [markdown]
+# ## From brackets to tokens
+#
+# T5 {cite:p}`raffel2019` reads pieces of words from a vocabulary that was learned on web text.
+# That vocabulary shreds a plan's labels. Following the paper, we add each label and the closing
+# bracket as an indivisible token.
+
+# %%
+fact = "[__fact_made_of [__arg1 entity0 ] [__arg2 pewter ] ]"
+tokenizers = {
+    "T5's own": load_tokenizer(config.model),
+    "with labels": load_tokenizer(config.model, data.labels),
+}
+pieces = {name: tokenizer.tokenize(fact) for name, tokenizer in tokenizers.items()}
+labelled_texts({f"{name} ({len(row)})": " · ".join(row) for name, row in pieces.items()})
+
+# %% [markdown]
+# The input is now far shorter, but at a price. A new token has an untrained embedding, so
+# `[__fact_made_of` means nothing to T5 until fine-tuning gives it a meaning. The flat variants say
+# "is made of", which it has read many times.
+#
+# ## Training
+#
+# Given an input $x$, the model predicts the text $y$ one token at a time. Fine-tuning lowers the
+# mean surprise at each correct token, given the correct tokens before it:
+#
+# $$
+# \mathcal{L}(\theta) = -\frac{1}{|y|} \sum_{t=1}^{|y|} \log p_\theta(y_t \mid y_{<t}, x)
+# $$
+#
+# After each pass over the data, or *epoch*, the same loss is measured on the validation rows.
+# Training stops when the epochs run out, or when that loss has not improved for ten of them, and
+# the best epoch's weights are kept.
+
+# %% tags=["nbval-ignore-output"]
+curves = {name: job.train(store) for name, job in jobs.items()}
+learning_curves(curves, caption)
+
+# %% [markdown]
+# All variants predict the same texts, so their losses can be compared. Look at where each curve
+# starts: that is what the pre-trained model makes of the input before any teaching. No curve can
+# reach zero, because the corpus chooses between wordings at random and nothing in the plan says
+# which one it chose.
+#
+# ## Decoding
+#
+# At test time there are no correct tokens to lean on, and the model continues its own text. Always
+# taking the likeliest token can lead into a sentence with no good ending. **Beam search** keeps
+# the five best beginnings at each step, and of those that finish it returns
+#
+# $$
+# \hat{y} = \arg\max_y \frac{1}{|y|} \sum_{t=1}^{|y|} \log p_\theta(y_t \mid y_{<t}, x).
+# $$
+#
+# Without the division by length, the search would favour texts that stop early and leave facts
+# out.
+
+# %% tags=["nbval-ignore-output"]
+outputs = {name: job.decode(store) for name, job in jobs.items()}
+
+standard = list(sample.tests["standard"].values())
+output_diffs(standard[0].text, {name: texts["standard"][0] for name, texts in outputs.items()})
+
+# %% [markdown]
+# Words of the reference that an output lacks are struck out, and the output's own are underlined.
+# A difference need not be a mistake: a synonym, or "and" for a semicolon, changes nothing. That is
+# why the paper counts particular errors and not overlap with the reference.
+#
+# ## Scoring
+#
+# The next chapter explains the metrics. For now, a *relation error* is a wrong, missing or
+# needless "like" or "unlike", and *RHO errors* are pieces of content that were repeated,
+# hallucinated or omitted. We call an item clean if it has neither.
+
+# %% tags=["nbval-ignore-output"]
+runs = [job.score(store, outputs[name]) for name, job in jobs.items()]
+error_table(runs)
+
+# %% tags=["nbval-ignore-output"]
+clean_shares(runs, caption)
+
+# %% [markdown]
+# Numbers say how often a model fails, and only reading says how. This is the Challenge item with
+# the most errors.
+
+# %% tags=["nbval-ignore-output"]
+worst = hardest_item(runs, "challenge")
+challenge = list(sample.tests["challenge"].values())
+output_diffs(
+    challenge[worst].text, {name: out["challenge"][worst] for name, out in outputs.items()}
+)
+
+# %% [markdown]
+# ```{warning}
+# This page has one seed. Another seed draws other rows and can reorder variants whose bars are
+# close. Take it as a demonstration of the method, and not as a test of the paper's claims.
+# ```
+#
+# ## Using the model
+#
+# We save the variant with the lowest validation loss (choosing by the tests would spend them), and
+# give it the plan from the introduction.
+
+# %% tags=["nbval-ignore-output"]
+plan = parse_plan("""
+[__content_plan
+  [__rst_elaboration
+    [__fact_type [__arg1 entity0 ] [__arg2 goblet ] ]
+    [__fact_made_of [__arg1 entity0 ] [__arg2 pewter ] ] ]
+  [__rst_contrast
+    [__fact_original_location [__arg1 entity1 ] [__arg2 ireland ] ]
+    [__fact_original_location [__arg1 entity0 ] [__arg2 norway ] ] ]
+  [__optional_type [__arg1 entity1 ] [__arg2 mask ] ] ]
+""")
+if folder := keep_best_model(runs, store):
+    realiser = Realiser.load(folder)
+    print(f"Saved {realiser.config.variant} in {folder}")
+    print(*realise(realiser, [plan]))
+else:
+    print("These runs were stored without their weights, so there is no model to try.")
+
+# %% [markdown]
+# From a terminal, `discourse-nlg realise FOLDER plans.txt` does the same for a file with one plan
+# on each line.
+#
+# ## Exercises
+#
+# 1. Replace `contrast` by `similarity` in the plan above, and leave the facts as they are. Does
+#    the model follow the label or the facts? Which would you want?
+# 2. Give the goblet a material that no training text mentions. Is it copied, or replaced by a
+#    familiar one?
+# 3. Run the chapter with `-p shots zero`, and then with `-p seed 2`. Which change moves the
+#    Challenge scores more? What would you need in order to be sure?

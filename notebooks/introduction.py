@@ -1,0 +1,115 @@
+# %% [markdown]
+# # Does a generator need to be told how facts relate?
+#
+# In this chapter you will learn:
+#
+# - what separates a text from a list of facts;
+# - how Rhetorical Structure Theory describes the difference as a tree;
+# - the question that Part I asks, and why its answer is not obvious.
+
+# %% tags=["hide-input"]
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.plan_charts import plan_tree
+from discourse_nlg.publishing.tables import labelled_texts
+from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.variants import model_input
+
+use_book_style()
+
+# %% [markdown]
+# ## Two ways to say four facts
+#
+# You are in a museum. You have just looked at a mask, and now you stand before a goblet. An audio
+# guide could say:
+#
+# > This is a goblet. The goblet is made of pewter. The mask comes from Ireland. The goblet comes
+# > from Norway.
+#
+# Every sentence is true, and you are left wondering why the mask has come up. A better guide says:
+#
+# > This is a goblet and it is made of pewter. Unlike the mask you saw earlier, which comes from
+# > Ireland, this goblet comes from Norway.
+#
+# The facts are the same. What the second version adds is *why each fact is there*: the pewter
+# fills out the introduction, and the mask is mentioned to set off the goblet. Links of this sort
+# are called **discourse relations**.
+#
+# ## Rhetorical Structure Theory
+#
+# Rhetorical Structure Theory, or RST {cite:p}`mann1988`, holds that a coherent text can be
+# analysed as one tree. Its leaves are **elementary discourse units**, roughly clauses. Each inner
+# node joins neighbouring stretches of text by a named relation.
+#
+# In many relations one side matters more. That side is the **nucleus** and the other is its
+# **satellite**: delete a satellite and the text still makes its point, while a satellite left
+# without its nucleus is a stray remark. Other relations join equals, and are called
+# **multinuclear**. Part I needs only four:
+#
+# | Relation | What it does | Typical wording |
+# |---|---|---|
+# | Elaboration | Adds detail to a nucleus | …, *which* lies in Norway |
+# | Joint | Lists facts of equal standing | … *and* … |
+# | Similarity | Shows that two things share a property | *Like* the mask, … |
+# | Contrast | Shows that two things differ in a property | *Unlike* the mask, … |
+#
+# A linguist starts from a text and finds its tree. A generator works the other way: it first
+# builds a tree over *facts*, called a **content plan**, and then puts the plan into words, a step
+# called **realisation**. Here is a plan for the better guide's text. `entity0` is the exhibit in
+# view and `entity1` is the one seen before.
+
+# %%
+plan = parse_plan("""
+[__content_plan
+  [__rst_elaboration
+    [__fact_type [__arg1 entity0 ] [__arg2 goblet ] ]
+    [__fact_made_of [__arg1 entity0 ] [__arg2 pewter ] ] ]
+  [__rst_contrast
+    [__fact_original_location [__arg1 entity1 ] [__arg2 ireland ] ]
+    [__fact_original_location [__arg1 entity0 ] [__arg2 norway ] ] ]
+  [__optional_type [__arg1 entity1 ] [__arg2 mask ] ] ]
+""")
+plan_tree(plan)
+
+# %% [markdown]
+# Read the leaves from top to bottom and you have the facts in the order of the text. The last leaf
+# is not a fact to state. It only tells the realiser what to call `entity1`.
+#
+# ## The question
+#
+# Methodius {cite:p}`isard2016` is a rule-based system that builds such plans for ancient Greek
+# exhibits and words them. {cite:t}`stevensguille2020` trained recurrent networks to imitate its
+# wording, and asked whether they did better for seeing the relations.
+#
+# With a pre-trained model there is reason to doubt that they would. Look at the contrast above:
+# two facts with one predicate and different values. Nothing else could hold between them, so the
+# label `contrast` carries no information that the facts lack. Here is the plan as plain sentences,
+# with the relation and without it:
+
+# %%
+labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan, "factt2t")})
+
+# %% [markdown]
+# They differ by one word. A model that has read a great deal of English might supply that word
+# unaided. Or it might need many examples to learn that it must compare the two values, where
+# copying a cue takes few.
+#
+# {cite:t}`maskharashvili2021` put this to the test with T5 {cite:p}`raffel2019`. They varied three
+# things: whether the input shows the relations, whether it is a bracketed tree or plain sentences,
+# and how much training data there is. They report that relations help markedly when data is
+# scarce, that the benefit fades as data grows, and that plain sentences are learned faster than
+# brackets.
+#
+# ## What follows
+#
+# The next chapter [builds their data](corpus.ipynb), and the one after it
+# [fine-tunes T5](finetuning.ipynb) on each form of input. Then we turn to how the resulting texts
+# are judged. Throughout Part I the plan is given. Part II asks whether a model can make one.
+#
+# ## Exercises
+#
+# 1. Delete "it is made of pewter" from the better guide's text, then delete "This is a goblet"
+#    instead. Which is the nucleus, and how can you tell?
+# 2. Change the plan so that both exhibits come from Norway. Which other part of it must change?
+#    Draw the result with `plan_tree`.
+# 3. Think of a relation that could *not* be worked out from its facts alone. What would the
+#    experiment show if the corpus were built on that one?
