@@ -7,8 +7,11 @@ parts:
       - file: introduction
       - file: corpus
       - file: finetuning
+      - file: evaluation
+      - file: audit
   - caption: Reference
     chapters:
       - file: reference/building
       - file: reference/realisation
+      - file: reference/scoring
       - file: bibliography

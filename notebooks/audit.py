@@ -1,0 +1,326 @@
+# %% [markdown]
+# # Auditing the metrics
+#
+# In this chapter you will learn:
+#
+# - how a fact checker reads a text back into facts, with no reference text;
+# - how to measure a metric, by planting errors and by reading a sample;
+# - what T5-large really gets wrong;
+# - why a test that shuffles items finds differences that are not there, and what to use instead.
+#
+# The live examples use the built-in corpus. The figures come from stored results on the published
+# corpus, and on the authors' ten T5-large outputs that the [last chapter](evaluation) introduced.
+
+# %% tags=["parameters"]
+seed = 0  # Of the errors planted in the live example.
+
+# %% tags=["hide-input"]
+from itertools import combinations
+
+import pandas as pd
+from IPython.display import HTML
+from myst_nb import glue
+from sklearn.metrics import confusion_matrix, precision_score, recall_score
+
+from discourse_nlg.common.settings import convert
+from discourse_nlg.publishing import audit_charts as charts
+from discourse_nlg.publishing import audit_tables as tables
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.fault_report import highlighted
+from discourse_nlg.publishing.parameters import check_parameters
+from discourse_nlg.publishing.tables import html_rows
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.evaluation.facts.checker import check
+from discourse_nlg.realisation.evaluation.facts.reader import read
+from discourse_nlg.realisation.evaluation.planted import FORESEEN_ERRORS, apply_edit
+from discourse_nlg.study.audit import PAPER_ALARMS, read_figures
+from discourse_nlg.study.scoring_comparison import compare_scores
+
+check_parameters(globals())
+seed = convert("seed", seed, int)
+use_book_style()
+
+# %% [markdown]
+# ## Reading a text back into facts
+#
+# The paper's metrics ask whether the right words are present. A better question is whether the
+# text *says* what the plan says. In a domain this small, a grammar can answer it. The checker
+# knows a few wordings of each predicate, and follows "it", "this jug", "which" and "the other
+# vessels" to what they refer to. It takes names from the plan, and ignores letter case.
+
+# %%
+item = next(
+    item
+    for item in load_corpus("builtin").standard
+    if [relation.name for relation in item.plan.comparisons] == ["contrast"]
+    and len(item.plan.facts) == 5
+)
+print(item.text)
+pd.DataFrame(
+    {
+        "words": item.text[slice(*claim.span)],
+        "subject": claim.subjects[0],
+        "predicate": " or ".join(sorted(claim.predicates)) or "(a stock phrase)",
+        "value": " ".join(claim.value),
+        "part of": claim.comparison.kind if claim.comparison else "",
+    }
+    for claim in read(item.plan, item.text).claims
+)
+
+# %% [markdown]
+# Let $C$ be these claims and $F$ the plan's facts, each a triple of subject, predicate and value.
+# A text passes when $C = F$, when it compares just what the plan compares, and when no word is
+# left over. Order and grouping are free.
+#
+# Otherwise $F \setminus C$ is omitted, and $C \setminus F$ is repeated or unsupported. Where a
+# false claim and a missing fact agree in two places of the three, they are reported as one fault:
+# a wrong value, predicate or entity. Here is our item with five errors planted in turn.
+
+# %%
+kinds = [
+    "wrong exhibit type",
+    "contrasted values swapped",
+    "connective flipped",
+    "sentence omitted",
+    "fact negated",
+]
+rows = [item, *load_corpus("builtin").challenge]  # The others lend their values.
+spoiled = {kind: apply_edit(FORESEEN_ERRORS[kind], rows, seed)[0][1] for kind in kinds}
+html_rows({kind: highlighted(text, check(item.plan, text)) for kind, text in spoiled.items()})
+
+# %% [markdown]
+# The grammar has no rule for "not". It needs none, because every word must be accounted for. That
+# makes the checker hard to fool, at a price: a faithful paraphrase that it does not know is
+# flagged too.
+
+# %%
+paraphrase = item.text.replace("Unlike", "In a departure from")
+HTML(highlighted(paraphrase, check(item.plan, paraphrase)))
+
+# %% [markdown]
+# So it suits models that were trained to write like the corpus, and not free prose. The
+# [manual](reference/scoring.md#what-the-fact-checker-cannot-judge) lists its limits.
+#
+# ## Does it pass good texts?
+#
+# A metric is a classifier, and needs testing like one. First, the published references should
+# pass.
+
+# %%
+references = read_figures("references")
+tables.reference_table(references)
+
+# %% tags=["remove-cell"]
+*held_out, train = references
+flagged = [f"{split['split']} line {row['line']}" for split in held_out for row in split["flagged"]]
+glue("audit_flagged", ", ".join(flagged), display=False)
+dropped = sum("comparison_dropped" in row["kinds"] for row in train["flagged"])
+glue("audit_dropped", dropped, display=False)
+
+# %% [markdown]
+# Outside training, the exceptions are {glue:text}`audit_flagged`. They share one cause: the plan
+# recalls a single jewel, and the text says "the jewels". The same slip occurs in training. But
+# there the checker also finds something larger: in {glue:text}`audit_dropped` rows, the reference
+# leaves out or garbles a comparison that its plan asks for. A model that drops a comparison has
+# seen it done.
+#
+# ## Does it catch bad ones?
+#
+# Next we plant one error in each Standard reference that has room for it, and see which metrics
+# object. These are the kinds that the checker was designed for.
+
+# %%
+edits = read_figures("edits")
+charts.detection_chart(edits, ["foreseen"], "Foreseen errors, planted in the published references")
+
+# %% [markdown]
+# Each of the paper's metrics catches what it was made for, and little else. Lexical hallucinations
+# catch a negation only because the corpus never uses the word "not".
+#
+# A checker should do well on its designer's own list. The kinds below were thought up after it was
+# written, which makes them the fairer test.
+
+# %%
+charts.detection_chart(edits, ["later"], "Errors thought up after the checker was written")
+
+# %% tags=["remove-cell"]
+first_try = pd.DataFrame(read_figures("first_try"))
+glue("audit_later_kinds", len(first_try), display=False)
+glue("audit_first_caught", f"{first_try['faulty_items'].sum():,}", display=False)
+glue("audit_first_texts", f"{first_try['texts'].sum():,}", display=False)
+
+# %% [markdown]
+# When these {glue:text}`audit_later_kinds` kinds were first tried, the checker caught
+# {glue:text}`audit_first_caught` of {glue:text}`audit_first_texts` errors. But a metric that
+# flagged everything would do as well, so we also make edits that keep every fact. Here the right
+# score is zero.
+
+# %%
+charts.detection_chart(edits, ["harmless"], "Harmless rewrites of the same references")
+
+# %% [markdown]
+# Pooling all the edits gives each metric a confusion matrix, and two summaries of it:
+#
+# $$
+# \text{precision} = \frac{\text{errors flagged}}{\text{texts flagged}} \qquad
+# \text{recall} = \frac{\text{errors flagged}}{\text{errors planted}}
+# $$
+
+# %%
+summary = {}
+for metric, name in tables.DETECTORS.items():
+    texts = tables.verdicts(edits, metric)
+    truth, guess = texts["error"], texts["flagged"]
+    cells = confusion_matrix(truth, guess).ravel()
+    summary[name] = dict(zip(["passed", "false alarm", "missed", "caught"], cells, strict=True))
+    summary[name]["precision"] = f"{precision_score(truth, guess):.3f}"
+    summary[name]["recall"] = f"{recall_score(truth, guess):.3f}"
+pd.DataFrame(summary).T
+
+# %% [markdown]
+# Both numbers depend on the mix of edits, which we chose. For real outputs there is no substitute
+# for reading them.
+#
+# ## Is it right about real outputs?
+#
+# Once the checker was fixed, we drew a random sample of the T5-large outputs that differ from
+# their references, half flagged and half passed. The sample is **model-labelled**: a language
+# model read each text against its plan without seeing the verdict. No person has checked the
+# labels.
+
+# %%
+systems = tables.released_systems()
+sample = tables.sample_verdicts(systems)
+pd.DataFrame(
+    confusion_matrix(sample["faulty"], sample["flagged"]),
+    index=["labelled faithful", "labelled faulty"],
+    columns=["checker passes", "checker flags"],
+)
+
+# %% [markdown]
+# These are the disagreements.
+
+# %%
+sample[sample["faulty"] != sample["flagged"]].set_index(["file", "line"])
+
+# %% [markdown]
+# Take this as an upper estimate. The same model wrote the checker, so both share one idea of a
+# fault, and the grammar was developed with these ten files in view. Another system's wording may
+# bring more false alarms.
+#
+# ## What T5-large gets wrong
+#
+# Here is how the checker and the paper's four metrics divide all the outputs of the ten runs.
+
+# %%
+real = tables.real_verdicts(systems)
+overlap = pd.crosstab(real["fact checker"], real["paper's metrics"])
+overlap.rename(index={False: "passes", True: "flags"}, columns={False: "pass", True: "flag"})
+
+# %% tags=["remove-cell"]
+glue("audit_outputs", f"{len(real):,}", display=False)
+glue("audit_faulty", f"{overlap.loc[True].sum():,}", display=False)
+glue("audit_missed", f"{overlap.loc[True, False] / overlap.loc[True].sum():.0%}", display=False)
+glue("audit_paper_only", int(overlap.loc[False, True]), display=False)
+
+# %% [markdown]
+# The checker finds a fault in {glue:text}`audit_faulty` of the {glue:text}`audit_outputs` outputs,
+# and the paper's metrics pass {glue:text}`audit_missed` of those. The
+# {glue:text}`audit_paper_only` that only the paper flags are nearly all RHO errors, raised by
+# things such as "he" for a name, or a missing capital.
+
+# %%
+charts.fault_kinds_chart(tables.fault_kinds(systems))
+
+# %% [markdown]
+# A text with several kinds of fault is counted under each. The commonest faults are additions: the
+# model has said all that the plan holds, and goes on. It repeats a fact, or invents one, often out
+# of an exhibit's type, as in "decorated with" followed by the name of a vase. The paper's metrics
+# miss many such inventions, and most wrong predicates, such as a find spot given for a place of
+# origin.
+#
+# ## A test over runs
+#
+# The paper's test treats the ten trained models as fixed. But the claim is about a *method*, and
+# each run is one draw from it. If relations made no difference, the labels "with" and "without"
+# could be dealt to the runs in any way. With five runs a side there are only $\binom{10}{5}$ ways,
+# so we can try them all:
+#
+# $$
+# p_\text{runs} = \frac{\#\{\text{ways with } |d'| \ge |d|\}}{\binom{10}{5}}.
+# $$
+
+# %%
+totals = tables.run_totals(systems)["relation_errors"].tolist()
+gaps = [
+    2 * sum(five) - sum(totals) for five in combinations(totals, 5)
+]  # The first is the real one.
+print(f"{sum(abs(gap) >= abs(gaps[0]) for gap in gaps)} of {len(gaps)} ways are as extreme")
+charts.null_chart(
+    [gap / 5 for gap in gaps], gaps[0] / 5, "Relation errors, with whole runs dealt at random"
+)
+
+# %% [markdown]
+# Compare this with the last chapter's histogram. The real difference is the same, but chance now
+# reaches it. Where two systems' runs share seeds, the test is *paired* instead, and swaps only
+# within each pair.
+#
+# Which test should we believe? Give both a case with no difference to find: two runs of a system
+# against two other runs of the *same* system.
+
+# %%
+with_relations, without = (list(runs.values()) for runs in systems.values())
+halves = tables.split_tests([with_relations, without], size=2)
+charts.false_alarm_chart(halves, "Two runs against two others of the same system")
+
+# %% [markdown]
+# The test over items finds a difference again and again. That is not quite a fair contest, since
+# with two runs a side $p_\text{runs}$ cannot fall below one third. So we also deal all ten runs
+# into two teams of five, in every possible way. The teams then differ by chance alone.
+
+# %%
+teams = tables.split_tests([with_relations + without], size=5)
+charts.false_alarm_chart(teams, "All ten runs dealt into two teams of five")
+
+# %% [markdown]
+# The test over runs keeps its promise, as an exact test must. The test over items answers its own
+# question correctly, for these models do differ. It is the wrong question for comparing methods.
+#
+# ## Do relations still help?
+#
+# Two more tools complete the comparison. A **bootstrap interval** redraws both the runs and the
+# items with replacement, and keeps the middle 95% of the differences. **Holm's correction** allows
+# for testing $m$ metrics at once: it multiplies the smallest p-value by $m$, the next by $m - 1$,
+# and so on, never letting one fall below the one before.
+
+# %%
+comparison = compare_scores(with_relations, without, metrics=[*PAPER_ALARMS, "faulty_items"])
+tables.comparison_frame(comparison)
+
+# %% tags=["remove-cell"]
+faulty, relation = comparison["faulty_items"], comparison["relation_errors"]
+glue("audit_with", f"{faulty['mean_a']:.0f}", display=False)
+glue("audit_without", f"{faulty['mean_b']:.0f}", display=False)
+glue("audit_p_faulty", f"{faulty['p_runs']:.3f}", display=False)
+glue("audit_p_relation", f"{relation['p_runs']:.3f}", display=False)
+
+# %% [markdown]
+# The advantage survives the better metric: {glue:text}`audit_with` faulty texts a run with
+# relations, and {glue:text}`audit_without` without. It does not quite survive the stricter test,
+# which gives p = {glue:text}`audit_p_faulty` for faulty texts and
+# p = {glue:text}`audit_p_relation` for relation errors, even before correction. The intervals for
+# those two exclude zero, but a bootstrap of five runs tends to be too narrow, so trust the exact
+# test.
+#
+# This is not evidence that relations are useless. These ten runs point the paper's way and are too
+# few to settle it, and they are one setting among the many that the paper reports.
+#
+# ## Exercises
+#
+# 1. Write a false text for `item` that the checker passes, or a true one that it flags as anything
+#    but "unaccounted". Which rule of the grammar is to blame?
+# 2. Write an edit of your own: a function from a `Draft` to a new text. Plant it in the built-in
+#    corpus with `apply_edit`, and measure how often `check` catches it.
+# 3. What is the smallest $p_\text{runs}$ that three runs a side can give, unpaired and paired? How
+#    many paired runs does it take to get below 0.05? Check with
+#    `discourse_nlg.study.significance.p_runs`.
