@@ -1,9 +1,9 @@
-import itertools
 import random
 from functools import cache
 
 import pytest
 
+from discourse_nlg.structuring import documents
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
 
@@ -15,22 +15,7 @@ HEADS = (3, 3, 0, 3, 4, 3)
 
 @pytest.fixture(scope="session")
 def all_trees():
-    """Every single-root tree over n units, found by trying every choice of heads."""
-
-    def reaches_root(heads, unit):
-        for _ in heads:
-            unit = heads[unit - 1] if unit else 0
-        return unit == 0
-
-    @cache
-    def trees(n):
-        return [
-            heads
-            for heads in itertools.product(range(n + 1), repeat=n)
-            if heads.count(0) == 1 and all(reaches_root(heads, unit + 1) for unit in range(n))
-        ]
-
-    return trees
+    return cache(documents.all_trees)
 
 
 @pytest.fixture(scope="session")
@@ -86,9 +71,9 @@ def tiny(tiny_encoder, tmp_path_factory, monkeypatch):
 def toy_documents():
     """Documents of 4 to 6 units, in which a unit's first word gives away its place and its head."""
     rng = random.Random(0)
-    documents = []
+    made = []
     for number in range(60):
         size = rng.randint(4, 6)
         edus = [" ".join([role] * 2 + rng.sample(NOUNS, rng.randint(0, 1))) for role in ROLES]
-        documents.append(Document(f"toy{number}", tuple(edus[:size]), HEADS[:size]))
-    return documents
+        made.append(Document(f"toy{number}", tuple(edus[:size]), HEADS[:size]))
+    return made

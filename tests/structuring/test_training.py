@@ -8,7 +8,7 @@ from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.models import new_model
 from discourse_nlg.structuring.saving import WEIGHTS_FILE, load_model, save_model
-from discourse_nlg.structuring.training import best_epoch, learning_rate, mean_loss, train
+from discourse_nlg.structuring.training import best_epoch, mean_loss, rate_factor, train
 
 
 @pytest.mark.parametrize(
@@ -41,10 +41,12 @@ def test_a_seed_fixes_the_run_even_across_an_interruption(
 
     def run(checkpoint=None, **changes):
         model = new_model(tiny(dropout=0.2, averaging=0.9, **changes))
-        return train(model, toy_documents[:16], toy_documents[16:20], checkpoint)
+        curve = train(model, toy_documents[:16], toy_documents[16:20], checkpoint)
+        return [(epoch["train_loss"], epoch["dev_loss"]) for epoch in curve]
 
     checkpoint = Checkpoint(tmp_path / "state.safetensors")
-    run(checkpoint, epochs=1)
+    first = run(checkpoint, epochs=1)
+    assert run(checkpoint, epochs=1, seed=2) == first  # So it does resume, and not start again.
     assert run(checkpoint, epochs=3) == run(epochs=3) != run(epochs=3, seed=2)
 
 
@@ -54,8 +56,8 @@ def test_divergence_is_reported(tiny, toy_documents):
 
 
 def test_the_rate_peaks_at_the_end_of_the_warm_up():
-    rates = [learning_rate(StructuringConfig(), step) for step in (2_000, 4_000, 16_000)]
-    assert rates == pytest.approx([share * 0.001 / 4000**0.5 for share in (0.5, 1, 0.5)])
+    rates = [rate_factor(step, 4_000) for step in (2_000, 4_000, 16_000)]
+    assert rates == pytest.approx([share / 4000**0.5 for share in (0.5, 1, 0.5)])
 
 
 @pytest.mark.parametrize("fine_tune", [False, True])
@@ -84,7 +86,7 @@ def test_impossible_settings_are_refused(changes, cause):
 
 @pytest.mark.slow
 def test_fine_tuning_the_real_albert_lowers_the_loss(toy_documents):
-    model = new_model(StructuringConfig(warmup_steps=4, learning_rate=1e-4, epochs=1))
+    model = new_model(StructuringConfig(warmup_steps=4, encoder_learning_rate=1e-4, epochs=1))
     held_out = toy_documents[50:54]
     loss, before = mean_loss(model, held_out), copy_of_weights(model.embedder)
     train(model, toy_documents[:12], held_out)

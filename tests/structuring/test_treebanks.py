@@ -76,7 +76,7 @@ def test_samples_nest_and_only_the_training_one_follows_the_seed(tmp_path):
     assert treebank.training(StructuringConfig(train_share=0.5)) == whole[:40]
     assert treebank.training(StructuringConfig(train_share=0.5, train_documents=20)) == whole[:10]
     assert treebank.training(StructuringConfig(seed=2)) != whole
-    samples = [treebank.held_out(StructuringConfig(seed=s, held_out_documents=3)) for s in (1, 2)]
+    samples = [treebank.held_out(StructuringConfig(seed=s, short_documents=3)) for s in (1, 2)]
     assert samples[0] == samples[1]
     assert {name: len(part) for name, part in samples[0].items()} == {"test_short": 3}
 

@@ -5,15 +5,14 @@ from pathlib import Path
 
 import click
 
+from discourse_nlg.cli import options
 from discourse_nlg.common.settings import convert
 from discourse_nlg.structuring.config import Rule
 
-_PATH = click.Path(path_type=Path)
-
 
 @click.command("score-trees")
-@click.argument("gold", type=_PATH)
-@click.argument("predicted", type=_PATH)
+@click.argument("gold", type=options.PATH)
+@click.argument("predicted", type=options.PATH)
 @click.option(
     "--rule",
     type=click.Choice(["hirao", "li"], case_sensitive=False),
@@ -41,8 +40,8 @@ def score_trees(gold: Path, predicted: Path, rule: Rule, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("model", type=_PATH)
-@click.argument("units", type=_PATH)
+@click.argument("model", type=options.PATH)
+@click.argument("units", type=options.PATH)
 @click.option("--json", "as_json", is_flag=True, help='Print {"id", "order", "heads"}.')
 def structure(model: Path, units: Path, as_json: bool) -> None:
     """Order the clauses in UNITS, one a line, and print their tree. MODEL is a saved model.

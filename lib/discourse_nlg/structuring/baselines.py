@@ -1,7 +1,7 @@
 """The systems that need no training, and the floor and ceiling that every table needs."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 
@@ -68,5 +68,9 @@ class GoldTree:
 def new_baseline(config: StructuringConfig) -> System | GoldTree:
     if config.system == "gold_tree":
         return GoldTree()
-    kinds = {"chance": Chance, "lmd": LanguageModelDecoding, "uti": UnsupervisedTrees}
+    kinds: dict[str, Callable[[StructuringConfig], System]] = {
+        "chance": Chance,
+        "lmd": LanguageModelDecoding,
+        "uti": UnsupervisedTrees,
+    }
     return kinds[config.system](config)

@@ -33,8 +33,10 @@ class StructuringConfig:
     subtrees: bool = False  # Cut a folder's constituency trees into subtrees, as GUM's are.
     train_share: float = 1.0  # Of the training documents; a smaller share is part of a larger one.
     train_documents: int | None = None  # At most this many.
+    dev_documents: int | None = None  # At most this many decide when training stops.
     held_out: Literal["dev", "test"] = "test"  # What the finished system is scored on.
-    held_out_documents: int | None = None  # A fixed random sample of each held-out set.
+    short_documents: int | None = None  # Score only a fixed random sample of the short set,
+    long_documents: int | None = None  # and of the long one.
 
     encoder: str = "albert/albert-base-v2"
     fine_tune: bool = True
@@ -47,6 +49,7 @@ class StructuringConfig:
 
     tree_weight: float = 0.25  # The rest of DepStructurer's loss is the order of siblings.
     learning_rate: float = 0.001  # Times min(step^-0.5, step * warmup_steps^-1.5).
+    encoder_learning_rate: float = 0.001  # The same, for a fine-tuned encoder.
     warmup_steps: int = 4000
     weight_decay: float = 0.01
     gradient_clip: float = 0.2
@@ -76,12 +79,14 @@ class StructuringConfig:
 _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(
         (
-            *("train_documents", "held_out_documents", "width", "layers", "attention_heads"),
+            *("train_documents", "dev_documents", "short_documents", "long_documents"),
+            *("width", "layers", "attention_heads"),
             *("warmup_steps", "batch_size", "epochs", "patience", "beam", "roots", "lm_passes"),
         ),
         (1, math.inf),
     ),
-    **dict.fromkeys(("learning_rate", "weight_decay", "gradient_clip"), (0, math.inf)),
+    **dict.fromkeys(("learning_rate", "encoder_learning_rate"), (0, math.inf)),
+    **dict.fromkeys(("weight_decay", "gradient_clip"), (0, math.inf)),
     **dict.fromkeys(("train_share", "tree_weight"), (0, 1)),
     "seed": (0, 2**32 - 1),
     "dropout": (0, 0.9),

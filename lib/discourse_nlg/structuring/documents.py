@@ -1,6 +1,8 @@
 """Documents as dependency trees. Units are numbered from 1, and a root's head is 0."""
 
+import contextlib
 import hashlib
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -62,6 +64,17 @@ def depths(heads: Heads) -> list[int]:
         for unit in reversed(path):
             depth[unit] = depth[heads[unit - 1]] + 1
     return [depth[unit] for unit in range(1, len(heads) + 1)]
+
+
+def all_trees(units: int) -> list[tuple[int, ...]]:
+    """Every single-root tree, by trying every choice of heads: for examples of a few units."""
+    trees = []
+    for heads in itertools.product(range(units + 1), repeat=units):
+        if heads.count(0) == 1:
+            with contextlib.suppress(ValueError):
+                depths(heads)
+                trees.append(heads)
+    return trees
 
 
 def with_one_root(heads: Heads) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """The three trained systems: the pointer network, TI+LMD and DepStructurer."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import torch
@@ -139,7 +139,7 @@ class DepStructurer(TreeModel):
     def order_groups(
         self, batch: Sequence[Units], units: Tensor, groups: Groups
     ) -> list[list[int]]:
-        orders = {}
+        orders: dict[int, list[int]] = {}
         # By size, or one large family would pad hundreds of pairs, each with a beam of its own.
         for size in {len(siblings) for _, siblings in groups}:
             alike = [index for index, (_, siblings) in enumerate(groups) if len(siblings) == size]
@@ -151,7 +151,11 @@ class DepStructurer(TreeModel):
 
 def new_model(config: StructuringConfig) -> Model:
     """An untrained model, seeded by its configuration."""
-    kinds = {"pointer": PointerNetwork, "ti_lmd": TreeInduction, "depstructurer": DepStructurer}
+    kinds: dict[str, Callable[[StructuringConfig], Model]] = {
+        "pointer": PointerNetwork,
+        "ti_lmd": TreeInduction,
+        "depstructurer": DepStructurer,
+    }
     torch.manual_seed(config.seed)
     return kinds[config.system](config).to(find_device()).eval()
 

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import math
 import random
+import time
 from collections.abc import Sequence
 
 import torch
@@ -37,18 +38,24 @@ def train(
     if not config.fine_tune:
         sample = documents[:_STANDARDISING_DOCUMENTS]
         model.encoder.standardise_like(model.embedder([edu for doc in sample for edu in doc.edus]))
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=config.weight_decay, fused=True)
+    own = [weights for name, weights in model.named_parameters() if not name.startswith("embedder")]
+    groups = [
+        {"params": own, "base_rate": config.learning_rate},
+        {"params": list(model.embedder.parameters()), "base_rate": config.encoder_learning_rate},
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=config.weight_decay, fused=True)
     # The model that is validated and kept: a moving average of the one that takes the steps.
     average = copy.deepcopy(model) if config.averaging else model
     both = torch.nn.ModuleList([model, average])
     best, curve = checkpoint.load(both, optimiser) if checkpoint else ({}, [])
     while len(curve) < config.epochs and len(curve) - best_epoch(curve) < config.patience:
-        epoch = len(curve) + 1
+        epoch, started = len(curve) + 1, time.perf_counter()
         train_loss = _train_epoch(model, average, optimiser, documents, epoch)
         dev_loss = mean_loss(average, development)
         if not math.isfinite(dev_loss):
             raise UserError(f"training diverged in epoch {epoch}; lower 'learning_rate'")
-        curve.append({"epoch": epoch, "train_loss": train_loss, "dev_loss": dev_loss})
+        losses = {"train_loss": train_loss, "dev_loss": dev_loss}
+        curve.append({"epoch": epoch, **losses, "seconds": time.perf_counter() - started})
         if best_epoch(curve) == epoch:
             best = copy_of_weights(average)
         if checkpoint:
@@ -62,9 +69,9 @@ def best_epoch(curve: Curve) -> int:
     return int(min(curve, key=lambda entry: entry["dev_loss"])["epoch"]) if curve else 0
 
 
-def learning_rate(config: StructuringConfig, step: int) -> float:
+def rate_factor(step: int, warmup_steps: int) -> float:
     """Vaswani et al. (2017): a linear warm-up, then the inverse square root. Steps count from 1."""
-    return config.learning_rate * min(step**-0.5, step * config.warmup_steps**-1.5)
+    return min(step**-0.5, step * warmup_steps**-1.5)
 
 
 def _train_epoch(
@@ -87,7 +94,8 @@ def _train_epoch(
         optimiser.zero_grad()
         (loss / _units(batch)).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
-        optimiser.param_groups[0]["lr"] = learning_rate(config, step)
+        for group in optimiser.param_groups:
+            group["lr"] = group["base_rate"] * rate_factor(step, config.warmup_steps)
         optimiser.step()
         if average is not model:
             # A short memory at first, or the random start would linger in the average.

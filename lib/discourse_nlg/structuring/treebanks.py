@@ -58,14 +58,18 @@ class Treebank:
 
     def development(self, config: StructuringConfig) -> list[Document]:
         """The documents whose loss ends training."""
-        return _in_random_order(self.sets["dev_short"])[: config.held_out_documents]
+        return _in_random_order(self.sets["dev_short"])[: config.dev_documents]
 
     def held_out(self, config: StructuringConfig) -> dict[str, list[Document]]:
         """The sets that a run is scored on. A sample is the same for every seed."""
+        sizes = {
+            f"{config.held_out}_short": config.short_documents,
+            f"{config.held_out}_long": config.long_documents,
+        }
         return {
-            name: _in_random_order(documents)[: config.held_out_documents]
-            for name, documents in self.sets.items()
-            if name.startswith(config.held_out) and documents
+            name: _in_random_order(self.sets[name])[:size]
+            for name, size in sizes.items()
+            if self.sets[name]
         }
 
 
@@ -84,7 +88,7 @@ def scidtb() -> Treebank:
 def gum_trees() -> list[tuple[str, Tree]]:
     """GUM's whole trees, each with its split."""
     listing, *paths = published_files(["gum/splits.md", *published_names("gum/rst/lisp_nary/")])
-    split_of = {}
+    split_of: dict[str, str] = {}
     for section in read_text(listing).split("\n## ")[1:]:
         split_of |= dict.fromkeys(re.findall(r"\* (\S+)", section), section.split()[0])
     return [(split_of[path.stem], read_file(path)[0]) for path in paths]
@@ -158,7 +162,7 @@ def _random_splits(parts: dict[str, list[Document]]) -> dict[str, str]:
     names = sorted(parts, key=_draw)
     trainable = [name for name in names if min(map(len, parts[name])) <= SHORT[1]]
     long = [name for name in names if min(map(len, parts[name])) > SHORT[1]]
-    split_of = {}
+    split_of: dict[str, str] = {}
     for split, long_share in (("dev", 1 / 3), ("test", 1)):
         most_short, most_long = PAPER_SIZES[split]
         short_count = min(most_short, max(1, len(names) // 10))

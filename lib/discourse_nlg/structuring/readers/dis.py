@@ -26,7 +26,11 @@ _TOKEN = re.compile(
 
 
 def read_dis(path: Path) -> list[ConstituencyTree]:
-    source = read_text(path, MAX_TREE_BYTES).rstrip()
+    return [parse_dis(read_text(path, MAX_TREE_BYTES), path.stem, path)]
+
+
+def parse_dis(source: str, name: str, path: Path | None = None) -> ConstituencyTree:
+    source = source.rstrip()
     parser = _Parser()
     position = 0
     try:
@@ -43,10 +47,10 @@ def read_dis(path: Path) -> list[ConstituencyTree]:
             raise ValueError("the file ends before its brackets close; is it cut off?")
     except ValueError as error:
         line = source.count("\n", 0, position) + 1
-        raise UserError(f"{path}, line {line}: {error}") from None
+        raise UserError(f"{path or name}, line {line}: {error}") from None
     if not parser.roots:
-        raise UserError(f"{path}: holds no tree")
-    return [ConstituencyTree(path.stem, parser.roots, parser.texts)]
+        raise UserError(f"{path or name}: holds no tree")
+    return ConstituencyTree(name, parser.roots, parser.texts)
 
 
 class _Parser:

@@ -76,7 +76,8 @@ def _roots(document: Element) -> list[Node]:
     units = {segment.attrib["id"]: unit for unit, segment in enumerate(segments, 1)}
     spans: dict[str, tuple[int, Node]] = {}  # By id: its first unit, and it with its satellites.
     for name in reversed(top_down):
-        nuclei, satellites = [(units[name], Node(units[name]))] if name in units else [], []
+        nuclei = [(units[name], Node(units[name]))] if name in units else []
+        satellites: list[tuple[int, Node]] = []
         for child in filter(spans.__contains__, attached[name]):
             node = spans[child][1]
             node.relation = elements[child].get("relname", "span")

@@ -1,0 +1,187 @@
+"""One Part II run, from its documents to its stored result. Each step reuses what is stored."""
+
+import json
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from discourse_nlg.common.downloads import CorpusChoice
+from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
+from discourse_nlg.common.settings import convert
+from discourse_nlg.pipeline.museum_treebank import museum_treebank
+from discourse_nlg.structuring import metrics, treebanks
+from discourse_nlg.structuring.config import (
+    SYSTEMS,
+    TRAINED_SYSTEMS,
+    Rule,
+    StructuringConfig,
+    SystemName,
+)
+from discourse_nlg.structuring.documents import Document, Structure
+from discourse_nlg.structuring.predictions import from_record, to_record
+from discourse_nlg.structuring.treebanks import Treebank
+from discourse_nlg.study.store import Record, Run, RunKey, Store, model_checksums
+from discourse_nlg.study.structuring_grid import OPEN_TREEBANKS, structuring_config
+
+TASK = "structuring"
+RECIPE = 1  # Raise it when conversion, sampling, the models or training change.
+_CURVE_FILE = "curve.json"
+
+
+def choose_treebank(config: StructuringConfig, corpus: str = "published") -> StructuringConfig:
+    """Apply `--corpus`, which decides between a published treebank and the built-in one.
+
+    `auto` takes the published one if it can be had. A user's own folder is never replaced.
+    """
+    corpus = convert("corpus", corpus, CorpusChoice)
+    if config.treebank.lower() not in OPEN_TREEBANKS:
+        return config
+    if corpus == "auto":
+        try:
+            load_treebank(config)
+        except DataUnavailableError as error:
+            notice(f"using the built-in treebank, as the published one cannot be had: {error}")
+            corpus = "builtin"
+    return replace(config, treebank="builtin" if corpus == "builtin" else config.treebank.lower())
+
+
+def load_treebank(config: StructuringConfig) -> Treebank:
+    return _load(config.treebank, config.rule, config.subtrees)
+
+
+@lru_cache(maxsize=3)  # A study's runs share a few treebanks, and MEGA-DT takes minutes to read.
+def _load(name: str, rule: Rule, subtrees: bool) -> Treebank:
+    ready = {
+        "builtin": museum_treebank,
+        "scidtb": treebanks.scidtb,
+        "gum": lambda: treebanks.gum(rule),
+    }
+    if name.lower() in ready:
+        return ready[name.lower()]()
+    folder = Path(name).expanduser()
+    if not name or not folder.exists():
+        raise UserError(
+            f"parameter 'treebank' must be {', '.join(ready)} or a folder of trees, not {name!r}"
+        )
+    return treebanks.from_folder(folder, rule, subtrees)
+
+
+@dataclass
+class StructuringJob:
+    profile: str
+    config: StructuringConfig
+    _decoding_seconds: float = field(default=0.0, init=False, repr=False)
+
+    @cached_property
+    def treebank(self) -> Treebank:
+        return load_treebank(self.config)
+
+    @cached_property
+    def held_out(self) -> dict[str, list[Document]]:
+        if sets := self.treebank.held_out(self.config):
+            return sets
+        raise UserError(f"{self.config.treebank}: has no test split; set 'held_out' to dev")
+
+    @cached_property
+    def key(self) -> RunKey:
+        config, name = self.config, self.treebank.name
+        ready = config.treebank.lower() in (*OPEN_TREEBANKS, "builtin")
+        label = "-".join(
+            [name.lower() if ready else "own", config.system.replace("_", "-")]
+            + [f"{100 * config.train_share:.0f}"] * (config.system in TRAINED_SYSTEMS)
+            + [f"seed{config.seed}"]
+        )
+        data = self.treebank.checksums | model_checksums(config.encoder)
+        return RunKey(TASK, label, self.profile, name, asdict(config), data, RECIPE)
+
+    def train(self, store: Store) -> list[Record]:
+        """Train into ``store.model_folder(key)``, and return the curve: none for a baseline."""
+        folder = store.model_folder(self.key)
+        if stored := store.get(self.key):
+            return stored.curve
+        if self.config.system not in TRAINED_SYSTEMS:
+            return []
+        if folder.is_dir():
+            return json.loads((folder / _CURVE_FILE).read_text())
+
+        # Listing a study's runs should not wait for torch.
+        from discourse_nlg.common.checkpoints import Checkpoint
+        from discourse_nlg.structuring.models import new_model
+        from discourse_nlg.structuring.saving import save_model
+        from discourse_nlg.structuring.training import search_dropout, train
+
+        config, _ = self.config, self.held_out  # A missing test split should fail early.
+        documents = self.treebank.training(config), self.treebank.development(config)
+        if config.dropout_search:
+            losses = search_dropout(config, *documents)
+            config = replace(config, dropout=min(losses, key=losses.__getitem__))
+        model = new_model(config)
+        checkpoint = Checkpoint(store.work_folder(self.key) / "checkpoint.safetensors")
+        # The dropout is recorded because a search may have chosen it.
+        facts = {"documents": len(documents[0]), "dropout": config.dropout}
+        curve = [epoch | facts for epoch in train(model, *documents, checkpoint)]
+        draft = store.new_draft(self.key)
+        save_model(model, draft)
+        (draft / _CURVE_FILE).write_text(json.dumps(curve))
+        store.publish(draft, folder)
+        return curve
+
+    def decode(self, store: Store) -> dict[str, list[Structure]]:
+        """The system's answer for each document of each held-out set."""
+        if (stored := store.get(self.key)) and self.config.system != "gold_tree":
+            return {
+                name: [from_record(row, row["units"]) for row in rows]
+                for name, rows in stored.items.items()
+            }
+
+        from discourse_nlg.structuring.baselines import new_baseline
+        from discourse_nlg.structuring.saving import load_model
+
+        started, trained = time.perf_counter(), self.config.system in TRAINED_SYSTEMS
+        system = load_model(store.model_folder(self.key)) if trained else new_baseline(self.config)
+        answers = {name: system.predict(documents) for name, documents in self.held_out.items()}
+        self._decoding_seconds = time.perf_counter() - started
+        return answers
+
+    def score(self, store: Store, answers: Mapping[str, list[Structure]]) -> Run:
+        """Score the answers and store the run."""
+        if stored := store.get(self.key):
+            return stored
+        items = {
+            name: [self._item(*pair) for pair in zip(documents, answers[name], strict=True)]
+            for name, documents in self.held_out.items()
+        }
+        scores: dict[str, Record] = {
+            name: {"documents": len(rows), **metrics.average(rows)} for name, rows in items.items()
+        }
+        curve = self.train(store)
+        timings = {
+            "training": sum(epoch["seconds"] for epoch in curve),
+            "decoding": self._decoding_seconds,
+        }
+        run = Run(self.key, curve, timings, scores, items)
+        store.put(run)
+        return run
+
+    def run(self, store: Store) -> Run:
+        self.train(store)
+        return self.score(store, self.decode(store))
+
+    def _item(self, document: Document, answer: Structure) -> Record:
+        # The gold tree is the treebank's own annotation, which is not ours to pass on.
+        kept = Structure(answer.order) if self.config.system == "gold_tree" else answer
+        scores = metrics.score(document, answer)
+        return to_record(document.id, kept) | {"units": len(document), **scores}
+
+
+def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[SystemName, StructuringJob]:
+    """One job for each system, all on one treebank."""
+    overrides["treebank"] = choose_treebank(
+        structuring_config(profile, **overrides), corpus
+    ).treebank
+    return {
+        system: StructuringJob(profile, structuring_config(profile, system=system, **overrides))
+        for system in SYSTEMS
+    }

@@ -1,0 +1,55 @@
+"""The tables and drawings of the error analysis, on cases small enough to count."""
+
+from itertools import permutations
+from statistics import fmean
+
+import pandas as pd
+import pytest
+
+from discourse_nlg.publishing import tree_tables
+from discourse_nlg.publishing.tree_drawings import block_drawing, dependency_drawing
+from discourse_nlg.structuring.documents import Document, Structure
+from discourse_nlg.structuring.metrics import blocked_tau
+
+
+def drawn(chart, field):
+    return [row for layer in chart.layer for row in layer.data.values if field in row]
+
+
+def test_neighbours_are_counted_over_all_pairs():
+    rows = pd.DataFrame({"system": "s", "order": [[3, 4, 5, 1, 2], [1, 3, 2]], "units": [5, 3]})
+    assert tree_tables.neighbour_table(rows).loc["s"].tolist() == [50, 50, 0]
+
+
+def test_attachments_are_grouped_by_the_true_heads_distance():
+    document = Document("d", tuple("abcde"), (0, 1, 1, 1, 1))
+    table = tree_tables.attachment_table([document], [Structure((), (0, 1, 1, 3, 4))])
+    assert table.to_numpy().tolist() == [[1, 100], [1, 100], [2, 50], [1, 0]]
+
+
+def test_examples_are_ranked_by_the_lead_among_the_longer_documents():
+    cases = [("a", 9, 5), ("b", 9, -5), ("c", 9, 20), ("short", 4, 90)]
+    rows = pd.DataFrame(
+        {"id": name, "units": units, "seed": 1, "system": system, "blocked_tau": score}
+        for name, units, lead in cases
+        for system, score in [("DepStructurer", lead), ("Pointer network", 0)]
+    )
+    assert tree_tables.telling_documents(rows) == {"best": "c", "median": "a", "worst": "b"}
+
+
+def test_sampled_chance_is_near_the_mean_of_all_orders():
+    exact = 100 * fmean(map(blocked_tau, permutations(range(1, 6))))
+    assert tree_tables.chance_table([5], 2000).loc[5, "Blocked τ"] == pytest.approx(exact, abs=3)
+
+
+def test_blocks_share_a_colour_and_only_arcs_inside_them_are_drawn():
+    chart = block_drawing({"model": Structure((4, 5, 3, 1, 2), (2, 0, 2, 3, 4))}, "title")
+    colour = {row["unit"]: row["colour"] for row in drawn(chart, "colour")}
+    assert colour[4] == colour[5] != colour[1] == colour[2] != colour[3]
+    assert {(row["head"], row["dependent"]) for row in drawn(chart, "path")} == {(2, 1), (4, 5)}
+
+
+def test_an_arcs_label_follows_the_order_drawn():
+    chart = dependency_drawing("abc", (2, 0, 2), "title", order=(3, 2, 1))
+    labels = {row["dependent"]: row["label"] for row in drawn(chart, "label")}
+    assert labels == {1: "R", 2: "root", 3: "L"}

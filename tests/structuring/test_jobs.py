@@ -1,0 +1,102 @@
+"""Stored runs, their tables and the `structure` command, which all need the tiny encoder."""
+
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from discourse_nlg.cli import main
+from discourse_nlg.common.errors import DataUnavailableError, UserError
+from discourse_nlg.publishing import tree_tables
+from discourse_nlg.structuring import training
+from discourse_nlg.structuring.config import SYSTEMS
+from discourse_nlg.structuring.readers.dependencies import to_json_line
+from discourse_nlg.structuring.saving import load_model
+from discourse_nlg.study import structuring_runs
+from discourse_nlg.study.store import Store
+from discourse_nlg.study.structuring_runs import StructuringJob, choose_treebank
+
+
+@pytest.fixture
+def job(tiny, toy_documents, tmp_path):
+    folder = tmp_path / "toys"
+    folder.mkdir()
+    parts = {"train": toy_documents[:48], "dev": toy_documents[48:52], "test": toy_documents[52:]}
+    for split, documents in parts.items():
+        (folder / f"{split}.jsonl").write_text("\n".join(map(to_json_line, documents)))
+    return lambda **changes: StructuringJob("cpu", tiny(treebank=str(folder), **changes))
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "results")
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def test_every_system_is_stored_and_then_reused_without_its_weights(job, store, monkeypatch):
+    jobs = [job(system=name, short_documents=3 if name == "lmd" else None) for name in SYSTEMS]
+    runs = [each.run(store) for each in jobs]
+    shutil.rmtree(store.root / "models")
+    monkeypatch.setattr(training, "train", None)
+    assert [each.run(store) for each in jobs] == runs
+    assert job(seed=2).key not in store
+
+    table = tree_tables.score_table(tree_tables.document_scores(runs, "test_short"))
+    assert list(table["Documents"]) == [8, 3, 8, 8, 8, 8, 8]
+    assert list(table["UAS"] == "–") == [True, True, False, False, True, False, False]
+    assert list(table["Blocked τ"]) == [
+        f"{r.scores['test_short']['blocked_tau']:.1f}" for r in runs
+    ]
+    assert tree_tables.document_scores(runs, "test_short", shared=True)["id"].nunique() == 3
+    with pytest.raises(ValueError, match="pools only"):
+        tree_tables.document_scores(runs * 2, "test_short")
+    assert "heads" not in runs[-1].items["test_short"][0]  # The gold tree is not passed on.
+
+
+def test_the_commands_reproduce_a_stored_runs_scores_and_order_a_users_clauses(
+    job, store, tmp_path
+):
+    job = job(epochs=12)
+    scores = job.run(store).scores["test_short"]
+    model, gold = store.model_folder(job.key), tmp_path / "toys" / "test.jsonl"
+    (tmp_path / "predicted.jsonl").write_text(invoke("structure", model, gold, "--json"))
+    rescored = json.loads(invoke("score-trees", gold, tmp_path / "predicted.jsonl", "--json"))
+    assert rescored | {"documents": 8} == pytest.approx(scores)
+
+    clauses = tmp_path / "clauses.txt"
+    clauses.write_text("third third\r\n\r\nfourth fourth\r\nsecond second\r\nfirst first", "utf-16")
+    assert invoke("structure", model, clauses).splitlines() == [
+        "unit  head  text",
+        "   4     1    first first",
+        "   3     1    second second",
+        "   1  root  third third",
+        "   2     1    fourth fourth",
+    ]
+
+
+def test_the_dropout_search_trains_with_the_rate_of_least_development_loss(job, store):
+    small = {"epochs": 1, "train_documents": 8}
+    losses = {
+        rate: job(dropout=rate, **small).train(store)[0]["dev_loss"]
+        for rate in training.SEARCHED_DROPOUTS
+    }
+    searching = job(dropout=0.9, dropout_search=True, **small)
+    assert searching.train(store)[0]["dev_loss"] == min(losses.values())
+    assert load_model(store.model_folder(searching.key)).config.dropout == min(
+        losses, key=losses.get
+    )
+
+
+def test_only_auto_falls_back_and_never_from_a_users_folder(tiny, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("DISCOURSE_NLG_DATA", str(tmp_path))
+    structuring_runs._load.cache_clear()
+    assert choose_treebank(tiny(), "auto").treebank == "builtin"
+    assert "using the built-in treebank" in capsys.readouterr().err
+    with pytest.raises(DataUnavailableError):
+        structuring_runs.load_treebank(choose_treebank(tiny(), "published"))
+    with pytest.raises(UserError, match="or a folder of trees, not 'nowhere'"):
+        structuring_runs.load_treebank(choose_treebank(tiny(treebank="nowhere"), "builtin"))
