@@ -15,8 +15,20 @@ html:
   use_repository_button: false
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline]
   config:
+    # Jupyter Book's own list, less Thebe (which needs a CDN) and with a local MathJax.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_comments # Switched off, but Jupyter Book passes it a setting.
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_external_toc
+      - sphinx_togglebutton
+      - sphinxcontrib.bibtex
+      - sphinx-mathjax-offline
+    html_context: { default_mode: auto }
     bibtex_reference_style: author_year
     myst_heading_anchors: 3
     nb_merge_streams: true

@@ -35,7 +35,8 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
         nbformat.write(_with_local_charts(notebook), source / f"{name}.ipynb")
     version = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
     bundle = vl_convert.javascript_bundle(None, vl_version=version)
-    (source / "_static" / "vega.js").write_text(bundle, encoding="utf-8")
+    # In a function, or its one-letter names clash with those of Sphinx's scripts.
+    (source / "_static" / "vega.js").write_text(f"(() => {{\n{bundle}\n}})();", encoding="utf-8")
 
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     command += [str(source), "--config", str(PROJECT_ROOT / "_config.yml"), "--toc", str(CONTENTS)]

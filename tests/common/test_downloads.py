@@ -1,0 +1,75 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from discourse_nlg.common import downloads
+from discourse_nlg.common.errors import DataUnavailableError, UserError
+
+NAME, CONTENT = "gum/splits.md", b"a file of our own\n" * 500
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests.append(self.path)
+            self.send_response(server.status)
+            self.send_header("Content-Length", str(len(CONTENT)))
+            self.end_headers()
+            self.wfile.write(server.body)
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.requests, server.status, server.body = [], 200, CONTENT
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    monkeypatch.delenv("DISCOURSE_NLG_DATA", raising=False)
+    monkeypatch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path))
+    monkeypatch.setenv("DISCOURSE_NLG_MIRROR", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.setattr(downloads, "checksums", lambda: {NAME: hashlib.sha256(CONTENT).hexdigest()})
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_file_is_downloaded_once_from_its_pinned_commit(server):
+    for _ in range(2):
+        assert downloads.published_files([NAME])[0].read_bytes() == CONTENT
+    assert server.requests == [
+        "/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/splits.md"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [(200, CONTENT[:100]), (200, CONTENT.upper()), (404, CONTENT)],
+    ids=["cut off", "wrong", "missing"],
+)
+def test_a_bad_download_never_enters_the_cache(server, tmp_path, status, body):
+    server.status, server.body = status, body
+    with pytest.raises(DataUnavailableError, match=r"splits\.md"):
+        downloads.published_files([NAME])
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_a_damaged_cache_is_mended(server):
+    downloads.published_files([NAME])[0].write_text("damaged")
+    assert downloads.published_files([NAME])[0].read_bytes() == CONTENT
+
+
+def test_fetch_makes_a_folder_that_serves_without_the_network(server, cli, tmp_path, monkeypatch):
+    assert cli("fetch", "--to", tmp_path / "class").exit_code == 0
+    monkeypatch.setenv("DISCOURSE_NLG_DATA", str(tmp_path / "class"))
+    assert downloads.published_files([NAME]) == [tmp_path / "class" / NAME]
+    assert len(server.requests) == 1
+
+    (tmp_path / "class" / NAME).write_text("edited")
+    with pytest.raises(UserError, match="wrong SHA-256"):
+        downloads.published_files([NAME])
+
+
+def test_every_published_file_has_a_source():
+    assert all(name.startswith(tuple(downloads.SOURCES)) for name in downloads.published_names())

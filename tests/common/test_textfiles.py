@@ -1,0 +1,33 @@
+import pytest
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.textfiles import read_lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("final", [True, False])
+def test_every_way_of_saving_gives_the_same_lines(tmp_path, encoding, newline, final):
+    lines = ["Tromsø", "", "one\u2028line"]
+    path = tmp_path / "file"
+    path.write_bytes((newline.join(lines) + newline * final).encode(encoding))
+    assert read_lines(path) == lines
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("ok\nTromsø".encode("latin-1"), "line 2: not valid UTF-8"),
+        ("plain".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        (b"x" * 101, "larger than the limit"),
+    ],
+)
+def test_an_unreadable_file_is_refused_with_its_cause(tmp_path, content, cause):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(UserError, match=cause):
+        read_lines(tmp_path / "file", max_bytes=100)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(UserError, match="absent: cannot be read"):
+        read_lines(tmp_path / "absent")

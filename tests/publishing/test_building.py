@@ -1,0 +1,81 @@
+import nbformat
+import papermill
+import pytest
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.publishing import chapters
+from discourse_nlg.publishing.plan_charts import plan_layout
+from discourse_nlg.publishing.training_charts import output_diffs, word_diff
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["-p", "portoin", 5], "unknown parameter 'portoin'. Did you mean 'portion'?"),
+        (["-p", "seed", "one"], "parameter 'seed' must be a whole number"),
+        (["-p", "variant", "rst"], "parameter 'variant' must be one of rststruct"),
+        (["-p", "corpus", "builtin"], "with --corpus"),
+        (["corpus", "-p", "seed", 2], "unknown parameter 'seed'"),
+        (["prologue"], "unknown chapter 'prologue'"),
+    ],
+)
+def test_a_mistake_stops_the_build_before_any_chapter_runs(cli, tmp_path, words, cause):
+    result = cli("book", "--out", tmp_path, *words)
+    assert result.exit_code == 1
+    assert result.stderr.startswith("Error: ")
+    assert cause in result.stderr
+
+
+def test_a_folder_of_other_files_is_not_replaced(cli, tmp_path):
+    (tmp_path / "html").mkdir()
+    (tmp_path / "html" / "mine.html").touch()
+    assert "not a built book" in cli("book", "--no-execute", "--out", tmp_path).stderr
+    assert (tmp_path / "html" / "mine.html").exists()
+
+
+@pytest.mark.slow
+def test_a_failing_cell_fails_the_build(cli, tmp_path, monkeypatch):
+    (tmp_path / "introduction.py").write_text("# %%\n1 / 0\n")
+    monkeypatch.setattr(chapters, "SCRIPTS", tmp_path)
+    result = cli("book", "--out", tmp_path)
+    assert result.exit_code == 1
+    assert "chapter introduction failed in cell 1: ZeroDivisionError" in result.stderr
+    assert not (tmp_path / "html").exists()
+
+
+@pytest.mark.slow
+def test_a_users_mistake_inside_a_chapter_is_one_message(tmp_path):
+    with pytest.raises(UserError, match=r"^chapter corpus: parameter 'corpus' must be one of"):
+        chapters.execute("corpus", chapters.read_script("corpus"), {"corpus": "x"}, tmp_path)
+
+
+@pytest.mark.slow
+def test_plain_papermill_refuses_an_unknown_parameter(tmp_path):
+    source, output = chapters.PAGES / "corpus.ipynb", tmp_path / "out.ipynb"
+    with pytest.raises(papermill.PapermillExecutionError, match="unknown parameter 'corpsu'"):
+        papermill.execute_notebook(source, output, {"corpsu": "builtin"}, progress_bar=False)
+
+
+def test_progress_bars_are_dropped_and_notices_kept():
+    text = "\rDecoding:  50%|█ | 1/2\r      \rNotice: a plan is long\n"
+    cell = nbformat.v4.new_code_cell(
+        outputs=[nbformat.v4.new_output("stream", name="stderr", text=text)]
+    )
+    tidied = chapters._tidied(nbformat.v4.new_notebook(cells=[cell]))
+    assert tidied.cells[0].outputs[0].text == "Notice: a plan is long\n"
+
+
+def test_a_diff_marks_words_and_keeps_text_as_text():
+    diff = word_diff("It is a jug.", "It is a <b>.")
+    assert "> jug</del>" in diff
+    assert "> &lt;b&gt;</ins>." in diff
+    assert "<script" not in output_diffs("<script>", {"<script>": "<script>"}).data
+
+
+def test_a_drawn_plan_lists_its_facts_in_order(museum):
+    plan = museum.standard[0].plan
+    leaves = sorted(
+        (node["y"], node["label"]) for node in plan_layout(plan)[0] if node["kind"] == "fact"
+    )
+    expected = [f"{fact.predicate}({fact.subject}, {fact.value})" for fact in plan.facts]
+    assert leaves == list(enumerate(expected))

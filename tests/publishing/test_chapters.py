@@ -1,0 +1,75 @@
+"""The committed notebooks: in step with their scripts, and with what the code now computes."""
+
+import os
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.publishing.chapters import PAGES, SCRIPTS, chapter_names, read_script
+
+
+def committed(name):
+    return nbformat.read(PAGES / f"{name}.ipynb", 4)
+
+
+def content(notebook):
+    cells = [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
+    return [cell for cell in cells if "injected-parameters" not in cell[2]]
+
+
+def nbval(notebook, folder, first_cell=None):
+    """Run a notebook against its own outputs, in an empty folder and with no published data."""
+    if first_cell:
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(first_cell))
+    nbformat.write(notebook, folder / "chapter.ipynb")
+    # Notices and libraries' warnings are not results.
+    (folder / "conftest.py").write_text(
+        "def pytest_collectstart(collector):\n"
+        "    if hasattr(collector, 'skip_compare'):\n"
+        "        collector.skip_compare += ('stderr',)\n"
+    )
+    environment = os.environ | {
+        "DISCOURSE_NLG_TOKEN_RUN": "1",
+        "DISCOURSE_NLG_DATA": str(folder),
+        "DISCOURSE_NLG_CACHE": str(folder / "cache"),
+    }
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "chapter.ipynb"]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_every_script_is_in_the_book():
+    assert {path.stem for path in SCRIPTS.glob("*.py")} == set(chapter_names())
+
+
+@pytest.mark.parametrize("name", chapter_names())
+def test_a_notebook_does_not_lag_its_script(name):
+    advice = f"run `discourse-nlg book {name} --update`"
+    assert content(committed(name)) == content(read_script(name)), advice
+
+
+@pytest.mark.parametrize("name", chapter_names())
+def test_a_notebook_holds_no_local_path(name):
+    local = rf"{re.escape(str(PROJECT_ROOT))}/|site-packages|(?<![\w.])/(tmp|home|root|Users)/"
+    assert not re.search(local, (PAGES / f"{name}.ipynb").read_text(encoding="utf-8"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", chapter_names())
+def test_nbval(name, tmp_path):
+    result = nbval(committed(name), tmp_path)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.slow
+def test_nbval_notices_a_changed_metric(tmp_path):
+    never_wrong = (
+        "from discourse_nlg.realisation.evaluation import paper_metrics\n"
+        "paper_metrics.relation_error = lambda *_: False"
+    )
+    result = nbval(committed("evaluation"), tmp_path, never_wrong)
+    assert result.returncode == 1
+    assert "Cell outputs differ" in result.stdout
