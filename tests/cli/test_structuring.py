@@ -40,7 +40,7 @@ def test_convert_prints_a_line_a_document(gold, options, heads):
 
 
 def test_scores_are_means_in_percent_whatever_the_order_of_the_lines(gold):
-    records = [{"id": "b", "order": [2, 3, 1], "heads": [0, 1, 2]}, PERFECT]
+    records = [{"id": "b", "order": [2.0, 3, 1], "heads": [0, 1, 2]}, PERFECT]
     expected = {
         "blocked_tau": 2 / 3,
         "tau": 1 / 3,

@@ -13,7 +13,9 @@ from discourse_nlg.structuring.metrics import blocked_tau
 
 
 def drawn(chart, field):
-    return [row for layer in chart.layer for row in layer.data.values if field in row]
+    # Altair moves data that several layers share up to the chart.
+    tables = [part.data.values for part in (chart, *chart.layer) if hasattr(part.data, "values")]
+    return [row for rows in tables for row in rows if field in row]
 
 
 def test_neighbours_are_counted_over_all_pairs():

@@ -78,6 +78,12 @@ def test_the_commands_reproduce_a_stored_runs_scores_and_order_a_users_clauses(
     ]
 
 
+def test_an_edited_treebank_is_another_run(job, tmp_path):
+    before, path = job().key, tmp_path / "toys" / "train.jsonl"
+    path.write_text(path.read_text().replace("jug", "mug"))
+    assert job().key != before
+
+
 def test_the_dropout_search_trains_with_the_rate_of_least_development_loss(job, store):
     small = {"epochs": 1, "train_documents": 8}
     losses = {
@@ -93,7 +99,7 @@ def test_the_dropout_search_trains_with_the_rate_of_least_development_loss(job, 
 
 def test_only_auto_falls_back_and_never_from_a_users_folder(tiny, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("DISCOURSE_NLG_DATA", str(tmp_path))
-    structuring_runs._load.cache_clear()
+    structuring_runs._ready_treebank.cache_clear()
     assert choose_treebank(tiny(), "auto").treebank == "builtin"
     assert "using the built-in treebank" in capsys.readouterr().err
     with pytest.raises(DataUnavailableError):

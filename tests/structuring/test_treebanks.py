@@ -35,9 +35,9 @@ def test_a_large_folder_is_split_into_the_papers_sizes(tmp_path, monkeypatch):
 
 
 def test_a_small_folder_holds_out_a_tenth_twice_and_says_what_it_drops(tmp_path, capsys):
-    write_trees(tmp_path / "all.jsonl", [5] * 30 + [1])
-    assert counts(treebanks.from_folder(tmp_path, "hirao")) == [24, 3, 0, 3, 0]
-    assert "1 of 31 trees are left out" in capsys.readouterr().err
+    write_trees(tmp_path / "test.jsonl", [5] * 30 + [1] + [40] * 90)
+    assert counts(treebanks.from_folder(tmp_path, "hirao")) == [24, 3, 30, 3, 60]
+    assert "1 of 121 trees are left out" in capsys.readouterr().err
 
 
 def test_the_users_lists_decide_and_their_mistakes_are_named(tmp_path):

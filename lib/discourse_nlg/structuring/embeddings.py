@@ -39,6 +39,8 @@ class Embedder(nn.Module):
     def __init__(self, name: str, unit_tokens: int) -> None:
         super().__init__()
         self.tokenizer = pretrained(transformers.AutoTokenizer, name)
+        if self.tokenizer.mask_token is None:
+            raise UserError(f"the encoder {name!r} is not a masked language model like ALBERT")
         self.network = pretrained(transformers.AutoModel, name)
         self.width: int = self.network.config.hidden_size
         self.unit_tokens = unit_tokens

@@ -110,6 +110,8 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
         top = file.relative_to(folder).parts[:1]
         if top and (split := Path(top[0]).stem.lower()) in SPLITS:
             by_subfolder[tree.id] = split
+    if "train" not in by_subfolder.values():  # A lone test.dis is a tree, and not a split.
+        by_subfolder = {}
     usable = {
         name: documents
         for name, documents in parts.items()
@@ -162,10 +164,11 @@ def _random_splits(parts: dict[str, list[Document]]) -> dict[str, str]:
     names = sorted(parts, key=_draw)
     trainable = [name for name in names if min(map(len, parts[name])) <= SHORT[1]]
     long = [name for name in names if min(map(len, parts[name])) > SHORT[1]]
+    tenth = max(1, len(trainable) // 10)
     split_of: dict[str, str] = {}
     for split, long_share in (("dev", 1 / 3), ("test", 1)):
         most_short, most_long = PAPER_SIZES[split]
-        short_count = min(most_short, max(1, len(names) // 10))
+        short_count = min(most_short, tenth)
         long_count = min(most_long, round(long_share * len(long)))
         split_of |= dict.fromkeys(trainable[:short_count] + long[:long_count], split)
         trainable, long = trainable[short_count:], long[long_count:]

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from discourse_nlg.common.downloads import CorpusChoice
@@ -27,6 +27,7 @@ from discourse_nlg.study.structuring_grid import OPEN_TREEBANKS, structuring_con
 
 TASK = "structuring"
 RECIPE = 1  # Raise it when conversion, sampling, the models or training change.
+_READY = (*OPEN_TREEBANKS, "builtin")
 _CURVE_FILE = "curve.json"
 
 
@@ -48,23 +49,29 @@ def choose_treebank(config: StructuringConfig, corpus: str = "published") -> Str
 
 
 def load_treebank(config: StructuringConfig) -> Treebank:
-    return _load(config.treebank, config.rule, config.subtrees)
-
-
-@lru_cache(maxsize=3)  # A study's runs share a few treebanks, and MEGA-DT takes minutes to read.
-def _load(name: str, rule: Rule, subtrees: bool) -> Treebank:
-    ready = {
-        "builtin": museum_treebank,
-        "scidtb": treebanks.scidtb,
-        "gum": lambda: treebanks.gum(rule),
-    }
-    if name.lower() in ready:
-        return ready[name.lower()]()
-    folder = Path(name).expanduser()
-    if not name or not folder.exists():
+    if config.treebank.lower() in _READY:
+        return _ready_treebank(config.treebank.lower(), config.rule)
+    folder = Path(config.treebank).expanduser().resolve()
+    if not config.treebank or not folder.exists():
         raise UserError(
-            f"parameter 'treebank' must be {', '.join(ready)} or a folder of trees, not {name!r}"
+            f"parameter 'treebank' must be {', '.join(_READY)} or a folder of trees, not "
+            f"{config.treebank!r}"
         )
+    stamp = hash(
+        frozenset((path, path.lstat().st_mtime_ns) for path in (folder, *folder.rglob("*")))
+    )
+    return _own_treebank(folder, config.rule, config.subtrees, stamp)
+
+
+@cache
+def _ready_treebank(name: str, rule: Rule) -> Treebank:
+    if name == "gum":
+        return treebanks.gum(rule)
+    return treebanks.scidtb() if name == "scidtb" else museum_treebank()
+
+
+@lru_cache(maxsize=1)  # MEGA-DT takes minutes to read. An edit to any file changes the stamp.
+def _own_treebank(folder: Path, rule: Rule, subtrees: bool, _stamp: int) -> Treebank:
     return treebanks.from_folder(folder, rule, subtrees)
 
 
@@ -87,7 +94,7 @@ class StructuringJob:
     @cached_property
     def key(self) -> RunKey:
         config, name = self.config, self.treebank.name
-        ready = config.treebank.lower() in (*OPEN_TREEBANKS, "builtin")
+        ready = config.treebank.lower() in _READY
         label = "-".join(
             [name.lower() if ready else "own", config.system.replace("_", "-")]
             + [f"{100 * config.train_share:.0f}"] * (config.system in TRAINED_SYSTEMS)

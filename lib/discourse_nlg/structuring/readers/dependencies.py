@@ -106,7 +106,7 @@ def blamed(path: Path, line: int | None = None) -> Iterator[None]:
 
 def _parse(text: str, path: Path, first_line: int) -> dict[str, Any]:
     try:
-        record = json.loads(text, strict=False)
+        record = json.loads(text, strict=False, parse_float=_whole_if_possible)
     except json.JSONDecodeError as error:
         raise UserError(
             f"{path}, line {first_line + error.lineno - 1}: not valid JSON ({error.msg}); a .jsonl "
@@ -117,6 +117,11 @@ def _parse(text: str, path: Path, first_line: int) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise UserError(f"{path}, line {first_line}: expected a JSON object, in braces")
     return record
+
+
+def _whole_if_possible(digits: str) -> float:
+    """Arrays and data frames often write a position as 2.0."""
+    return int(value) if (value := float(digits)).is_integer() else value
 
 
 def _document(name: str, texts: Sequence[str], heads: Sequence[int]) -> Document:

@@ -39,8 +39,8 @@ def parse_dis(source: str, name: str, path: Path | None = None) -> ConstituencyT
             if token is None:
                 rest = source[position:].lstrip()
                 position = len(source) - len(rest) + 1
-                cause = "; is the file cut off?" if parser.open else "; a tree opens with '( Root'"
-                raise ValueError(f"cannot read {rest[:30]!r}{cause}")
+                hint = "it is cut off, or not part of a node" if parser.open else "expected ( Root"
+                raise ValueError(f"cannot read {rest[:30]!r}: {hint}")
             position = token.end()
             parser.take(token)
         if parser.open:
