@@ -12,6 +12,8 @@ from discourse_nlg.realisation.museum import museum_corpus
 
 # No test reaches out for a corpus: nothing listens on this port.
 os.environ["DISCOURSE_NLG_MIRROR"] = "http://127.0.0.1:9"
+# Exact comparisons need it. The `bf16` fixture tests the other path, on any processor.
+os.environ["DISCOURSE_NLG_PRECISION"] = "fp32"
 
 
 def pytest_collection_modifyitems(items):
@@ -61,6 +63,14 @@ def tiny_settings(tiny_t5):
         "max_test_rows": 3,
         "max_output_tokens": 12,
     }
+
+
+@pytest.fixture
+def bf16(monkeypatch):
+    from discourse_nlg.common import devices
+
+    monkeypatch.setattr(devices, "has_bf16", lambda _: True)
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "auto")
 
 
 @pytest.fixture

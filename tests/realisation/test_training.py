@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 import torch
 
-from discourse_nlg.common import devices
 from discourse_nlg.common.checkpoints import Checkpoint
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation import decoding, training
@@ -38,11 +37,46 @@ def test_a_model_learns_its_training_texts_to_the_character(memoriser, pairs):
     assert decoding.decode(memoriser, inputs) == list(texts)
 
 
-def test_both_decoders_agree_on_unseen_plans(memoriser, museum, monkeypatch):
-    plans = [item.plan for item in museum.challenge[:20]]
-    with_ctranslate2 = decoding.realise(memoriser, plans)
-    monkeypatch.setattr(decoding, "ctranslate2_search", decoding.transformers_search)
-    assert decoding.realise(memoriser, plans) == with_ctranslate2
+def test_it_writes_them_in_bf16_too(memoriser, pairs, bf16):
+    inputs, texts = zip(*pairs, strict=True)
+    assert decoding.decode(memoriser, inputs) == list(texts)
+
+
+def generated(realiser, inputs):
+    tokens = realiser.network.generate(
+        **realiser.tokenizer(inputs, padding=True, return_tensors="pt"),
+        num_beams=realiser.config.beam,
+        max_new_tokens=realiser.config.max_output_tokens,
+    )
+    texts = realiser.tokenizer.batch_decode(tokens, skip_special_tokens=True)
+    return [" ".join(text.split()) for text in texts]
+
+
+@pytest.mark.parametrize(("beam", "limit"), [(1, 60), (2, 60), (5, 60), (5, 17), (3, 1)])
+def test_decoding_equals_generate_on_unseen_plans(memoriser, museum, config, beam, limit):
+    realiser = replace(memoriser, config=replace(config, beam=beam, max_output_tokens=limit))
+    inputs = [source for source, _ in as_pairs(museum.challenge[:40], config)]
+    assert decoding.decode(realiser, inputs) == generated(realiser, inputs)
+
+
+def test_decoding_equals_generate_for_a_gated_t5_of_several_layers(memoriser, config, pairs):
+    from transformers import T5Config, T5ForConditionalGeneration
+
+    torch.manual_seed(0)
+    sizes = {"d_model": 16, "d_kv": 6, "d_ff": 32, "num_layers": 3, "num_heads": 2}
+    settings = T5Config(
+        vocab_size=len(memoriser.tokenizer),
+        decoder_start_token_id=0,
+        feed_forward_proj="gated-gelu",
+        tie_word_embeddings=False,
+        initializer_factor=3.0,
+        **sizes,
+    )
+    realiser = Realiser(config, T5ForConditionalGeneration(settings).eval(), memoriser.tokenizer)
+    inputs = [source for source, _ in pairs]
+    texts = decoding.decode(realiser, inputs)
+    assert texts == generated(realiser, inputs)
+    assert len(set(texts)) > 1
 
 
 def test_a_saved_model_realises_a_file_of_plans(memoriser, pairs, tmp_path, cli):
@@ -66,12 +100,10 @@ def test_the_loss_is_that_of_transformers(museum, config, pairs):
     batch = realiser.tokenizer(inputs, text_target=texts, padding=True, return_tensors="pt")
     batch["labels"][batch["labels"] == 0] = -100
     ours = training.mean_loss(network, training.encode_pairs(realiser, pairs))
-    tolerance = 1e-2 if devices.has_bf16(torch.device("cpu")) else 1e-5
-    assert ours.item() == pytest.approx(network(**batch).loss.item(), rel=tolerance)
+    assert ours.item() == pytest.approx(network(**batch).loss.item(), rel=1e-5)
 
 
-def test_training_in_bf16_lowers_the_loss(museum, config, pairs, monkeypatch):
-    monkeypatch.setattr(devices, "has_bf16", lambda _: True)
+def test_training_in_bf16_lowers_the_loss(museum, config, pairs, bf16):
     curve = training.fine_tune(Realiser.pretrained(config, museum.labels), pairs, pairs)
     assert curve[1]["validation_loss"] < curve[0]["validation_loss"]
 

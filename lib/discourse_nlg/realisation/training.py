@@ -140,7 +140,9 @@ def validation_loss(network: Any, examples: Sequence[Example], batch_size: int) 
     return total / sum(len(text) for _, text in examples)
 
 
-def padded(rows: Sequence[list[int]], device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+def padded(
+    rows: Sequence[Sequence[int]], device: torch.device
+) -> tuple[torch.Tensor, torch.Tensor]:
     """Tokens, and a mask that is true at real ones, both [rows, longest]. T5 pads with 0."""
     tokens = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
     mask = torch.arange(tokens.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
