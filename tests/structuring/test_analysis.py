@@ -45,8 +45,9 @@ def test_sampled_chance_is_near_the_mean_of_all_orders():
 
 
 def test_blocks_share_a_colour_and_only_arcs_inside_them_are_drawn():
-    chart = block_drawing({"model": Structure((4, 5, 3, 1, 2), (2, 0, 2, 3, 4))}, "title")
-    colour = {row["unit"]: row["colour"] for row in drawn(chart, "colour")}
+    answers = {"a": Structure((4, 5, 3, 1, 2), (2, 0, 2, 3, 4)), "b": Structure((5, 4, 3, 2, 1))}
+    chart = block_drawing(answers, "title")
+    colour = {row["unit"]: row["colour"] for row in drawn(chart, "colour") if row["order"] == "a"}
     assert colour[4] == colour[5] != colour[1] == colour[2] != colour[3]
     assert {(row["head"], row["dependent"]) for row in drawn(chart, "path")} == {(2, 1), (4, 5)}
 

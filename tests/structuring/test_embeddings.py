@@ -17,6 +17,30 @@ def test_a_unit_is_the_mean_of_its_own_tokens_whatever_shares_its_batch(tiny_enc
         torch.testing.assert_close(vector, states.last_hidden_state[0].mean(dim=0))
 
 
+def test_bf16_gives_nearly_the_same_vectors_from_a_cache_of_its_own(tiny, request):
+    exact = FrozenEmbedder(tiny().encoder, 50)(TEXTS)
+    request.getfixturevalue("bf16")
+    rounded = FrozenEmbedder(tiny().encoder, 50)(TEXTS)
+    assert 0 < (rounded - exact).abs().max() < 0.05
+
+
+def test_passes_hold_every_unit_in_order_and_little_padding():
+    rows = [[1] * length for length in range(50, 2, -1) for _ in range(3)]
+    passes = embeddings._passes(rows)
+    assert [row for rows_of_a_pass in passes for row in rows_of_a_pass] == rows
+    assert len(passes) < 12
+    assert sum(len(each) * len(each[0]) for each in passes) < 1.2 * sum(map(len, rows))
+
+
+def test_pickled_weights_are_not_loaded(tiny_encoder, tmp_path):
+    embedder = Embedder(tiny_encoder, 50)
+    embedder.tokenizer.save_pretrained(tmp_path)
+    embedder.network.config.save_pretrained(tmp_path)
+    torch.save(embedder.network.state_dict(), tmp_path / "pytorch_model.bin")
+    with pytest.raises(UserError, match="safetensors"):
+        Embedder(str(tmp_path), 50)
+
+
 def test_the_cache_outlives_the_process_and_knows_the_clipping(tiny, monkeypatch):
     name = tiny().encoder
     expected = Embedder(name, 50).eval()(TEXTS)

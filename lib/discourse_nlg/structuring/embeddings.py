@@ -10,27 +10,36 @@ from uuid import uuid4
 import numpy as np
 import torch
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.devices import find_device, mixed_precision, precision
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import cache_folder
 from discourse_nlg.common.progress import progress
 
-_UNITS_A_PASS = 32
+_TOKENS_A_PASS = 1024
+_PADDING_A_PASS = 64  # Tokens that cost about as much as starting another pass.
 _UNITS_A_SHARD = 2048
 
 
-def pretrained(kind: Any, name: str) -> Any:
+def pretrained(kind: Any, name: str, **options: object) -> Any:
     """Load a tokenizer, configuration or model by its name on the hub, or from a folder."""
     # Using part of a checkpoint is intended here, and would otherwise print a table of warnings.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return kind.from_pretrained(name)
-    except (OSError, ValueError) as error:
+        return kind.from_pretrained(name, **options)
+    except (OSError, ValueError, SafetensorError) as error:
         reason = str(error).splitlines()[0]
         raise UserError(f"cannot load the encoder {name!r}: {reason}") from error
+
+
+def pretrained_network(kind: Any, name: str) -> Any:
+    settings = pretrained(transformers.AutoConfig, name)
+    if getattr(settings, "hidden_act", None) == "gelu_new":
+        settings.hidden_act = "gelu_pytorch_tanh"  # The same function, in one operation.
+    return pretrained(kind, name, config=settings, use_safetensors=True, dtype=torch.float32)
 
 
 class Embedder(nn.Module):
@@ -41,23 +50,35 @@ class Embedder(nn.Module):
         self.tokenizer = pretrained(transformers.AutoTokenizer, name)
         if self.tokenizer.mask_token is None:
             raise UserError(f"the encoder {name!r} is not a masked language model like ALBERT")
-        self.network = pretrained(transformers.AutoModel, name)
+        self.network = pretrained_network(transformers.AutoModel, name)
         self.width: int = self.network.config.hidden_size
         self.unit_tokens = unit_tokens
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         """-> [len(texts), width]. Units of like length share a pass, so little of it is padding."""
         tokens = self.tokenizer(list(texts), truncation=True, max_length=self.unit_tokens).input_ids
-        by_length = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
+        by_length = sorted(range(len(texts)), key=lambda index: -len(tokens[index]))
         means = []
-        for start in range(0, len(texts), _UNITS_A_PASS):
-            rows = [tokens[index] for index in by_length[start : start + _UNITS_A_PASS]]
+        for rows in _passes([tokens[index] for index in by_length]):
             batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
             batch = batch.to(self.network.device)
-            states = self.network(**batch).last_hidden_state  # [units, tokens, width]
+            with mixed_precision(self.network.device):
+                states = self.network(**batch).last_hidden_state.float()  # [units, tokens, width]
             real = batch["attention_mask"][:, :, None]
             means.append((states * real).sum(dim=1) / real.sum(dim=1))
         return torch.cat(means)[torch.tensor(by_length).argsort()]
+
+
+def _passes(longest_first: Sequence[list[int]]) -> list[list[list[int]]]:
+    passes: list[list[list[int]]] = []
+    for row in longest_first:
+        joined = [*passes[-1], row] if passes else []
+        size = len(joined) * len(joined[0]) if joined else 0
+        if 0 < size <= _TOKENS_A_PASS and size - sum(map(len, joined)) <= _PADDING_A_PASS:
+            passes[-1] = joined
+        else:
+            passes.append([row])
+    return passes
 
 
 class FrozenEmbedder(nn.Module):
@@ -70,7 +91,8 @@ class FrozenEmbedder(nn.Module):
         # A hub model is known by its revision, and a folder by its files.
         files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
         stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        identity = repr((name, getattr(settings, "_commit_hash", None), stamps, unit_tokens))
+        revision = getattr(settings, "_commit_hash", None)
+        identity = repr((name, revision, stamps, unit_tokens, precision(find_device())))
         folder = cache_folder() / "embeddings" / _key(identity).decode()
         # Not the cache itself, which would then be copied and saved along with this module.
         self._source = (folder, name, unit_tokens)

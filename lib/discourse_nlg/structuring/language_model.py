@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 import transformers
 
-from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.devices import find_device, mixed_precision
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.embeddings import pretrained
+from discourse_nlg.structuring.embeddings import pretrained, pretrained_network
 from discourse_nlg.structuring.systems import Groups, Units
 
 _ROWS_A_PASS = 16
@@ -24,7 +24,7 @@ class LanguageModel:
     def __init__(self, config: StructuringConfig) -> None:
         self.config = config
         self.tokenizer = pretrained(transformers.AutoTokenizer, config.encoder)
-        self.network = pretrained(transformers.AutoModelForMaskedLM, config.encoder)
+        self.network = pretrained_network(transformers.AutoModelForMaskedLM, config.encoder)
         self.network.to(find_device()).eval()
 
     def order(self, texts: Sequence[str]) -> list[int]:
@@ -68,11 +68,11 @@ class LanguageModel:
             hidden = torch.zeros_like(tokens, dtype=torch.bool)
             for row, (_, first) in enumerate(chunk):
                 hidden[row, len(opening) + first : len(texts[row]) - 1 : passes] = True
-            logits = self.network(
-                tokens.masked_fill(hidden, tokenizer.mask_token_id), batch["attention_mask"]
-            ).logits
+            masked = tokens.masked_fill(hidden, tokenizer.mask_token_id)
+            with mixed_precision(self.network.device):
+                logits = self.network(masked, batch["attention_mask"]).logits
             losses = torch.nn.functional.cross_entropy(
-                logits[hidden], tokens[hidden], reduction="none"
+                logits[hidden].float(), tokens[hidden], reduction="none"
             )
             for (index, _), loss in zip(chunk, losses.split(hidden.sum(1).tolist()), strict=True):
                 totals[index] -= loss.sum().item()

@@ -85,7 +85,7 @@ def _train_epoch(
     # Seeded afresh, so that a resumed run takes the same steps as one that was never stopped.
     shuffler = random.Random(f"{config.seed} {epoch}")
     torch.manual_seed(shuffler.getrandbits(32))
-    batches = _batches(documents, config.batch_size, shuffler)
+    batches = batches_by_length(documents, config.batch_size, shuffler)
     model.train()
     total = 0.0
     bar = progress(batches, f"Epoch {epoch}")
@@ -109,7 +109,7 @@ def _train_epoch(
 @torch.no_grad()
 def mean_loss(model: Model, documents: Sequence[Document]) -> float:
     model.eval()
-    batches = _batches(documents, model.config.batch_size, random.Random(0))
+    batches = batches_by_length(documents, model.config.batch_size, random.Random(0))
     return sum(model.loss(batch).item() for batch in batches) / _units(documents)
 
 
@@ -125,7 +125,7 @@ def search_dropout(
     return losses
 
 
-def _batches(
+def batches_by_length(
     documents: Sequence[Document], size: int, shuffler: random.Random
 ) -> list[list[Document]]:
     shuffled = shuffler.sample(list(documents), len(documents))
