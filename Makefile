@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: book test unit lint setup lock
+.PHONY: book test unit lint bench setup lock
 
 book: $(INSTALLED)
 	$(BIN)/discourse-nlg book
@@ -17,6 +17,10 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/realisation.py
+	$(BIN)/python benchmarks/structuring.py
 
 setup: $(INSTALLED)
 

@@ -77,6 +77,7 @@ def test_score_prints_the_totals_with_the_corpus_own_resources():
         ("utf-8", lambda lines: "".join(f'"{line}"\t\n' for line in lines)),
         ("utf-8", lambda lines: "".join(f"[text]  {line} [/text] \n" for line in lines)),
         ("utf-8", lambda lines: "\n".join(lines).lower()),
+        ("utf-8", lambda lines: "\n".join(lines).upper()),
     ],
 )
 def test_files_as_people_save_them_score_the_same(encoding, save):

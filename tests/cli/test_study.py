@@ -101,7 +101,7 @@ def test_the_study_goes_on_past_a_failure_and_reports_it_last(study, monkeypatch
     monkeypatch.setattr(RealisationJob, "decode", failing)
     result = study()
     assert result.exit_code == 1
-    assert result.stderr.endswith("factstruct-few-5-seed1: MemoryError: no room\n")
+    assert result.stderr.endswith("factstruct-few-10-seed1: MemoryError: no room\n")
     assert counts(study("--dry-run", "--json")) == {"done": 3, "pending": 1}
 
 

@@ -88,7 +88,7 @@ def detection_chart(edits: Sequence[Record], groups: Sequence[str], title: str) 
         cells.mark_rect(stroke="white").encode(shade)
         + cells.mark_text().encode(text="label", color=ink)
     ).properties(
-        width=alt.Step(74),
+        width=alt.Step(64),
         height=alt.Step(20),
         title=alt.Title(title, subtitle="Percent of the edited texts that each metric flags"),
         description=f"{title}: a table of percentages, shaded by size.",

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import pandas as pd
 
+from discourse_nlg.realisation.evaluation.facts.reader import Reading
 from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores
 from discourse_nlg.study.audit import paper_flags, read_figures, unpacked
 from discourse_nlg.study.significance import p_items, p_runs
@@ -23,6 +24,19 @@ DETECTORS = {
 WITH, WITHOUT = "with relations", "without relations"
 
 Systems = Mapping[str, Mapping[str, Scores]]  # Each system's runs, by name.
+
+
+def claims_table(text: str, reading: Reading) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "words": text[slice(*claim.span)],
+            "subject": claim.subjects[0],
+            "predicate": " or ".join(sorted(claim.predicates)) or "(a stock phrase)",
+            "value": " ".join(claim.value),
+            "part of": claim.comparison.kind if claim.comparison else "",
+        }
+        for claim in reading.claims
+    )
 
 
 def released_systems() -> Systems:

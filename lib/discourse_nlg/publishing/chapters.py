@@ -107,7 +107,7 @@ class _Terminal:
         sys.stderr.flush()
 
 
-def _subclass_names(kind: type) -> list[str]:
+def _subclass_names(kind: type[Exception]) -> list[str]:
     return [name for sub in kind.__subclasses__() for name in (sub.__name__, *_subclass_names(sub))]
 
 

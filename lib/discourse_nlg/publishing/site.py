@@ -34,7 +34,7 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
     for name, notebook in (committed | dict(executed)).items():
         nbformat.write(_with_local_charts(notebook), source / f"{name}.ipynb")
     version = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
-    bundle = vl_convert.javascript_bundle(None, vl_version=version)
+    bundle = vl_convert.javascript_bundle(vl_version=version)  # type: ignore[call-arg]
     # In a function, or its one-letter names clash with those of Sphinx's scripts.
     (source / "_static" / "vega.js").write_text(f"(() => {{\n{bundle}\n}})();", encoding="utf-8")
 

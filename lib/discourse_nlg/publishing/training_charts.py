@@ -39,7 +39,11 @@ def learning_curves(curves: Mapping[str, list[Record]], subtitle: str) -> alt.La
     columns = ["variant", "epoch", "loss"]
     channels = (
         alt.X("epoch:Q", title="Epochs", axis=alt.Axis(tickMinStep=0.5)),
-        alt.Y("loss:Q", title="Loss a token (nats, log scale)", scale=alt.Scale(type="log")),
+        alt.Y(
+            "loss:Q",
+            title="Loss a token (nats, log scale)",
+            scale=alt.Scale(type="log", nice=False, padding=10),
+        ),
         variant_colour(),
         alt.Tooltip(columns),
     )

@@ -62,7 +62,7 @@ def dependency_drawing(
         points += _path(len(points), curve, **facts)
         tips.append({"x": _MARGIN - 2, "y": y[unit], **facts})
     shown = {
-        "color": alt.Color("label:N", scale=_SIDES, title="Arc").legend(orient="bottom"),
+        "color": alt.Color("label:N", scale=_SIDES, title=None).legend(orient="bottom"),
         "tooltip": ["head:Q", "dependent:Q", "label:N"],
     }
     arrows = _chart(tips).mark_point(shape="triangle-right", filled=True, size=70, opacity=1)
@@ -73,40 +73,56 @@ def dependency_drawing(
 def block_drawing(
     answers: Mapping[str, Structure], title: str, edus: Sequence[str] | None = None
 ) -> alt.LayerChart:
-    """As the paper's Figures 3 and 4: each order, its correct blocks, and the arcs inside them."""
-    points: list[Record] = []
-    cells, labels = [], []
-    size = len(next(iter(answers.values())).order)
+    """As the paper's Figures 3 and 4: two answers, above and below the true order.
+
+    Each correct block has a colour, which it repeats in the nearer half of the true row. Over the
+    upper answer are those arcs of its tree that lie inside a block.
+    """
+    (upper_name, upper), (lower_name, lower) = answers.items()
+    size = len(upper.order)
     pitch = min(_CELL, (_WIDTH - _MARGIN) / size)
-    y = -_CELL / 2
-    for name, answer in answers.items():
-        y += _CELL + (10 if answer.heads is None else 26)
-        x = {unit: _MARGIN + (index + 0.5) * pitch for index, unit in enumerate(answer.order)}
-        taus = 100 * kendall_tau(answer.order), 100 * blocked_tau(answer.order)
-        labels.append({"x": 0, "y": y - 7, "text": name})
-        labels.append({"x": 0, "y": y + 7, "text": "τ {:.1f}, Blocked τ {:.1f}".format(*taus)})
-        runs = [block for block in blocks(answer.order) if len(block) > 1]
-        block_of = {unit: number for number, block in enumerate(runs) for unit in block}
-        for unit in answer.order:
-            block = block_of.get(unit)
-            colour = _NO_BLOCK if block is None else _BLOCK_COLOURS[block % len(_BLOCK_COLOURS)]
-            cell = {"x": x[unit], "y": y, "unit": unit, "colour": colour, "order": name}
-            cells.append(cell | ({"text": edus[unit - 1]} if edus else {}))
-            head = answer.heads[unit - 1] if answer.heads else 0
-            if block is not None and block_of.get(head) == block:
-                curve = _arc(x[head], x[unit], min(24, 6 + 5 * abs(head - unit)))
-                corners = [(at, y - 12 - out) for at, out in curve]
-                points += _path(len(points), corners, head=head, dependent=unit)
-    boxes = _chart(cells).encode(tooltip=["order:N", "unit:Q", *["text:N"] * bool(edus)])
-    layers = (
-        boxes.mark_rect(width=pitch - 2, height=24).encode(color=alt.Color("colour:N", scale=None))
-        + boxes.mark_text(fontSize=min(12, pitch * 0.6), color="black").encode(text="unit:Q")
-        + _chart(labels).mark_text(align="left", fontSize=12, color="black").encode(text="text:N")
+    above, below = _block_numbers(upper), _block_numbers(lower)
+    rows = [
+        (upper_name, upper.order, (above, above)),
+        ("True order", sorted(upper.order), (above, below)),
+        (lower_name, lower.order, (below, below)),
+    ]
+    top = 14 if upper.heads is None else 40
+    numbers: list[Record] = []
+    halves, labels = [], []
+    for row, (name, order, block_numbers) in enumerate(rows):
+        y = top + 36 * row
+        taus = f"τ {100 * kendall_tau(order):.1f}, Blocked τ {100 * blocked_tau(order):.1f}"
+        labels.append({"x": 0, "y": y, "text": [name] if row == 1 else [name, taus]})
+        for index, unit in enumerate(order):
+            cell = {"x": _MARGIN + (index + 0.5) * pitch, "y": y, "unit": unit, "order": name}
+            numbers.append(cell | ({"text": edus[unit - 1]} if edus else {}))
+            for shift, block_of in zip((-6, 6), block_numbers, strict=True):
+                shade = _NO_BLOCK
+                if unit in block_of:
+                    shade = _BLOCK_COLOURS[block_of[unit] % len(_BLOCK_COLOURS)]
+                halves.append(numbers[-1] | {"y": y + shift, "colour": shade})
+    points: list[Record] = []
+    x = {cell["unit"]: cell["x"] for cell in numbers[:size]}
+    for unit, head in enumerate(upper.heads or (), 1):
+        if unit in above and above.get(head) == above[unit]:
+            curve = _arc(x[head], x[unit], min(26, 6 + 5 * abs(head - unit)))
+            corners = [(at, top - 12 - out) for at, out in curve]
+            points += _path(len(points), corners, head=head, dependent=unit)
+
+    tooltip = ["order:N", "unit:Q", *["text:N"] * bool(edus)]
+    boxes = _chart(halves).mark_rect(width=pitch - 2, height=12)
+    digits = _chart(numbers).mark_text(fontSize=min(12, pitch * 0.6), color="black")
+    names = _chart(labels).mark_text(align="left", fontSize=12, color="black", dy=-5)
+    layers = alt.layer(
+        boxes.encode(color=alt.Color("colour:N", scale=None), tooltip=tooltip),
+        digits.encode(text="unit:Q", tooltip=tooltip),
+        names.encode(text="text:N"),
     )
     if points:
         layers += _lines(points, color="#333333").encode(tooltip=["head:Q", "dependent:Q"])
     description = f"{title}. Orders of {size} units; each correctly ordered block has a colour."
-    return layers.properties(title=title, description=description, width=_WIDTH, height=y + 16)
+    return layers.properties(title=title, description=description, width=_WIDTH, height=top + 90)
 
 
 def arc_probability_drawing(arcs: Any, roots: Any, title: str) -> alt.LayerChart:
@@ -129,6 +145,11 @@ def arc_probability_drawing(arcs: Any, roots: Any, title: str) -> alt.LayerChart
     return (grid.mark_rect().encode(color=shade) + numbers).properties(
         title=title, description=f"{title}, as a heat map.", width=alt.Step(56), height=alt.Step(36)
     )
+
+
+def _block_numbers(answer: Structure) -> dict[int, int]:
+    runs = [block for block in blocks(answer.order) if len(block) > 1]
+    return {unit: number for number, block in enumerate(runs) for unit in block}
 
 
 def _arc(start: float, end: float, height: float) -> list[tuple[float, float]]:

@@ -55,12 +55,11 @@ def caption(runs: Sequence[Run], held_out: str) -> str:
 
 
 def rival_answers(rows: pd.DataFrame, document_id: str) -> dict[str, Structure]:
-    """The rows of the paper's Figure 3 for one document, under the lowest seed."""
+    """DepStructurer's and the pointer network's answers for a document, under the lowest seed."""
     found = rows[rows["id"] == document_id].sort_values("seed").drop_duplicates("system")
     tree, pointer = (found.set_index("system").loc[name] for name in (_TREE, _POINTER))
     return {
         _TREE: Structure(tuple(tree["order"]), tuple(tree["heads"])),
-        "True order": Structure(tuple(sorted(tree["order"]))),
         _POINTER: Structure(tuple(pointer["order"])),
     }
 

@@ -18,11 +18,11 @@ _CPU = replace(
 )
 _DEMO = replace(
     _CPU,
-    portion=5.0,
+    portion=10.0,
     epochs=2,
     # The published training set has no contrast in a plan of fewer facts.
     max_facts=7,
-    max_train_rows=130,
+    max_train_rows=194,
     max_validation_rows=16,
     max_test_rows=24,
 )

@@ -42,7 +42,10 @@ def score_files(
         covered = [items[line - 1] for line in outputs.texts]
         scores = score_outputs(covered, list(outputs.texts.values()), lexicon, vocabulary)
         if scores.ignored_case:
-            notice(f"{outputs.path}: has no capitals, so it is compared without regard to case")
+            notice(
+                f"{outputs.path}: has no capitals, or only capitals, "
+                "so it is compared without regard to case"
+            )
         files.append(ScoredFile(outputs, covered, scores))
     return Scoring(files, signature)
 

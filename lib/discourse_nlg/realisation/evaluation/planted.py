@@ -136,7 +136,7 @@ def _new_value(template: str) -> Edit:
 def _wrong_predicate(draft: Draft) -> str | None:
     origin = r"\b(?:originates from|was originally from|comes from|hails from)"
     found = r"\bwas (?:found|discovered|unearthed) in"
-    return draft.replace(origin, "was found in") or draft.replace(found, "comes from")
+    return draft.replace(origin, "was found in") or draft.replace(found, "originates from")
 
 
 def _comparison_added(draft: Draft) -> str | None:

@@ -56,7 +56,8 @@ def score_outputs(
     ignore_case = False
     if all(item.text is not None for item in items):
         # RHO would take every name in a lower-cased text for an omission.
-        ignore_case = "".join(outputs).islower()
+        joined = "".join(outputs)
+        ignore_case = joined.islower() or joined.isupper()
         _add_paper_metrics(rows, items, outputs, lexicon, ignore_case)
         if vocabulary is not None:
             for row, output in zip(rows, outputs, strict=True):
@@ -77,7 +78,7 @@ def _add_paper_metrics(
 ) -> None:
     texts, phrases = [item.text or "" for item in items], lexicon or ()
     if ignore_case:
-        texts = [text.lower() for text in texts]
+        texts, outputs = ([text.lower() for text in each] for each in (texts, outputs))
         phrases = tuple((terminal, phrase.lower()) for terminal, phrase in phrases)
     wanted, found = (paper_metrics.normalise(each, phrases) for each in (texts, outputs))
     for row, item, output, *pair in zip(rows, items, outputs, wanted, found, strict=True):
