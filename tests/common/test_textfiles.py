@@ -28,6 +28,11 @@ def test_an_unreadable_file_is_refused_with_its_cause(tmp_path, content, cause):
         read_lines(tmp_path / "file", max_bytes=100)
 
 
+def test_a_letter_and_its_accent_are_one_character(tmp_path):
+    (tmp_path / "file").write_text("Lie\u0300ge", encoding="utf-8")
+    assert read_lines(tmp_path / "file") == ["Li\u00e8ge"]
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(UserError, match="absent: cannot be read"):
         read_lines(tmp_path / "absent")

@@ -76,11 +76,12 @@ def convert(form: str, path: Path, rule: str, erase: str) -> None:
 @click.command()
 @click.argument("model", type=options.PATH)
 @click.argument("plans", type=options.PATH)
+@click.option("--planner", type=options.PATH, help="A structurer that arranges bare facts.")
 @click.option("--beam", type=int, help="In place of the model's own setting.")
 @click.option("--max-input-tokens", type=int, help="A longer plan is refused.")
 @click.option("--max-output-tokens", type=int, help="A longer text is cut, with a notice.")
-def realise(model: Path, plans: Path, **overrides: int | None) -> None:
-    """Print a text for each plan in PLANS, written by the fine-tuned model in the folder MODEL."""
-    from discourse_nlg.realisation.decoding import realise_file
+def realise(model: Path, plans: Path, planner: Path | None, **overrides: int | None) -> None:
+    """Print a text for each plan, or line of bare facts, in PLANS. MODEL is a fine-tuned T5."""
+    from discourse_nlg.pipeline.users_plans import realise_file
 
-    click.echo("\n".join(realise_file(model, plans, **overrides)))
+    click.echo("\n".join(realise_file(model, plans, planner, **overrides)))

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
@@ -42,7 +43,8 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
             "mark; save the file as UTF-8"
         )
     # Joining files leaves byte-order marks in the middle too; DOS ends a file with Ctrl-Z.
-    return re.sub(r"\r\n?", "\n", text.replace("\ufeff", "")).removesuffix("\x1a")
+    text = re.sub(r"\r\n?", "\n", text.replace("\ufeff", "")).removesuffix("\x1a")
+    return unicodedata.normalize("NFC", text)  # Some programs save "é" as a letter and an accent.
 
 
 def read_lines(path: Path, max_bytes: int = MAX_BYTES) -> list[str]:

@@ -54,3 +54,9 @@ class RealisationConfig:
         for name, value in vars(self).items():
             if isinstance(value, int | float) and value <= 0 and name not in ("seed", "dropout"):
                 raise UserError(f"parameter {name!r} must be above 0, not {value:g}")
+
+
+def planned_epochs(config: RealisationConfig, rows: int) -> int:
+    if config.row_budget is None:
+        return config.epochs
+    return min(config.epochs, max(1, round(config.row_budget / rows)))

@@ -19,7 +19,7 @@ from discourse_nlg.realisation.splits import Corpus
 
 
 def load_corpus(choice: str = "auto") -> Corpus:
-    """``auto`` takes the published corpus if it can be had, and else says that it cannot."""
+    """The published or the built-in corpus: ``auto`` takes the first if it can be had."""
     choice = convert("corpus", choice, CorpusChoice)
     if choice == "builtin":
         return museum_corpus()

@@ -1,17 +1,14 @@
 """From plans to texts, with a fine-tuned model."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 
 from discourse_nlg.common.devices import find_device
-from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.errors import notice
 from discourse_nlg.common.progress import progress
-from discourse_nlg.common.settings import override
 from discourse_nlg.realisation.beam import beam_search
-from discourse_nlg.realisation.items import read_numbered_items
-from discourse_nlg.realisation.model import InputTooLongError, Realiser
+from discourse_nlg.realisation.model import Realiser
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.stepping import T5Stepper
 from discourse_nlg.realisation.training import padded
@@ -24,16 +21,6 @@ def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
     """A text for each plan, read in the variant that the model was trained on."""
     config = realiser.config
     return decode(realiser, [model_input(plan, config.variant, config.erase) for plan in plans])
-
-
-def realise_file(model: Path, plans: Path, **overrides: object) -> list[str]:
-    rows = read_numbered_items(plans)
-    realiser = Realiser.load(model)
-    realiser.config = override(realiser.config, overrides)
-    try:
-        return realise(realiser, [item.plan for item in rows.values()])
-    except InputTooLongError as error:
-        raise UserError(f"{plans}, line {list(rows)[error.index]}: {error}") from None
 
 
 @torch.no_grad()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_lines
-from discourse_nlg.realisation.plans import Plan, PlanError, parse_plan
+from discourse_nlg.realisation.plans import Plan, PlanError, parse_plan, parse_plan_or_facts
 
 _MARKERS = re.compile(r"\[/?text\]", re.IGNORECASE)
 _HEADER = re.compile(r"(content.?)?(plan|mr|input|source)s?", re.IGNORECASE)
@@ -35,8 +35,9 @@ def read_items(path: Path) -> list[Item]:
     return list(read_numbered_items(path).values())
 
 
-def read_numbered_items(path: Path) -> dict[int, Item]:
-    """As ``read_items``, by line number."""
+def read_numbered_items(path: Path, bare: bool = False) -> dict[int, Item]:
+    """As ``read_items``, by line number. With ``bare``, a line may hold facts with no plan."""
+    parse = parse_plan_or_facts if bare else parse_plan
     items: dict[int, Item] = {}
     plans: dict[str, Plan] = {}  # Plans repeat, and parsing is most of the cost.
     for number, line in enumerate(read_lines(path), 1):
@@ -50,7 +51,7 @@ def read_numbered_items(path: Path) -> dict[int, Item]:
             raise UserError(f"{where}: the plan must come first, and a tab before its text")
         if cells[0] not in plans:
             try:
-                plans[cells[0]] = parse_plan(cells[0])
+                plans[cells[0]] = parse(cells[0])
             except PlanError as error:
                 raise PlanError(f"{where}: {error}") from None
         text = bare_text(cells[1]) if len(cells) == 2 else None

@@ -31,6 +31,8 @@ class InputTooLongError(UserError):
 
 @dataclass
 class Realiser:
+    """A T5 with its tokeniser and settings, which can be saved and loaded."""
+
     config: RealisationConfig
     network: T5ForConditionalGeneration
     tokenizer: Any

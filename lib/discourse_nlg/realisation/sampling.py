@@ -23,7 +23,7 @@ class Sample:
 
 
 def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
-    """The variant plays no part in the draw, so that one seed's four runs pair up."""
+    """A run's rows. The variant plays no part, so that one seed's four runs pair up."""
     source = _users_rows(Path(config.train_file)) if config.train_file else corpus.train
     shots = {"zero": (), "few": corpus.few_shot, "ten": corpus.ten_shot}[config.shots]
     train = _portion(source, "training", config, config.max_train_rows)
@@ -40,6 +40,11 @@ def as_pairs(items: Sequence[Item], config: RealisationConfig) -> list[Pair]:
     ]
 
 
+def portion_size(rows: int, percent: float) -> int:
+    """The authors' count."""
+    return min(rows, int(rows * percent / 100) + 1)
+
+
 def _users_rows(path: Path) -> list[Item]:
     rows = read_items(path)
     if rows[0].text is None:
@@ -50,8 +55,8 @@ def _users_rows(path: Path) -> list[Item]:
 def _portion(
     items: Sequence[Item], name: str, config: RealisationConfig, limit: int | None
 ) -> list[Item]:
-    # The authors' count. Taking it from one shuffle makes smaller portions part of larger ones.
-    count = int(len(items) * config.portion / 100) + 1
+    # Taking it from one shuffle makes smaller portions part of larger ones.
+    count = portion_size(len(items), config.portion)
     rows = list(_short_rows(items, name, config).values())
     random.Random(f"{name} {config.seed}").shuffle(rows)
     return rows[:count][:limit]

@@ -14,7 +14,7 @@ from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restor
 from discourse_nlg.common.devices import find_device, mixed_precision
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
-from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.config import RealisationConfig, planned_epochs
 from discourse_nlg.realisation.model import Realiser
 from discourse_nlg.realisation.sampling import Pair
 
@@ -77,12 +77,6 @@ def fine_tune(
 def best_epoch(curve: Curve) -> int:
     """The first epoch of least validation loss, from 1; 0 before any."""
     return min(curve, key=lambda epoch: epoch["validation_loss"])["epoch"] if curve else 0
-
-
-def planned_epochs(config: RealisationConfig, rows: int) -> int:
-    if config.row_budget is None:
-        return config.epochs
-    return min(config.epochs, max(1, round(config.row_budget / rows)))
 
 
 def learning_rate_at(step: int, steps: int, config: RealisationConfig) -> float:

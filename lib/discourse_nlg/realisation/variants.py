@@ -74,6 +74,11 @@ def model_input(plan: Plan, variant: Variant, erase: str = "comparisons") -> str
     return text.lower()
 
 
+def fact_sentence(fact: Fact, plan: Plan) -> str:
+    """One fact in its flat template. Of the plan, it uses only the exhibits' types."""
+    return _clause(fact, plan).removesuffix(".") + "."
+
+
 def _without(names: Sequence[str], nodes: Sequence[Node]) -> Iterator[Node]:
     """The nodes with each relation of these names replaced by its children."""
     for node in nodes:
@@ -87,7 +92,7 @@ def _without(names: Sequence[str], nodes: Sequence[Node]) -> Iterator[Node]:
 
 def _sentences(node: Node, plan: Plan) -> list[str]:
     if isinstance(node, Fact):
-        return [_clause(node, plan).removesuffix(".") + "."]
+        return [fact_sentence(node, plan)]
     if not isinstance(node, Relation):
         return []
     sides = [_sentences(child, plan) for child in node.children]

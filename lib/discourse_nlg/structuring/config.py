@@ -28,7 +28,7 @@ class StructuringConfig:
     system: SystemName = "depstructurer"
     seed: int = 1
 
-    treebank: str = "scidtb"  # "scidtb", "gum", "builtin", or a folder of trees.
+    treebank: str = "scidtb"  # A ready treebank's name, or a folder of trees.
     rule: Rule = "hirao"
     subtrees: bool = False  # Cut a folder's constituency trees into subtrees, as GUM's are.
     train_share: float = 1.0  # Of the training documents; a smaller share is part of a larger one.

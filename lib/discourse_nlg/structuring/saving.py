@@ -27,6 +27,7 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: Path) -> Model:
+    """A saved structurer, whose `structure` method orders sets of clauses."""
     if not (folder / SETTINGS_FILE).is_file():
         raise UserError(f"{folder}: not a saved Part II model, for it has no {SETTINGS_FILE}")
     try:

@@ -1,7 +1,6 @@
 """One Part I run, from its rows to its stored result. Each step reuses what is already stored."""
 
 import json
-import shutil
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -22,6 +21,8 @@ _CURVE_FILE = "curve.json"
 
 @dataclass
 class RealisationJob:
+    """Train, decode and score one variant, reusing whatever a store holds."""
+
     profile: str
     corpus: Corpus
     config: RealisationConfig
@@ -123,7 +124,4 @@ def keep_best_model(runs: list[Run], store: Store) -> Path | None:
     if not kept:
         return None
     best = min(kept, key=lambda run: min(epoch["validation_loss"] for epoch in run.curve))
-    folder = store.model_folder(best.key).with_name("realiser")
-    shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(store.model_folder(best.key), folder)
-    return folder
+    return store.copy_model(best.key, "realiser")

@@ -10,7 +10,9 @@ from pathlib import Path
 from discourse_nlg.common.downloads import CorpusChoice
 from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
 from discourse_nlg.common.settings import convert
+from discourse_nlg.pipeline.fact_trees import plan_treebank
 from discourse_nlg.pipeline.museum_treebank import museum_treebank
+from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.structuring import metrics, treebanks
 from discourse_nlg.structuring.config import (
     SYSTEMS,
@@ -27,7 +29,7 @@ from discourse_nlg.study.structuring_grid import OPEN_TREEBANKS, structuring_con
 
 TASK = "structuring"
 RECIPE = 1  # Raise it when conversion, sampling, the models or training change.
-_READY = (*OPEN_TREEBANKS, "builtin")
+_READY = (*OPEN_TREEBANKS, "builtin", "published-plans", "builtin-plans")
 _CURVE_FILE = "curve.json"
 
 
@@ -67,6 +69,8 @@ def load_treebank(config: StructuringConfig) -> Treebank:
 def _ready_treebank(name: str, rule: Rule) -> Treebank:
     if name == "gum":
         return treebanks.gum(rule)
+    if name.endswith("-plans"):
+        return plan_treebank(load_corpus(name.removesuffix("-plans")))
     return treebanks.scidtb() if name == "scidtb" else museum_treebank()
 
 
@@ -77,6 +81,8 @@ def _own_treebank(folder: Path, rule: Rule, subtrees: bool, _stamp: int) -> Tree
 
 @dataclass
 class StructuringJob:
+    """Train, decode and score one system, reusing whatever a store holds."""
+
     profile: str
     config: StructuringConfig
     _decoding_seconds: float = field(default=0.0, init=False, repr=False)

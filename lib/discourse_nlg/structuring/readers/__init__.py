@@ -26,7 +26,7 @@ READERS: dict[str, Callable[[Path], Sequence[Tree]]] = {
 
 
 def read_documents(path: Path, rule: Rule = "hirao") -> list[Document]:
-    """Dependency trees. `rule` converts constituency trees, and leaves the others as they are."""
+    """A file or folder of trees, as dependencies. `rule` converts constituency trees."""
     return [as_document(tree, rule) for _, tree in read_trees(path)]
 
 

@@ -49,6 +49,15 @@ def check(plan: Plan, text: str) -> list[Fault]:
     return sorted(_Checker(plan, text).faults(), key=lambda fault: (fault.start, fault.end))
 
 
+def stated_order(plan: Plan, text: str) -> list[int]:
+    """Positions in ``plan.facts``, in the order in which the text states them, rightly or not."""
+    checker = _Checker(plan, text)
+    list(checker.faults())  # Finding them gives each fact its claims.
+    facts = enumerate(checker.expected[: len(plan.facts)])
+    starts = {index: min(c.span for c in each.claims) for index, each in facts if each.claims}
+    return sorted(starts, key=starts.__getitem__)
+
+
 @dataclass(eq=False)
 class _Expected:
     fact: Fact

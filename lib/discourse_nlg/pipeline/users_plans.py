@@ -1,0 +1,37 @@
+"""From a user's file of plans, or of bare facts, to texts."""
+
+from pathlib import Path
+
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.settings import override
+from discourse_nlg.pipeline.fact_trees import as_document, as_plan
+from discourse_nlg.realisation.decoding import realise
+from discourse_nlg.realisation.items import read_numbered_items
+from discourse_nlg.realisation.model import InputTooLongError, Realiser
+from discourse_nlg.realisation.plans import BareFacts, Plan
+from discourse_nlg.structuring.documents import Structure
+from discourse_nlg.structuring.saving import load_model
+
+
+def realise_file(model: Path, path: Path, planner: Path | None, **overrides: object) -> list[str]:
+    """A text for each line. Lines of bare facts are first arranged into plans."""
+    plans = {line: item.plan for line, item in read_numbered_items(path, bare=True).items()}
+    realiser = Realiser.load(model)
+    realiser.config = override(realiser.config, overrides)
+    if bare := {line: plan for line, plan in plans.items() if isinstance(plan, BareFacts)}:
+        plans.update(zip(bare, _arranged(list(bare.values()), planner), strict=True))
+    elif planner:
+        notice(f"{path}: every line is already a plan, so the planner is not used")
+    try:
+        return realise(realiser, list(plans.values()))
+    except InputTooLongError as error:
+        raise UserError(f"{path}, line {list(plans)[error.index]}: {error}") from None
+
+
+def _arranged(sets: list[BareFacts], planner: Path | None) -> list[Plan]:
+    if planner:
+        answers = load_model(planner).predict([as_document(facts) for facts in sets])
+    else:
+        notice("with no --planner, bare facts keep their order and each gets a sentence")
+        answers = [Structure(tuple(range(1, len(facts.facts) + 1))) for facts in sets]
+    return [as_plan(facts, answer) for facts, answer in zip(sets, answers, strict=True)]

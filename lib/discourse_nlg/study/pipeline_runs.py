@@ -1,0 +1,180 @@
+"""One Part III run: one realiser writes from the true plans, a structurer's, and random ones."""
+
+import random
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
+from discourse_nlg.realisation.evaluation.facts.checker import stated_order
+from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.structuring import metrics
+from discourse_nlg.structuring.documents import Structure, read_out
+from discourse_nlg.study.profiles import Profile, checked_profile
+from discourse_nlg.study.realisation_grid import realisation_config
+from discourse_nlg.study.realisation_runs import RealisationJob
+from discourse_nlg.study.store import Record, Run, RunKey, Store
+from discourse_nlg.study.structuring_grid import structuring_config
+from discourse_nlg.study.structuring_runs import StructuringJob
+
+TASK = "pipeline"
+RECIPE = 1  # Raise it when the conversions between plans and trees change.
+#: "rebuilt" is the true plan after a trip through its tree: the best that a structurer could do.
+SOURCES = ("gold", "rebuilt", "predicted", "random")
+
+# The demo borrows the fine-tuning chapter's best learner, which reads only order and comparisons.
+# The others read the whole tree.
+_REALISERS: dict[Profile, Mapping[str, object]] = {
+    "demo": {"variant": "rstt2t"},
+    "cpu": {"variant": "rststruct", "portion": 50},
+    "paper": {"variant": "rststruct"},
+}
+_PLANNERS: dict[Profile, Mapping[str, object]] = {"demo": {}, "cpu": {"epochs": 10}, "paper": {}}
+
+
+def pipeline_job(
+    profile: str, corpus: Corpus, realiser: Mapping[str, object], planner: Mapping[str, object]
+) -> "PipelineJob":
+    """Part III's job: a profile's two models, each with some settings changed."""
+
+    def chosen(defaults: Mapping[str, object], changes: Mapping[str, object]) -> dict[str, object]:
+        # The fine-tuning chapter's variant may be "all", which names no one realiser.
+        named = {name: value for name, value in changes.items() if value not in (None, "all")}
+        return {**defaults, **named}
+
+    profile = checked_profile(profile)
+    writing = realisation_config(profile, **chosen(_REALISERS[profile], realiser))
+    planning = structuring_config(
+        profile, treebank=f"{corpus.name}-plans", **chosen(_PLANNERS[profile], planner)
+    )
+    return PipelineJob(RealisationJob(profile, corpus, writing), StructuringJob(profile, planning))
+
+
+@dataclass
+class PipelineJob:
+    realiser: RealisationJob
+    planner: StructuringJob
+    _timings: dict[str, float] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def items(self) -> dict[int, Item]:
+        return self.realiser.sample.tests["standard"]
+
+    @cached_property
+    def key(self) -> RunKey:
+        own, other = self.realiser.key, self.planner.key
+        config = {"realiser": own.config, "planner": other.config}
+        data = {"realiser": own.name, "planner": other.name}  # Each name covers data and recipe.
+        return RunKey(TASK, own.label, own.profile, own.corpus, config, data, RECIPE)
+
+    def structures(self, store: Store) -> dict[str, list[Structure]]:
+        """By source, an order and a tree for each item's facts."""
+        if stored := store.get(self.key):
+            return {
+                source: [Structure(tuple(row["order"]), tuple(row["heads"])) for row in rows]
+                for source, rows in stored.items.items()
+                if source in ("predicted", "random")
+            } | self._true_structures()
+
+        from discourse_nlg.structuring.saving import load_model
+
+        documents = [as_document(item.plan) for item in self.items.values()]
+        planner = load_model(self._weights(self.planner, store))
+        rng = random.Random(self.planner.config.seed)
+        return self._true_structures() | {
+            "predicted": planner.predict(documents),
+            "random": [random_structure(len(document), rng) for document in documents],
+        }
+
+    def plans(self, structures: Mapping[str, list[Structure]]) -> dict[str, list[Plan]]:
+        gold = [item.plan for item in self.items.values()]
+        rebuilt = {source: list(map(as_plan, gold, structures[source])) for source in SOURCES[1:]}
+        return {"gold": gold, **rebuilt}
+
+    def decode(self, store: Store, plans: Mapping[str, list[Plan]]) -> dict[str, list[str]]:
+        if stored := store.get(self.key):
+            return {name: [row["output"] for row in rows] for name, rows in stored.items.items()}
+
+        from discourse_nlg.realisation.decoding import realise
+        from discourse_nlg.realisation.model import Realiser
+
+        realiser, started = Realiser.load(self._weights(self.realiser, store)), time.perf_counter()
+        texts = iter(realise(realiser, [plan for source in SOURCES for plan in plans[source]]))
+        self._timings["decoding"] = time.perf_counter() - started
+        return {source: [next(texts) for _ in self.items] for source in SOURCES}
+
+    def score(
+        self,
+        store: Store,
+        structures: Mapping[str, list[Structure]],
+        texts: Mapping[str, list[str]],
+    ) -> Run:
+        """Hold every text to the true plan, whose facts the checker accepts in any order."""
+        if stored := store.get(self.key):
+            return stored
+        items, plans, rows = list(self.items.values()), self.plans(structures), {}
+        for source in SOURCES:
+            checked = score_outputs(items, texts[source], None, None).per_item
+            rows[source] = [
+                {"line": line, "output": texts[source][index]}
+                | {name: checked[index][name] for name in ("faulty_items", "faults")}
+                | {"same_plan": plans[source][index] == item.plan}
+                | _tree_record(item, structures[source][index], source)
+                | _closeness(item, texts[source][index])
+                for index, (line, item) in enumerate(self.items.items())
+            ]
+        scores = {source: _totals(rows[source]) for source in SOURCES}
+        curves = {"realiser": self.realiser.train(store), "planner": self.planner.train(store)}
+        timings = {name: sum(epoch["seconds"] for epoch in curves[name]) for name in curves}
+        curve = [epoch | {"model": name} for name in curves for epoch in curves[name]]
+        run = Run(self.key, curve, timings | self._timings, scores, rows)
+        store.put(run)
+        return run
+
+    def run(self, store: Store) -> Run:
+        structures = self.structures(store)
+        return self.score(store, structures, self.decode(store, self.plans(structures)))
+
+    def _true_structures(self) -> dict[str, list[Structure]]:
+        true = [read_out(as_document(item.plan)) for item in self.items.values()]
+        return {"gold": true, "rebuilt": true}
+
+    def _weights(self, job: RealisationJob | StructuringJob, store: Store) -> Path:
+        if job.key in store and not store.model_folder(job.key).is_dir():
+            store = Store(store.work_folder(self.key))  # A study stored it without its weights.
+        job.train(store)
+        return store.model_folder(job.key)
+
+
+def _tree_record(item: Item, answer: Structure, source: str) -> Record:
+    scores = metrics.score(as_document(item.plan), answer)
+    # The true tree is the corpus's own, which is not ours to pass on.
+    tree = asdict(answer) if source in ("predicted", "random") else {}
+    return tree | {"facts": len(answer.order), "plan_tau": scores["tau"], "uas": scores["uas"]}
+
+
+def _closeness(item: Item, text: str) -> Record:
+    """The text's order against the reference's, over the facts that both state, in percent."""
+    said = stated_order(item.plan, text)
+    shared = [fact for fact in stated_order(item.plan, item.text or "") if fact in said]
+    order = [shared.index(fact) + 1 for fact in said if fact in shared]
+    if len(order) < 2:
+        return {"tau": None, "blocked_tau": None}
+    return {
+        "tau": 100 * metrics.kendall_tau(order),
+        "blocked_tau": 100 * metrics.blocked_tau(order),
+    }
+
+
+def _totals(rows: Sequence[Record]) -> Record:
+    totals: Record = {"items": len(rows)}
+    totals |= {name: sum(row[name] for row in rows) for name in ("faulty_items", "same_plan")}
+    for name in ("plan_tau", "uas", "tau", "blocked_tau"):
+        values = [row[name] for row in rows if row[name] is not None]
+        totals[name] = sum(values) / len(values) if values else None
+    return totals

@@ -1,0 +1,264 @@
+# %% [markdown]
+# # From loose facts to a text
+#
+# In this chapter you will learn:
+#
+# - how a plan of Part I becomes a dependency tree of Part II, and back;
+# - how to chain a structurer and a realiser, and judge the result without a reference;
+# - how to find out which of two stages to blame.
+#
+# {cite:t}`guz2020` leave it as future work to put their model inside a system that writes from
+# data. We now have both halves, so we can try. Neither paper ran this experiment.
+
+# %% tags=["parameters"]
+profile = "demo"  # demo, cpu or paper
+corpus = "auto"  # published, builtin or auto
+results = "_build/results"  # where runs and models are stored and reused
+seed = None
+epochs = None
+# The realiser, as in the fine-tuning chapter.
+variant = None
+portion = None
+shots = None
+model = None
+train_file = None
+max_facts = None
+max_test_rows = None
+# The structurer, as in its chapter.
+encoder = None
+train_documents = None
+dev_documents = None
+
+# %% tags=["hide-input"]
+import random
+from collections import defaultdict
+from statistics import fmean
+
+from IPython.display import HTML, display
+from myst_nb import glue
+
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
+from discourse_nlg.publishing import pipeline_charts as charts
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.fault_report import highlighted
+from discourse_nlg.publishing.parameters import check_parameters
+from discourse_nlg.publishing.plan_charts import plan_tree
+from discourse_nlg.publishing.tree_drawings import dependency_drawing
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.evaluation.facts.checker import check
+from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.structuring.documents import read_out
+from discourse_nlg.structuring.metrics import kendall_tau
+from discourse_nlg.study.pipeline_runs import TASK, pipeline_job
+from discourse_nlg.study.store import Store
+
+check_parameters(globals())
+use_book_style()
+
+# %% [markdown]
+# ## A plan as a tree of facts
+#
+# The structurer orders clauses, so each fact becomes a clause: its sentence from the flat variants,
+# with no "however" or "likewise". Its trees have no named relations, so we ask them to record only
+# the sentences. A fact depends on the one before it in its sentence, and each later sentence
+# depends on the first fact of all.
+
+# %%
+plan = parse_plan("""
+[__content_plan
+  [__rst_elaboration
+    [__fact_type [__arg1 entity0 ] [__arg2 goblet ] ]
+    [__fact_made_of [__arg1 entity0 ] [__arg2 pewter ] ] ]
+  [__rst_contrast
+    [__fact_original_location [__arg1 entity1 ] [__arg2 ireland ] ]
+    [__fact_original_location [__arg1 entity0 ] [__arg2 norway ] ] ]
+  [__rst_elaboration
+    [__fact_location_found [__arg1 entity0 ] [__arg2 bergen ] ]
+    [__fact_city [__arg1 bergen ] [__arg2 norway ] ] ]
+  [__optional_type [__arg1 entity1 ] [__arg2 mask ] ] ]
+""")
+document = as_document(plan)
+dependency_drawing(document.edus, document.heads, "A plan of three sentences")
+
+# %% [markdown]
+# ## A tree of facts as a plan
+#
+# Going back, the relations are worked out from the facts, as the introduction said they could be.
+#
+# | Relation | Rule |
+# |---|---|
+# | Similarity, contrast | Two exhibits have one predicate, with equal or unequal values. |
+# | Elaboration | A fact is about the value of the one before it, or fills out an exhibit's type. |
+# | Joint | Any other facts share a sentence. |
+#
+# The true tree gives our plan back.
+
+# %%
+as_plan(plan, read_out(document)) == plan
+
+# %% [markdown]
+# Any other order and tree gives *some* plan of the same facts. Here is a random one. Its comparison
+# is still right, but nothing keeps "Bergen is in Norway" beside the mention of Bergen.
+
+# %%
+plan_tree(as_plan(plan, random_structure(len(plan.facts), random.Random(3))))
+
+# %% [markdown]
+# ## Four plans for each item
+#
+# We train DepStructurer on the corpus's training plans, and give it each test item's facts,
+# shuffled. To know what its plans are worth, we need others to set them beside.
+#
+# | Source | The plan | What it tells us |
+# |---|---|---|
+# | gold | the corpus's own | the realiser's own faults |
+# | rebuilt | gold, after a trip through its tree | the cost of the conversion |
+# | predicted | from DepStructurer's order and tree | the cost of the structurer |
+# | random | from a random order and tree | whether planning matters at all |
+
+# %% tags=["nbval-ignore-output"]
+shared = {"seed": seed, "epochs": epochs}
+job = pipeline_job(
+    profile,
+    load_corpus(corpus),
+    realiser=shared
+    | {"variant": variant, "portion": portion, "shots": shots, "model": model}
+    | {"train_file": train_file, "max_facts": max_facts, "max_test_rows": max_test_rows},
+    planner=shared
+    | {"encoder": encoder, "train_documents": train_documents, "dev_documents": dev_documents},
+)
+store = Store(results)
+structures = job.structures(store)
+plans = job.plans(structures)
+
+longest = max(range(len(job.items)), key=lambda index: len(plans["gold"][index].facts))
+gold, answer = plans["gold"][longest], structures["predicted"][longest]
+dependency_drawing(as_document(gold).edus, answer.heads, "A predicted tree", answer.order)
+
+# %% [markdown]
+# One fine-tuned T5 now writes from all four. It was trained on gold plans only. The fact checker
+# accepts any order, so it can judge every text against the same facts, where a metric that needs
+# a reference would punish a different order as such. Its findings are marked.
+
+# %% tags=["nbval-ignore-output"]
+texts = job.decode(store, plans)
+for source, written in texts.items():
+    display(HTML(f"<b>{source}</b>" + highlighted(written[longest], check(gold, written[longest]))))
+
+# %% [markdown]
+# Order is a separate question, and we measure it twice. The *plan's* τ compares its facts with the
+# gold plan's. The *text's* τ compares the order in which the checker finds facts in the output with
+# that in the reference, over the facts that both state.
+
+# %% tags=["nbval-ignore-output"]
+run = job.score(store, structures, texts)
+print(charts.caption(run))
+charts.source_table(run)
+
+# %% [markdown]
+# Under `demo` this is a handful of short items, and a flat realiser that sees a plan's order and
+# comparisons but not its sentences. It shows the method.
+#
+# ## On the whole Standard test
+#
+# These results are read from a stored run of the `cpu` profile. Its realiser reads the bracketed
+# plan, so every part of the predicted tree reaches it.
+
+# %%
+(stored,) = Store(STORED_RESULTS).runs(TASK)
+print(charts.caption(stored))
+charts.source_table(stored)
+
+# %%
+charts.faulty_chart(stored)
+
+# %% tags=["remove-cell"]
+for source in ("predicted", "random"):
+    glue(f"plans_{source}_tau", f"{stored.scores[source]['tau']:.1f}", display=False)
+    extra = "{:+.0f} (95% interval {:+.0f} to {:+.0f})".format(*charts.extra_faulty(stored, source))
+    glue(f"plans_{source}_extra", extra, display=False)
+glue("plans_gold_faulty", stored.scores["gold"]["faulty_items"], display=False)
+glue("plans_items", stored.scores["gold"]["items"], display=False)
+
+# %% [markdown]
+# From gold plans, {glue:text}`plans_gold_faulty` of the {glue:text}`plans_items` texts are faulty.
+# Predicted plans change that by {glue:text}`plans_predicted_extra`, and their texts have a τ of
+# {glue:text}`plans_predicted_tau` with the references. Random plans change it by
+# {glue:text}`plans_random_extra`, at a τ of {glue:text}`plans_random_tau`.
+#
+# Random plans hold the same facts and the same comparisons, so why should their texts be less
+# *true*? The kinds of fault give a clue.
+
+# %%
+charts.fault_table(stored)
+
+# %% [markdown]
+# VERDICT
+#
+# ```{warning}
+# This is one seed of each model, and the intervals cover the choice of items alone. The task is
+# also far easier than Part II's: Methodius plans by rules, and a structurer need only recover them.
+# ```
+#
+# ## Using both models
+#
+# We save the structurer beside the realiser that the fine-tuning chapter saved.
+
+# %% tags=["nbval-ignore-output"]
+if folder := store.copy_model(job.planner.key, "planner"):
+    print("Saved in", folder)
+else:
+    print("This run was stored without its weights, so there is no model to save.")
+
+# %% [markdown]
+# `discourse-nlg realise REALISER facts.txt --planner PLANNER` then writes a text for each line of
+# [bare facts](reference/realisation.md#bare-facts).
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** The *rebuilt* row seems to repeat *gold*. What could you wrongly conclude without it?
+
+# %% [markdown] tags=["solution"]
+# That every difference between gold and predicted plans is the structurer's fault. The conversion
+# loses some of a sentence's inner brackets, so even a perfect structurer cannot return every gold
+# plan. The rebuilt row is the ceiling that the predicted one should be held to.
+
+# %% [markdown]
+# **2.** Is a neural planner needed? Write `usual_places`, which finds where each predicate tends to
+# stand, from 0 for a plan's first fact to nearly 1 for its last. The check orders held-out facts by
+# that alone, on the built-in corpus. Which facts can such a table never place?
+
+
+# %% tags=["solution"]
+def usual_places(plans):
+    """For each predicate, the mean of its facts' positions, each divided by its plan's length."""
+    places = defaultdict(list)
+    for plan in plans:
+        for position, fact in enumerate(plan.facts):
+            places[fact.predicate].append(position / len(plan.facts))
+    return {predicate: fmean(seen) for predicate, seen in places.items()}
+
+
+# %% tags=["check"]
+museum, taus = load_corpus("builtin"), []
+places = usual_places([item.plan for item in museum.train])
+assert places["type"] == 0, "a type is only ever stated first"
+for facts in (item.plan.facts for item in museum.validation):
+    order = sorted(facts, key=lambda fact: (places[fact.predicate], fact.value))
+    taus.append(kendall_tau([facts.index(fact) + 1 for fact in order]))
+assert fmean(taus) > 0.3, "that is little better than chance"
+print(f"τ = {100 * fmean(taus):.1f}")
+print("Passed.")
+
+# %% [markdown]
+# **3.** Suppose that the realiser had been trained on random plans, with texts to match. Which of
+# our results would you expect to change, and what would that say about "planning helps
+# faithfulness"?
+
+# %% [markdown] tags=["solution"]
+# Its faults on random plans should fall, since they would no longer be unfamiliar, while their
+# order stayed as far from the references as before. Our experiment shows that a realiser needs
+# plans like those that it was trained on. It does not show that a good order is easier to put into
+# words.
