@@ -11,8 +11,17 @@ execute:
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
 
-html:
-  use_repository_button: false
+# Give the address of your GitHub repository, then run `discourse-nlg book --update`. Chapters gain
+# Colab and Binder buttons, and their set-up cells install from it.
+repository:
+  url: ""
+  branch: main
+  path_to_book: book
+
+launch_buttons:
+  notebook_interface: jupyterlab
+  binderhub_url: ""
+  colab_url: ""
 
 sphinx:
   config:
@@ -20,6 +29,7 @@ sphinx:
     extensions:
       - jupyter_book
       - myst_nb
+      - sphinx.ext.autosummary
       - sphinx_book_theme
       - sphinx_comments # Switched off, but Jupyter Book passes it a setting.
       - sphinx_copybutton
@@ -29,6 +39,9 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx-mathjax-offline
     html_context: { default_mode: auto }
+    html_show_search_summary: false # A page opened from disk may not fetch others.
+    autosummary_generate: false
+    templates_path: [_templates]
     bibtex_reference_style: author_year
     myst_heading_anchors: 3
     nb_merge_streams: true

@@ -9,9 +9,27 @@ parts:
       - file: finetuning
       - file: evaluation
       - file: audit
+  - caption: "Part II: From clauses to a plan"
+    numbered: 1
+    chapters:
+      - file: treebanks
+      - file: order_metrics
+      - file: structurer
+      - file: structurer_errors
+  - caption: "Part III: Both together"
+    numbered: 1
+    chapters:
+      - file: pipeline
+  - caption: Using the book
+    chapters:
+      - file: reproducing
+      - file: instructors
   - caption: Reference
     chapters:
       - file: reference/building
       - file: reference/realisation
       - file: reference/scoring
+      - file: reference/structuring
+      - file: reference/api
+      - file: glossary
       - file: bibliography

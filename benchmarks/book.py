@@ -1,33 +1,62 @@
 """Time `make setup` and `make book` in a fresh clone, with no stored run or cached embedding."""
 
+import contextlib
 import json
 import os
-import resource
+import re
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
-from measuring import megabytes, stopwatch, store_figures
+import psutil
+from measuring import stopwatch, store_figures
 
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.study.store import Record
+
+POLL_SECONDS = 0.5
+
+
+def megabytes_below(parent: psutil.Process) -> int:
+    """The memory of all of a process's descendants together."""
+    total = 0
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for child in parent.children(recursive=True):
+            total += child.memory_info().rss
+    return round(total / 2**20)
+
+
+def build(clone: Path, environment: dict[str, str], log: Path) -> Record:
+    """Each chapter's time as the build prints it, and its peak memory as sampled meanwhile."""
+    peaks: dict[str, int] = {}
+    with log.open("w") as file, stopwatch() as figures:
+        make = psutil.Popen(["make", "book"], cwd=clone, env=environment, stderr=file)
+        while make.poll() is None:
+            chapter = ["", *re.findall(r"\[\d+/\d+\] (\w+)", log.read_text())][-1]
+            peaks[chapter] = max(peaks.get(chapter, 0), megabytes_below(make))
+            time.sleep(POLL_SECONDS)
+    if make.returncode:
+        raise SystemExit(log.read_text())
+    times = re.findall(r"\[\d+/\d+\] (\w+)\n.*?^ +(\d+) s$", log.read_text(), re.M | re.S)
+    chapters = {name: {"seconds": int(taken), "peak_mb": peaks[name]} for name, taken in times}
+    return figures | {"peak_mb": max(peaks.values()), "chapters": chapters}
 
 
 def main() -> None:
-    figures = {}
     with tempfile.TemporaryDirectory() as folder:
         clone = Path(folder) / "clone"
         subprocess.run(["git", "clone", "--quiet", PROJECT_ROOT, clone], check=True)
         environment = os.environ | {"DISCOURSE_NLG_CACHE": str(Path(folder) / "cache")}
-        for target in ("setup", "book"):
-            with stopwatch() as figures[target]:
-                subprocess.run(["make", target], cwd=clone, env=environment, check=True)
-        runs = [
-            json.loads(path.read_text()) for path in clone.glob("_build/results/runs/*/*/run.json")
-        ]
-    # Of the largest process. Chapters run one at a time, so only the small driver comes on top.
-    figures["book"]["peak_mb"] = megabytes(resource.getrusage(resource.RUSAGE_CHILDREN))
-    store_figures("book", {"corpora": sorted({run["key"]["corpus"] for run in runs}), **figures})
-    print(figures)
+        with stopwatch() as setup:
+            subprocess.run(["make", "setup"], cwd=clone, env=environment, check=True)
+        book = build(clone, environment, Path(folder) / "log")
+        if changed := subprocess.check_output(["git", "status", "--short"], cwd=clone, text=True):
+            raise SystemExit(f"The build changed the checkout:\n{changed}")
+        runs = clone.glob("_build/results/runs/*/*/run.json")
+        corpora = sorted({json.loads(path.read_text())["key"]["corpus"] for path in runs})
+    store_figures("book", {"corpora": corpora, "setup": setup, "book": book})
+    print(f"make book took {book['seconds'] / 60:.1f} minutes, and {book['peak_mb']} MB.")
 
 
 if __name__ == "__main__":

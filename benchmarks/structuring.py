@@ -1,7 +1,7 @@
 """Part II: a training step beside the paper's recipe written plainly, and two tests of memory.
 
 The baseline has the same weights and the same loss. It pads every unit to 50 tokens, runs the
-bilinear layer on n² copied pairs, and takes one document at a time.
+bilinear layer on n² copied pairs, takes one document at a time, and stays in fp32.
 """
 
 import random
@@ -19,7 +19,7 @@ from discourse_nlg.study.store import Record
 from discourse_nlg.study.structuring_grid import structuring_config
 from discourse_nlg.study.structuring_runs import choose_treebank, load_treebank
 
-STEPS = 8
+STEPS = 5
 LONG_DOCUMENT_UNITS = 500
 LARGE_TREEBANK_DOCUMENTS = 215_000
 CONFIG = structuring_config("paper")

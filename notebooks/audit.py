@@ -9,16 +9,19 @@
 # - why a test that shuffles items finds differences that are not there, and what to use instead.
 #
 # The live examples use the built-in corpus. The figures come from stored results on the published
-# corpus, and on the authors' ten T5-large outputs that the [last chapter](evaluation) introduced.
+# corpus, and on the authors' ten T5-large outputs that the [last chapter](evaluation) introduced:
+# five runs with relations and five without, of a variant and portion that the release leaves
+# unstated.
 
 # %% tags=["parameters"]
 seed = 0  # Of the errors planted in the live example.
 
 # %% tags=["hide-input"]
-from itertools import combinations
+from itertools import combinations, product
 
+import numpy as np
 import pandas as pd
-from IPython.display import HTML
+from IPython.display import HTML, display
 from myst_nb import glue
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
@@ -28,13 +31,13 @@ from discourse_nlg.publishing import audit_tables as tables
 from discourse_nlg.publishing.charts import use_book_style
 from discourse_nlg.publishing.fault_report import highlighted
 from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.tables import html_rows
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.evaluation.facts.checker import check
 from discourse_nlg.realisation.evaluation.facts.reader import read
 from discourse_nlg.realisation.evaluation.planted import FORESEEN_ERRORS, apply_edit
 from discourse_nlg.study.audit import PAPER_ALARMS, read_figures
 from discourse_nlg.study.scoring_comparison import compare_scores
+from discourse_nlg.study.significance import p_runs
 
 check_parameters(globals())
 seed = convert("seed", seed, int)
@@ -49,23 +52,11 @@ use_book_style()
 # vessels" to what they refer to. It takes names from the plan, and ignores letter case.
 
 # %%
-item = next(
-    item
-    for item in load_corpus("builtin").standard
-    if [relation.name for relation in item.plan.comparisons] == ["contrast"]
-    and len(item.plan.facts) == 5
-)
+rows = load_corpus("builtin").challenge
+contrasts = (item for item in rows if " Unlike" in item.text and "other" not in item.text)
+item = next(item for item in contrasts if len(item.plan.facts) == 5)
 print(item.text)
-pd.DataFrame(
-    {
-        "words": item.text[slice(*claim.span)],
-        "subject": claim.subjects[0],
-        "predicate": " or ".join(sorted(claim.predicates)) or "(a stock phrase)",
-        "value": " ".join(claim.value),
-        "part of": claim.comparison.kind if claim.comparison else "",
-    }
-    for claim in read(item.plan, item.text).claims
-)
+tables.claims_table(item.text, read(item.plan, item.text))
 
 # %% [markdown]
 # Let $C$ be these claims and $F$ the plan's facts, each a triple of subject, predicate and value.
@@ -74,19 +65,17 @@ pd.DataFrame(
 #
 # Otherwise $F \setminus C$ is omitted, and $C \setminus F$ is repeated or unsupported. Where a
 # false claim and a missing fact agree in two places of the three, they are reported as one fault:
-# a wrong value, predicate or entity. Here is our item with five errors planted in turn.
+# a wrong value, predicate or entity. Here is our item with four errors planted in turn.
 
 # %%
-kinds = [
-    "wrong exhibit type",
+for kind in (
+    "two types swapped",
     "contrasted values swapped",
-    "connective flipped",
-    "sentence omitted",
+    "comparison dropped",
     "fact negated",
-]
-rows = [item, *load_corpus("builtin").challenge]  # The others lend their values.
-spoiled = {kind: apply_edit(FORESEEN_ERRORS[kind], rows, seed)[0][1] for kind in kinds}
-html_rows({kind: highlighted(text, check(item.plan, text)) for kind, text in spoiled.items()})
+):
+    [(_, text)] = apply_edit(FORESEEN_ERRORS[kind], [item], seed)
+    display(HTML(highlighted(text, check(item.plan, text))))
 
 # %% [markdown]
 # The grammar has no rule for "not". It needs none, because every word must be accounted for. That
@@ -94,7 +83,7 @@ html_rows({kind: highlighted(text, check(item.plan, text)) for kind, text in spo
 # flagged too.
 
 # %%
-paraphrase = item.text.replace("Unlike", "In a departure from")
+paraphrase = "We come next to " + item.text.partition(" is ")[2]
 HTML(highlighted(paraphrase, check(item.plan, paraphrase)))
 
 # %% [markdown]
@@ -183,7 +172,7 @@ pd.DataFrame(summary).T
 #
 # ## Is it right about real outputs?
 #
-# Once the checker was fixed, we drew a random sample of the T5-large outputs that differ from
+# Once the checker was frozen, we drew a random sample of the T5-large outputs that differ from
 # their references, half flagged and half passed. The sample is **model-labelled**: a language
 # model read each text against its plan without seeing the verdict. No person has checked the
 # labels.
@@ -237,7 +226,7 @@ charts.fault_kinds_chart(tables.fault_kinds(systems))
 # model has said all that the plan holds, and goes on. It repeats a fact, or invents one, often out
 # of an exhibit's type, as in "decorated with" followed by the name of a vase. The paper's metrics
 # miss many such inventions, and most wrong predicates, such as a find spot given for a place of
-# origin.
+# origin. Without relations in the input, comparisons are dropped far more often, wholly or in part.
 #
 # ## A test over runs
 #
@@ -252,13 +241,13 @@ charts.fault_kinds_chart(tables.fault_kinds(systems))
 
 # %%
 totals = tables.run_totals(systems)["relation_errors"].tolist()
-gaps = [
-    2 * sum(five) - sum(totals) for five in combinations(totals, 5)
-]  # The first is the real one.
-print(f"{sum(abs(gap) >= abs(gaps[0]) for gap in gaps)} of {len(gaps)} ways are as extreme")
-charts.null_chart(
-    [gap / 5 for gap in gaps], gaps[0] / 5, "Relation errors, with whole runs dealt at random"
-)
+ways = np.array(list(combinations(totals, 5)))  # The first is the real one.
+gaps = 2 * ways.sum(axis=1) - sum(totals)
+extreme = abs(gaps) >= abs(gaps[0])
+print(f"p = {extreme.sum()}/{len(gaps)} = {extreme.mean():.3f}")
+
+# %%
+charts.null_chart(gaps / 5, gaps[0] / 5, "Relation errors, with whole runs dealt at random")
 
 # %% [markdown]
 # Compare this with the last chapter's histogram. The real difference is the same, but chance now
@@ -314,13 +303,41 @@ glue("audit_p_relation", f"{relation['p_runs']:.3f}", display=False)
 #
 # This is not evidence that relations are useless. These ten runs point the paper's way and are too
 # few to settle it, and they are one setting among the many that the paper reports.
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# 1. Write a false text for `item` that the checker passes, or a true one that it flags as anything
-#    but "unaccounted". Which rule of the grammar is to blame?
-# 2. Write an edit of your own: a function from a `Draft` to a new text. Plant it in the built-in
-#    corpus with `apply_edit`, and measure how often `check` catches it.
-# 3. What is the smallest $p_\text{runs}$ that three runs a side can give, unpaired and paired? How
-#    many paired runs does it take to get below 0.05? Check with
-#    `discourse_nlg.study.significance.p_runs`.
+# **1.** Write a true text for `item` that the checker flags, and a poor one that it passes. What
+# does each show?
+
+# %% [markdown] tags=["solution"]
+# Any wording outside the grammar is flagged: try "It consists of" for a material. And a text that
+# says the same facts in a bewildering order passes, as does one with "a" for "an". The checker
+# measures faithfulness, within one dialect. It says nothing of whether a text is good.
+
+# %% [markdown]
+# **2.** Write the exact *paired* test. It takes the difference in errors within each pair of runs,
+# and tries every way of flipping their signs.
+
+
+# %% tags=["solution"]
+def paired_p(differences):
+    """The share of the ways that give a sum at least as far from zero as the real one."""
+    signs = product([1, -1], repeat=len(differences))
+    return np.mean([abs(np.dot(way, differences)) >= abs(sum(differences)) for way in signs])
+
+
+# %% tags=["check"]
+for first, second in [([9, 7, 8], [1, 2, 3]), ([4, 0, 6, 5, 3], [1, 2, 2, 5, 0]), ([2], [2])]:
+    expected = p_runs(np.c_[first], np.c_[second], paired=True)
+    assert np.isclose(paired_p(np.subtract(first, second)), expected), (first, second)
+print("Passed.")
+
+# %% [markdown]
+# **3.** What is the smallest $p_\text{runs}$ that three runs a side can give, unpaired and paired?
+# How many pairs does it take to get below 0.05?
+
+# %% [markdown] tags=["solution"]
+# The real arrangement and its mirror image always count. Unpaired, that is 2 of $\binom{6}{3} = 20$
+# ways, or 0.1. Paired, it is 2 of $2^3$, or 0.25. It takes six pairs, for $2/2^6 \approx 0.03$. A
+# study with three seeds cannot reach significance in any one setting, however large the effect.

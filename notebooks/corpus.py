@@ -97,6 +97,10 @@ pd.DataFrame(published["relexicalisation"]).T
 #
 # ## Table 1, recomputed
 #
+# There are two test sets. The **Standard** test was drawn independently of training. The
+# **Challenge** test has short plans, as many contrasts as similarities, and one construction that
+# training lacks.
+#
 # The paper's Table 1 gives each split's size, the mean number of tokens in a row, and the number
 # of rows with each comparison. Here it is beside our own count of the published corpus.
 
@@ -122,8 +126,8 @@ for split in ("validation", "standard", "challenge"):
 # The table hides how much the corpus repeats itself. The training rows hold only
 # {glue:text}`distinct` distinct plans, and {glue:text}`validation_seen` of the
 # {glue:text}`validation_rows` validation rows have a plan that is also in training. A low
-# validation loss is therefore partly memory. The tests are cleaner: the same is true of
-# {glue:text}`standard_seen` Standard rows and {glue:text}`challenge_seen` Challenge rows.
+# validation loss is therefore partly memory. The tests are cleaner: the count is
+# {glue:text}`standard_seen` for the Standard test and {glue:text}`challenge_seen` for Challenge.
 #
 # For comparison, these are the counts of the corpus in use on this page, and the lengths of its
 # plans.
@@ -194,13 +198,42 @@ pd.DataFrame(
 #
 # To train another system on exactly these rows, write them out with
 # [`discourse-nlg export`](reference/realisation.md#commands).
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# 1. Find a row whose plan has `entityplural`, and print its four variants. Where does each one
-#    show that several exhibits are meant?
-# 2. The authors' script for `factstruct` removes every relation, though their paper says that it
-#    removes only the comparisons. Compare `model_input(item.plan, "factstruct", erase="all")` with
-#    the input above. Which features of the text can no longer be predicted?
-# 3. Count the distinct plans in a 1% sample for five seeds. Why might runs at this portion differ
-#    more from one another than runs at 50%?
+# **1.** Find a row whose plan has `entityplural`, and print its four variants. Where does each one
+# show that several exhibits are meant?
+
+# %% [markdown] tags=["solution"]
+# The bracketed variants show it only in the name `entityplural`, and give the type in the singular.
+# The model must learn to inflect the noun and its verbs. The flat variants have done that already:
+# "the previously seen vessels were…".
+
+# %% [markdown]
+# **2.** The authors' script for `factstruct` removes every relation, though their paper says that
+# it removes only the comparisons. Compare `model_input(item.plan, "factstruct", erase="all")` with
+# the input above. Which features of the text can no longer be predicted?
+
+# %% [markdown] tags=["solution"]
+# Where its sentences end, and which facts are joined by "and" or hang from "which". Joints and
+# elaborations carry that. So the script's version differs from `rststruct` in more than the
+# comparisons, and an advantage over it is harder to attribute.
+
+# %% [markdown]
+# **3.** Write `distinct_plans`, which counts the different plans in a zero-shot training sample of
+# `data`. Then look at portions of 1, 20 and 100: does doubling the rows double what there is to
+# learn?
+
+
+# %% tags=["solution"]
+def distinct_plans(portion, seed):
+    """How many different plans a zero-shot run trains on."""
+    config = RealisationConfig(portion=portion, shots="zero", seed=seed)
+    return len({item.plan for item in draw_sample(data, config).train})
+
+
+# %% tags=["check"]
+assert distinct_plans(100, seed=1) == describe(data)["train"]["distinct_plans"]
+assert 0 < distinct_plans(1, seed=2) < distinct_plans(20, seed=2) < distinct_plans(100, seed=2)
+print("Passed.")

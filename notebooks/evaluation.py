@@ -11,19 +11,22 @@
 seed = 0  # Of the shuffles in the test of significance.
 
 # %% tags=["hide-input"]
+import re
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 from myst_nb import glue
 
 from discourse_nlg.common.settings import convert
 from discourse_nlg.publishing.audit_charts import null_chart, runs_chart
-from discourse_nlg.publishing.audit_tables import released_systems, run_totals
+from discourse_nlg.publishing.audit_tables import DETECTORS, released_systems, run_totals
 from discourse_nlg.publishing.charts import use_book_style
 from discourse_nlg.publishing.parameters import check_parameters
 from discourse_nlg.publishing.tables import labelled_texts
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.evaluation import paper_metrics
-from discourse_nlg.realisation.evaluation.scoring import PAPER_METRICS, score_outputs
+from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import parse_plan
 from discourse_nlg.study.audit import PAPER_ALARMS
@@ -114,7 +117,7 @@ paper_metrics.mistaken_identity(plan, swapped)
 # %% [markdown]
 # ## Lexical hallucinations
 #
-# A pretrained model knows far more words than the corpus uses. Each word of the output that
+# A pre-trained model knows far more words than the corpus uses. Each word of the output that
 # occurs nowhere in the corpus counts as one error. The authors released scripts for the other
 # three metrics, which we follow to the letter; for this one we follow their description.
 
@@ -142,7 +145,7 @@ labelled_texts({name: outputs[name] for name in ("renamed", "reversed")})
 # %%
 items = [Item(plan, reference)] * len(outputs)
 scores = score_outputs(items, list(outputs.values()), corpus.lexicon, corpus.vocabulary)
-pd.DataFrame(scores.per_item, index=list(outputs))[list(PAPER_ALARMS)]
+pd.DataFrame(scores.per_item, index=list(outputs))[list(PAPER_ALARMS)].rename(columns=DETECTORS)
 
 # %% [markdown]
 # The last two texts are false, and every metric passes them. Types are not terminals, and a count
@@ -158,14 +161,14 @@ pd.DataFrame(scores.per_item, index=list(outputs))[list(PAPER_ALARMS)]
 # %%
 systems = released_systems()
 totals = run_totals(systems)
-totals[list(PAPER_METRICS)].rename(columns=lambda name: name.replace("_", " "))
+totals[list(PAPER_ALARMS)].rename(columns=DETECTORS)
 
 # %%
 runs_chart(totals, PAPER_ALARMS)
 
 # %% [markdown]
-# Runs of one system differ a great deal, since each draws its own training rows. One run a side
-# could have shown either system ahead.
+# Runs of one system differ a great deal: in the paper's design each draws its own training rows.
+# One run a side could have shown either system ahead.
 #
 # ## Is the difference real?
 #
@@ -220,11 +223,44 @@ glue("eval_p", f"{p:.3f}", display=False)
 # matters. That too is for the next chapter.
 #
 # To score and compare your own systems' files, see [`score` and `compare`](reference/scoring.md).
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# 1. Write a faithful text for our plan that has a relation error, and another with an RHO error.
-# 2. Run the test on `"mistaken_identity"`. On how many items is the gap not zero? Work out the
-#    smallest p-value that so few items could give.
-# 3. Test the first two runs *with* relations against the last two, with `p_items(a[:2], a[3:])`.
-#    They are runs of one system. What does the result tell you about the test?
+# **1.** Write a faithful text for our plan that has a relation error, and another with an RHO
+# error.
+
+# %% [markdown] tags=["solution"]
+# For the first, make the contrast in other words: "The drum you saw earlier is made of walnut, but
+# this goblet is made of pewter." For the second, say a true thing twice, or use a synonym for a
+# phrase of the lexicon. Both metrics measure likeness to the reference, which is not quite truth.
+
+# %% [markdown]
+# **2.** Write `rho` from its three formulas. `terminals` gives you the counts $r_t$ or $h_t$ of a
+# text. The three sums collapse into one, and finding it is half of the exercise.
+
+
+# %% tags=["solution"]
+def rho(wanted, found):
+    """Repetitions, hallucinations and omissions together, from two Counters of terminals."""
+    return sum(abs(wanted[terminal] - found[terminal]) for terminal in wanted | found)
+
+
+# %% tags=["check"]
+def terminals(text):
+    return Counter(token for token in tokens(text) if re.search(r"[a-z]\d", token))
+
+
+for text in [*outputs.values(), reference + " It was discovered in Bergen.", "This is a goblet."]:
+    expected = sum(paper_metrics.content_errors(tokens(reference), tokens(text)))
+    assert rho(terminals(reference), terminals(text)) == expected, text
+print("Passed.")
+
+# %% [markdown]
+# **3.** Test the first two runs *with* relations against the last two, with `p_items(a[:2],
+# a[3:])`. They are runs of one system. What would a small p-value tell you about the test?
+
+# %% [markdown] tags=["solution"]
+# That it detects a difference between particular trained models, whatever caused it. Here the cause
+# can only be the seed. So a small p-value between two systems does not show that their *methods*
+# differ.

@@ -60,6 +60,7 @@ use_book_style()
 # A *job* is one variant with its settings. The table sets this page's beside the paper's, wherever
 # they differ. The `demo` profile is meant to finish in minutes on a laptop, so it has a much
 # smaller model, a few short plans and a higher learning rate.
+# [The reference](reference/realisation.md#parameters) explains each setting.
 
 # %% tags=["nbval-ignore-output"]
 configs = variant_configs(
@@ -196,7 +197,8 @@ output_diffs(
 # ## Using the model
 #
 # We save the variant with the lowest validation loss (choosing by the tests would spend them), and
-# give it the plan from the introduction.
+# give it the plan from the introduction. It should say "Unlike". For a model trained on the
+# published corpus this is a stiff test, since that has no goblet, no pewter and no Norway.
 
 # %% tags=["nbval-ignore-output"]
 plan = parse_plan("""
@@ -219,12 +221,55 @@ else:
 # %% [markdown]
 # From a terminal, `discourse-nlg realise FOLDER plans.txt` does the same for a file with one plan
 # on each line.
-#
+
+# %% [markdown]
 # ## Exercises
 #
-# 1. Replace `contrast` by `similarity` in the plan above, and leave the facts as they are. Does
-#    the model follow the label or the facts? Which would you want?
-# 2. Give the goblet a material that no training text mentions. Is it copied, or replaced by a
-#    familiar one?
-# 3. Run the chapter with `-p shots zero`, and then with `-p seed 2`. Which change moves the
-#    Challenge scores more? What would you need in order to be sure?
+# **1.** Replace `contrast` by `similarity` in the plan above, and leave the facts as they are. Does
+# the model follow the label or the facts? Which would you want?
+
+# %% [markdown] tags=["solution"]
+# A model without relations in its input sees no change. One with them usually follows the label,
+# and writes a false "Like". In training the two never disagree, so nothing teaches it to check, and
+# the label is the cheaper cue. That suits a realiser whose planner is trusted. It also means that
+# the planner's mistakes go straight into the text.
+
+# %% [markdown]
+# **2.** Write a beam search for a toy model, in which `following[word]` gives the probability of
+# each word after that one. Texts start after `"<s>"`, and all have the same length. In the check,
+# the likeliest first word is a trap.
+
+
+# %% tags=["solution"]
+def search(following, width, length):
+    """The likeliest text that a beam of this width finds, as a list of words."""
+    beam = [(1.0, ["<s>"])]
+    for _ in range(length):
+        longer = [
+            (probability * step, [*words, word])
+            for probability, words in beam
+            for word, step in following[words[-1]].items()
+        ]
+        beam = sorted(longer, reverse=True)[:width]
+    return beam[0][1][1:]
+
+
+# %% tags=["check"]
+following = {
+    "<s>": {"this": 0.6, "it": 0.4},
+    "this": {"jug": 0.4, "mask": 0.3, "drum": 0.3},
+    "it": {"is": 0.9, "was": 0.1},
+}
+assert search(following, width=1, length=2) == ["this", "jug"]
+assert search(following, width=2, length=2) == ["it", "is"]
+print("Passed.")
+
+# %% [markdown]
+# **3.** Run the chapter with `-p shots zero`, and then with `-p seed 2`. Which change moves the
+# Challenge scores more? What would you need in order to be sure?
+
+# %% [markdown] tags=["solution"]
+# The shots bear only on items that open with a comparison, and a small test sample holds few of
+# those. A new seed redraws all the training rows, and can easily move the scores further. To be
+# sure, you need several seeds on each side, and the whole test set, with its opening comparisons
+# counted apart.

@@ -11,7 +11,8 @@
 from discourse_nlg.publishing.charts import use_book_style
 from discourse_nlg.publishing.plan_charts import plan_tree
 from discourse_nlg.publishing.tables import labelled_texts
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.plans import Plan, parse_plan
 from discourse_nlg.realisation.variants import model_input
 
 use_book_style()
@@ -103,13 +104,44 @@ labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan
 #
 # The next chapter [builds their data](corpus.ipynb), and the one after it
 # [fine-tunes T5](finetuning.ipynb) on each form of input. Then we turn to how the resulting texts
-# are judged. Throughout Part I the plan is given. Part II asks whether a model can make one.
-#
+# are judged. Throughout Part I the plan is given. Part II asks whether a model can make one,
+# and Part III joins the two.
+
+# %% [markdown]
 # ## Exercises
 #
-# 1. Delete "it is made of pewter" from the better guide's text, then delete "This is a goblet"
-#    instead. Which is the nucleus, and how can you tell?
-# 2. Change the plan so that both exhibits come from Norway. Which other part of it must change?
-#    Draw the result with `plan_tree`.
-# 3. Think of a relation that could *not* be worked out from its facts alone. What would the
-#    experiment show if the corpus were built on that one?
+# **1.** Delete "it is made of pewter" from the better guide's text, then delete "This is a goblet"
+# instead. Which is the nucleus, and how can you tell?
+
+# %% [markdown] tags=["solution"]
+# The introduction is the nucleus. Without the pewter, the text still presents a goblet and compares
+# it. Without the introduction, "it" refers to nothing, and the pewter is a detail of nothing.
+
+# %% [markdown]
+# **2.** We claimed that a comparison's label adds nothing to its facts. Prove it: write `label`,
+# which takes the two facts and returns `"similarity"` or `"contrast"`. A fact has a `predicate`, a
+# `subject` and a `value`. The check tries it on a whole test set.
+
+
+# %% tags=["solution"]
+def label(before, now):
+    """The name of the relation between two facts of one predicate."""
+    return "similarity" if before.value == now.value else "contrast"
+
+
+# %% tags=["check"]
+for item in load_corpus("builtin").challenge:
+    for relation in item.plan.comparisons:
+        before, now = (Plan((side,)).facts[0] for side in relation.children)
+        assert label(before, now) == relation.name, f"{before} and {now}"
+print("Passed.")
+
+# %% [markdown]
+# **3.** Think of a relation that could *not* be worked out from its facts alone. What would the
+# experiment show if the corpus were built on that one?
+
+# %% [markdown] tags=["solution"]
+# Cause is one. "The town burned" and "the goblet was buried" may be cause and effect, either way
+# round, or mere sequence. A model denied that label could only guess, so the label would win at
+# every size of training set. The experiment is interesting because its labels are redundant: it
+# measures how hard an inference is to learn, and not whether information is missing.

@@ -1,11 +1,20 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
 import nbformat
 import papermill
 import pytest
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.plan_charts import plan_layout
 from discourse_nlg.publishing.training_charts import output_diffs, word_diff
+from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.study.store import Store
 
 
 @pytest.mark.parametrize(
@@ -79,3 +88,63 @@ def test_a_drawn_plan_lists_its_facts_in_order(museum):
     )
     expected = [f"{fact.predicate}({fact.subject}, {fact.value})" for fact in plan.facts]
     assert leaves == list(enumerate(expected))
+
+
+@pytest.mark.slow
+def test_the_paper_profile_trains_through_papermill_and_then_reuses_its_runs(
+    cli, tmp_path, tiny_t5, tiny
+):
+    words = ["book", "finetuning", "structurer", "pipeline", "--profile", "paper"]
+    words += ["--corpus", "builtin", "--results", tmp_path / "kept", "--out", tmp_path]
+    small = {"model": tiny_t5, "portion": 1, "max_facts": 3, "max_test_rows": 2, "epochs": 1}
+    small |= {"encoder": tiny().encoder, "train_documents": 4, "dev_documents": 2}
+    for name, value in (small | {"short_documents": 2}).items():
+        words += ["-p", name, value]
+
+    def stored_files():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.glob("kept/runs/*/*/*")}
+
+    result = cli(*words)
+    assert result.exit_code == 0, result.stderr
+    store = Store(tmp_path / "kept")
+    realisers = [run.key for run in store.runs("realisation")]
+    assert sorted(key.config["variant"] for key in realisers) == sorted(VARIANTS)
+    assert {(key.profile, key.config["learning_rate"]) for key in realisers} == {("paper", 2e-5)}
+    (tree,) = (r for r in store.runs("structuring") if r.key.config["system"] == "depstructurer")
+    assert tree.key.config["fine_tune"] and tree.curve
+
+    # With no weights and a mark in a stored text, the page can only have come from the store.
+    shutil.rmtree(store.root / "models")
+    marked = store.get(realisers[0])
+    marked.items["standard"][0]["output"] = "Zymurgy"
+    shutil.rmtree(store.run_folder(marked.key))
+    store.put(marked)
+    first = stored_files()
+    assert cli(*words).exit_code == 0
+    assert stored_files() == first
+    assert not (store.root / "models").exists()
+    assert "Zymurgy" in (tmp_path / "html" / "finetuning.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_a_wheel_builds_the_book_away_from_the_checkout(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=PROJECT_ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(*tmp_path.glob("*.whl")) as wheel:
+        assert not [name for name in wheel.namelist() if name.endswith(".safetensors")]
+        wheel.extractall(tmp_path / "installed")
+    script = (
+        "from discourse_nlg.common.locations import PROJECT_ROOT; print(PROJECT_ROOT); "
+        "from discourse_nlg.cli import main; main(['book', 'evaluation'])"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
+    built = subprocess.run(
+        [sys.executable, "-c", script],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+    assert built.returncode == 0, built.stderr
+    assert built.stdout.startswith(str(tmp_path / "installed"))
+    assert (tmp_path / "_build" / "html" / "pipeline.html").is_file()

@@ -9,11 +9,13 @@ import nbformat
 import pytest
 
 from discourse_nlg.common.locations import PROJECT_ROOT
-from discourse_nlg.publishing.chapters import PAGES, SCRIPTS, chapter_names, read_script
-
-
-def committed(name):
-    return nbformat.read(PAGES / f"{name}.ipynb", 4)
+from discourse_nlg.publishing.chapters import (
+    PAGES,
+    SCRIPTS,
+    chapter_names,
+    read_committed,
+    read_script,
+)
 
 
 def content(notebook):
@@ -48,7 +50,7 @@ def test_every_script_is_in_the_book():
 @pytest.mark.parametrize("name", chapter_names())
 def test_a_notebook_does_not_lag_its_script(name):
     advice = f"run `discourse-nlg book {name} --update`"
-    assert content(committed(name)) == content(read_script(name)), advice
+    assert content(read_committed(name)) == content(read_script(name)), advice
 
 
 @pytest.mark.parametrize("name", chapter_names())
@@ -60,7 +62,7 @@ def test_a_notebook_holds_no_local_path(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", chapter_names())
 def test_nbval(name, tmp_path):
-    result = nbval(committed(name), tmp_path)
+    result = nbval(read_committed(name), tmp_path)
     assert result.returncode == 0, result.stdout
 
 
@@ -70,6 +72,6 @@ def test_nbval_notices_a_changed_metric(tmp_path):
         "from discourse_nlg.realisation.evaluation import paper_metrics\n"
         "paper_metrics.relation_error = lambda *_: False"
     )
-    result = nbval(committed("evaluation"), tmp_path, never_wrong)
+    result = nbval(read_committed("evaluation"), tmp_path, never_wrong)
     assert result.returncode == 1
     assert "Cell outputs differ" in result.stdout

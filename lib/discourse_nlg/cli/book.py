@@ -1,4 +1,4 @@
-"""The command that builds the book."""
+"""The commands that build the book and its students' notebooks."""
 
 from pathlib import Path
 
@@ -44,3 +44,12 @@ def book(
         shared = {"profile": profile, "corpus": corpus, "results": str(results or out / "results")}
         page = build_book(None if no_execute else chapters, shared, parameters, out)
     click.echo(f"The book is at {page.resolve().as_uri()}")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+def student(folder: Path) -> None:
+    """Write the chapters with exercises as notebooks, without solutions or outputs."""
+    from discourse_nlg.publishing.handouts import write_student_notebooks
+
+    click.echo("\n".join(map(str, write_student_notebooks(folder))))

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-PROJECT_ROOT = Path(__file__).resolve().parents[3]
+_PACKAGE = Path(__file__).resolve().parents[1]
+#: The checkout, or the copy of its chapters and results that a wheel carries.
+PROJECT_ROOT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
 #: The figures that ship with the book, which render without the published corpora.
 STORED_RESULTS = PROJECT_ROOT / "results"
 

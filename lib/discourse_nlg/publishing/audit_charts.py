@@ -125,7 +125,7 @@ def false_alarm_chart(tests: pd.DataFrame, title: str, level: float = 0.05) -> a
     frame["label"] = frame["different"].astype(str) + " of " + frame["splits"].astype(str)
     x = alt.X("share:Q", title="Splits called different", scale=alt.Scale(domain=[0, 1]))
     bars = alt.Chart(frame).encode(
-        x.axis(format="%"),
+        x.axis(format="%", tickCount=5),
         alt.Y("metric:N", sort=None, title=None),
         yOffset="test:N",
         tooltip=["metric", "test", "different", "splits"],

@@ -119,7 +119,7 @@ def comparison_frame(comparison: Mapping[str, Record | None]) -> pd.DataFrame:
         DETECTORS[metric]: {
             WITH: f"{result['mean_a']:.1f}",
             WITHOUT: f"{result['mean_b']:.1f}",
-            "difference, 95% interval": "{:.0f} to {:.0f}".format(*result["interval"]),
+            "difference, 95% interval": "{:z.0f} to {:z.0f}".format(*result["interval"]),
             "p items": f"{result['p_items']:.3f}",
             "p items, Holm": f"{result['p_items_holm']:.3f}",
             "p runs": f"{result['p_runs']:.3f}",

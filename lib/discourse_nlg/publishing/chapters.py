@@ -18,6 +18,7 @@ from nbformat import NotebookNode
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.publishing.parameters import assigned_names
+from discourse_nlg.publishing.repository import set_up_cell
 
 SCRIPTS = PROJECT_ROOT / "notebooks"
 PAGES = PROJECT_ROOT / "book"
@@ -46,7 +47,12 @@ def chapter_names(wanted: Sequence[str] = ()) -> list[str]:
 def read_script(name: str) -> NotebookNode:
     notebook = jupytext.read(SCRIPTS / f"{name}.py", fmt="py:percent")
     notebook.metadata = nbformat.from_dict(_METADATA)
+    notebook.cells.insert(1, set_up_cell())
     return notebook
+
+
+def read_committed(name: str) -> NotebookNode:
+    return nbformat.read(PAGES / f"{name}.ipynb", 4)
 
 
 def declared_parameters(notebook: NotebookNode) -> list[str]:

@@ -87,7 +87,7 @@ def plan_sizes(corpus: Corpus) -> alt.Chart:
         .mark_bar()
         .encode(
             alt.X("facts:O", title="Facts in a plan", axis=alt.Axis(labelAngle=0)),
-            alt.Y("share:Q", title="Share of rows", axis=alt.Axis(format="%", tickCount=3)),
+            alt.Y("share:Q", title="Rows", axis=alt.Axis(format="%", tickCount=3)),
             alt.Row("split:N", title=None, sort=[_title(name) for name in splits]),
             tooltip=["split", "facts", alt.Tooltip("share", format=".1%")],
         )

@@ -139,7 +139,7 @@ def arc_probability_drawing(arcs: Any, roots: Any, title: str) -> alt.LayerChart
         tooltip=["head:O", "dependent:O", "probability:Q"],
     )
     shade = alt.Color("probability:Q", legend=None).scale(
-        domain=[0, 1], range=["white", PALETTE[1]]
+        domain=[0, 1], range=["white", PALETTE[1]], interpolate="rgb"
     )
     numbers = grid.mark_text(color="black").encode(text=alt.Text("probability:Q", format=".2f"))
     return (grid.mark_rect().encode(color=shade) + numbers).properties(

@@ -1,0 +1,50 @@
+name: Book
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/discourse-nlg
+            ~/.cache/huggingface
+          key: downloads-${{ hashFiles('lib/discourse_nlg/common/checksums.txt') }}
+      - run: make setup
+      - run: .venv/bin/discourse-nlg fetch --models
+      - run: .ci/run
+      # The committed notebooks show the built-in corpus, and so may be published.
+      - run: .venv/bin/discourse-nlg book --no-execute
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: _build/html
+
+  publish:
+    if: github.event_name == 'push'
+    needs: test
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

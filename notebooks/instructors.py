@@ -1,0 +1,80 @@
+# %% [markdown]
+# # For instructors
+#
+# The book fills five classes of about ninety minutes. Students need Python and a first course in
+# neural networks, but no linguistics and no GPU. Parts I and II can each be taught alone.
+#
+# ## Five classes
+#
+# | Class | Read | Run live | Discuss |
+# |---|---|---|---|
+# | 1. Plans | [Introduction](introduction.ipynb), [corpus](corpus.ipynb) | Both. Let students write a plan for an object in the room. | Why should a redundant label help? |
+# | 2. Fine-tuning | [Fine-tuning T5](finetuning.ipynb) | One variant, started as the class begins | What can one seed show? |
+# | 3. Evaluation | [Metrics](evaluation.ipynb), [audit](audit.ipynb) | Both. Let students try to fool each metric. | Which test of significance would you report? |
+# | 4. Trees | [Treebanks](treebanks.ipynb), [order](order_metrics.ipynb), [DepStructurer](structurer.ipynb) up to "Training" | The first two, and the three-unit example | What does Blocked τ reward? |
+# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage is to blame? |
+#
+# ## What each chapter costs
+#
+# These were measured in one `make book` on the published corpora, with the models already
+# downloaded: {glue:text}`class_machine`. Allow two or three times as long on a laptop without bf16.
+
+# %% tags=["remove-cell"]
+from myst_nb import glue
+
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.cost_tables import benchmark, cost_table, machine
+
+use_book_style()
+measured = benchmark("book")
+glue("class_machine", machine(measured), display=False)
+
+# %% tags=["remove-input"]
+cost_table(measured["book"]["chapters"]).drop(["reproducing", "instructors"])
+
+# %% [markdown]
+# The time goes on training. `variant = "rstt2t"` cuts the fine-tuning chapter to about a quarter,
+# and `rivals = False` spares the structurer's chapter its slowest systems. A run is trained once
+# and then reused, by later chapters too: build the book before class, and point a notebook's
+# `results` at that build's `_build/results`.
+#
+# ## Notebooks for students
+#
+# ```bash
+# discourse-nlg student handouts
+# ```
+#
+# This writes the teaching chapters with no outputs and no solutions. Each has an exercise in code,
+# with a function to finish and a cell that checks it. They open in Jupyter or VS Code, and their
+# first code cell installs the package if it is missing. For that to work on another machine,
+# [name your repository](reference/building.md#publishing) first. The solutions are in the book,
+# so the exercises suit practice better than grading.
+#
+# ## Working offline
+#
+# On a machine with a network, fetch the corpora and both models into one folder:
+#
+# ```bash
+# HF_HOME=course/models discourse-nlg fetch --to course/data --models
+# ```
+#
+# Copy `course` to each machine, on which the package is already installed, and set:
+#
+# ```bash
+# export DISCOURSE_NLG_DATA=$PWD/course/data HF_HOME=$PWD/course/models HF_HUB_OFFLINE=1
+# ```
+#
+# Most of the corpora [state no licence](reference/building.md#data-and-models). If you would rather
+# not hand them out, set `corpus = "builtin"`: every exercise works without them. The built site
+# needs no network, and opens from a memory stick.
+#
+# ## Without make
+#
+# | In place of | Run |
+# |---|---|
+# | `make setup` | `python -m venv .venv`, activate it, and `pip install -c requirements.lock -e ".[dev]"` |
+# | `make book` | `discourse-nlg book` |
+# | `make test` | `pytest` |
+#
+# To activate, run `source .venv/bin/activate`, or `.venv\Scripts\activate` on Windows. The project
+# has been tested on Linux only.

@@ -1,0 +1,190 @@
+# %% [markdown]
+# # Measuring an order
+#
+# In this chapter you will learn:
+#
+# - three standard ways to compare a predicted order with the true one;
+# - why {cite:t}`guz2020` add a fourth, Blocked τ, and how to compute it;
+# - why Blocked τ must be read against chance and not against zero;
+# - how a predicted tree is scored.
+
+# %% tags=["hide-input"]
+from itertools import permutations
+
+import pandas as pd
+from myst_nb import glue
+
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.tree_charts import chance_chart
+from discourse_nlg.publishing.tree_drawings import block_drawing, dependency_drawing
+from discourse_nlg.publishing.tree_tables import chance_table, order_table
+from discourse_nlg.structuring import metrics
+from discourse_nlg.structuring.documents import Document, Structure
+
+use_book_style()
+
+# %% [markdown]
+# ## Positions and pairs
+#
+# We name each unit by its true position, so the right answer is always $1, 2, \dots, n$. The
+# paper's first example (section 4.2.1) moves the opening two units to the end.
+
+# %%
+order = (3, 4, 5, 1, 2)
+
+# %% [markdown]
+# The **perfect match ratio** (PMR) is the share of documents with no mistake at all. **Position
+# accuracy** (POS) is the share of units that stand exactly where they should. Both are zero here.
+#
+# **Kendall's τ** is gentler. It counts the *transpositions* $T$, the pairs of units that are the
+# wrong way round, and runs from 1 for the true order to −1 for its reverse:
+#
+# $$
+# \tau = 1 - \frac{2\,T}{\binom{n}{2}}
+# $$
+
+# %%
+print("POS:", metrics.position_accuracy(order))
+print("transpositions:", metrics.transpositions(order))
+print("τ:", round(metrics.kendall_tau(order), 3))
+
+# %% [markdown]
+# Each of 3, 4 and 5 precedes each of 1 and 2, which makes six transpositions among ten pairs. (The
+# paper's text says twelve, but its value of τ is the one for six.)
+#
+# ## Blocks
+#
+# So τ calls this order worse than a random one. Yet a reader would meet two intact passages, and
+# one bad join. The paper therefore first merges each run of consecutive units into a **block**, and
+# counts the transpositions $T_B$ among the blocks:
+#
+# $$
+# \tau_{\text{Blocked}} = 1 - \frac{2\,T_B}{\binom{n}{2}}
+# $$
+
+# %%
+print("blocks:", metrics.blocks(order))
+print("Blocked τ:", round(metrics.blocked_tau(order), 3))
+
+# %% [markdown]
+# Notice that the denominator still counts pairs of *units*. Merging can only remove
+# transpositions, so Blocked τ is never below τ.
+#
+# The paper's Figure 4 shows two systems' orders for a review of 14 units. We take the orders from
+# the paper and compute the scores. Each block has a colour, which the middle row repeats
+# where the block belongs.
+
+# %%
+figure_4 = {
+    "DepStructurer": Structure((13, 10, 7, 8, 9, 12, 4, 11, 5, 6, 3, 1, 2, 14)),
+    "Pointer network": Structure((13, 10, 7, 3, 2, 9, 11, 8, 5, 4, 6, 14, 1, 12)),
+}
+block_drawing(figure_4, "The orders of the paper's Figure 4")
+
+# %% [markdown]
+# The two measures rank these systems in opposite ways. The pointer network's order has no block,
+# so its two scores are equal. DepStructurer has more pairs backwards, and wins by three short runs.
+#
+# ## What each measure forgives
+#
+# Here are some ways to spoil a text of twelve units. From now on, scores are in percent.
+
+# %%
+order_table(
+    {
+        "One pair swapped": (2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12),
+        "Every pair swapped": (2, 1, 4, 3, 6, 5, 8, 7, 10, 9, 12, 11),
+        "Last unit first": (12, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11),
+        "Halves swapped": (7, 8, 9, 10, 11, 12, 1, 2, 3, 4, 5, 6),
+        "Thirds in reverse": (9, 10, 11, 12, 5, 6, 7, 8, 1, 2, 3, 4),
+        "All in reverse": (12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1),
+    }
+)
+
+# %% [markdown]
+# To Blocked τ, telling a story's end before its beginning is as slight as swapping two clauses. To
+# τ, a text in which no clause follows the right one can still score highly. Neither tells the
+# whole truth, and the paper leaves it to future work to compare Blocked τ with readers' judgements.
+# We always report both.
+#
+# ## Chance is not zero
+#
+# A random order has half its pairs backwards, so its expected τ is 0. But it also has about one
+# pair of true neighbours side by side, by luck, and merging them removes transpositions.
+
+# %%
+chance = chance_table(lengths=[3, 4, 5, 6, 8, 10, 14, 20, 30, 40, 60], draws=2000)
+chance_chart(chance, "Random orders, 2,000 of each length")
+
+# %% tags=["remove-cell"]
+for units in (5, 14, 60):
+    glue(f"chance_{units}", float(chance.loc[units, "Blocked τ"]), display=False)
+
+# %% [markdown]
+# Shuffling earns a Blocked τ of {glue:text}`chance_5` on five units, {glue:text}`chance_14` on
+# fourteen and {glue:text}`chance_60` on sixty. Scores on treebanks of different lengths are
+# therefore not comparable, and a system with a positive score may know nothing. Each of our tables
+# has a row for chance.
+#
+# ## Scoring a tree
+#
+# The **unlabelled attachment score** (UAS) is the share of units with the right head. We count the
+# root as a unit whose head is 0, so that a perfect tree scores 100. The **labelled** score (LAS)
+# also needs the unit to be on the right side of that head, in the predicted order.
+
+# %%
+edus = ("Although it rained,", "we went out", "to see the harbour,", "which was empty.")
+document = Document("walk", edus, heads=(2, 0, 2, 3))
+answer = Structure(order=(2, 3, 4, 1), heads=(2, 0, 2, 2))
+dependency_drawing(edus, answer.heads, "A prediction with two mistakes", answer.order)
+
+# %% [markdown]
+# Unit 4 has the wrong head, which costs both scores. Unit 1 has the right head but stands on the
+# wrong side of it, which costs LAS alone.
+
+# %%
+scores = metrics.score(document, answer)
+pd.DataFrame([scores], ["Percent"]).rename(columns=metrics.METRICS).round(1)
+
+# %% [markdown]
+# Every measure is computed for each document, and then averaged. To score a system of your own,
+# write its answers as JSON Lines and run `discourse-nlg score-trees GOLD PREDICTED.jsonl`; the
+# [reference](reference/structuring.md) has the format.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** Find an order of ten units for which Blocked τ exceeds τ by a great deal. What does the
+# best one look like?
+
+# %% [markdown] tags=["solution"]
+# Cut the text into a few blocks of nearly equal size, and reverse the blocks. Two halves make 25
+# transpositions of units and one of blocks. Four blocks, of 3, 3, 2 and 2 units, make 37 and 6.
+# More blocks than that add to the second count as fast as to the first.
+
+# %% [markdown]
+# **2.** The chart of chance comes from random draws. Write `exact_chance`, which averages over
+# every order of a few units.
+
+
+# %% tags=["solution"]
+def exact_chance(units):
+    """The expected Blocked τ of a random order, in percent."""
+    scores = [metrics.blocked_tau(order) for order in permutations(range(1, units + 1))]
+    return 100 * sum(scores) / len(scores)
+
+
+# %% tags=["check"]
+assert exact_chance(2) == 0
+assert round(exact_chance(3), 6) == round(100 * 2 / 9, 6)
+assert abs(exact_chance(6) - chance.loc[6, "Blocked τ"]) < 2
+print("Passed.")
+
+# %% [markdown]
+# **3.** Change the denominator to the number of pairs of *blocks*. What does this do to the table
+# of spoiled texts, and to chance?
+
+# %% [markdown] tags=["solution"]
+# Chance falls to about zero, which is tidy. But "Halves swapped" and "Last unit first" become two
+# blocks in the wrong order, and score −100, like a text wholly reversed. The measure would then
+# punish the very thing that it was made to reward.

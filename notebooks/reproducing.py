@@ -1,0 +1,241 @@
+# %% [markdown]
+# # Reproducing the papers
+#
+# Everything runs at three sizes, called *profiles*, through the same code. This page says what each
+# costs, and how to run a profile's whole grid on one machine or on many. The figures are read from
+# `results/benchmarks`, and each is marked as measured or estimated.
+
+# %% tags=["remove-cell"]
+import pandas as pd
+from myst_nb import glue
+
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.cost_tables import (
+    benchmark,
+    cost_table,
+    cpu_grid_hours,
+    grid_size,
+    machine,
+    whole_run,
+)
+from discourse_nlg.study.paper_figures import paper_figures
+from discourse_nlg.study.structuring_figures import development_runs
+
+use_book_style()
+book, part_1, part_2, large = map(benchmark, ("book", "realisation", "structuring", "paper_size"))
+
+# The estimate for a GPU. A training step costs about six operations a weight and token, and a
+# token passes through half of T5's weights.
+EPOCHS, TOKENS_A_ROW, OPERATIONS_A_SECOND = 20, 220, 15e12
+weights = paper_figures("methodius")["parameters"]
+paper_runs, paper_rows = grid_size("paper", EPOCHS)
+gpu_hours = 3 * weights * TOKENS_A_ROW * paper_rows / OPERATIONS_A_SECOND / 3600
+structurers = [run for run in development_runs() if run.curve]
+
+for name, value in {
+    "machine": machine(part_1),
+    "demo_minutes": f"{book['book']['seconds'] / 60:.0f}",
+    "demo_gb": f"{book['book']['peak_mb'] / 1024:.1f}",
+    "cpu_runs": grid_size("cpu")[0],
+    "cpu_hours": f"{cpu_grid_hours(part_1):.0f}",
+    "cpu_gb": f"{whole_run(part_1['run']['ours'])['peak_mb'] / 1024:.1f}",
+    "structurer_seconds": f"{pd.Series([r.timings['training'] for r in structurers]).mean():.0f}",
+    "paper_runs": paper_runs,
+    "gpu_hours": f"{round(gpu_hours, -1):.0f}",
+    "gpu_gb": f"{16 * weights / 2**30:.0f}",
+    "assumed": f"{EPOCHS} epochs a run, {TOKENS_A_ROW} tokens a row and "
+    f"{OPERATIONS_A_SECOND / 1e12:.0f} TFLOP/s sustained",
+    "large_steps": large["steps"],
+    "large_texts": large["texts_decoded"],
+    "large_seconds": f"{large['seconds']:.0f}",
+    "large_gb": f"{large['peak_mb'] / 1024:.0f}",
+    "large_losses": " → ".join(f"{loss:.2f}" for loss in large["validation_losses"]),
+    "work": "{model} on {rows} rows of the {corpus} corpus ({variant}) for {epochs} epochs, then "
+    "beam search on {test_items:,} test items".format(**part_1["work"]),
+    "sample": part_1["work"]["sample"],
+    "steps": "{steps} steps of {batch} {treebank} documents".format(**part_2["work"]),
+}.items():
+    glue(f"cost_{name}", value, display=False)
+
+# %% [markdown]
+# ## The profiles
+#
+# All measurements are of single runs on one machine: {glue:text}`cost_machine`. A processor without
+# bf16 takes two or three times as long.
+#
+# `demo`, for `make book` and for a class
+# : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
+#   {glue:text}`cost_demo_minutes` minutes after installing, and {glue:text}`cost_demo_gb` GB.
+#
+# `cpu`, for a study without a GPU
+# : {glue:text}`cost_cpu_runs` runs of t5-small, and frozen ALBERT on whole treebanks. **Measured:**
+#   {glue:text}`cost_cpu_gb` GB for a Part I run, and {glue:text}`cost_structurer_seconds` seconds
+#   on one core to train a structurer, once SciDTB is embedded. **Estimated** from the run below:
+#   {glue:text}`cost_cpu_hours` hours for all of Part I.
+#
+# `paper`, for GPUs
+# : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated:**
+#   {glue:text}`cost_gpu_hours` GPU-hours of training for Part I, assuming
+#   {glue:text}`cost_assumed`. The weights, gradients and optimiser take {glue:text}`cost_gpu_gb` GB
+#   before any activations, so plan for a card of 32 GB or more.
+#
+# ```{warning}
+# The CUDA path is untested on a GPU. T5-large has been through the `paper` profile's code on the
+# CPU alone: {glue:text}`cost_large_steps` optimiser steps on short plans (validation loss
+# {glue:text}`cost_large_losses`) and {glue:text}`cost_large_texts` decoded texts, in
+# {glue:text}`cost_large_seconds` seconds and {glue:text}`cost_large_gb` GB.
+# ```
+#
+# ## Running a study
+#
+# ```bash
+# discourse-nlg study --profile cpu --dry-run    # list the runs
+# discourse-nlg study --profile cpu              # run those not yet stored
+# ```
+#
+# | Option | Effect |
+# |---|---|
+# | `--only KEY=VALUE` | Only such runs: `part=realisation`, `seed=1`, `treebank=gum`. |
+# | `-p NAME VALUE` | Change a setting in each part that has it. |
+# | `--corpus builtin` | The built-in corpus. A study never falls back to it by itself. |
+# | `--results DIR` | In place of `results`. |
+# | `--keep-models` | Keep each run's weights in `DIR/models`. Free space is checked first. |
+# | `--scheduler ADDRESS` | Run on a dask cluster. |
+# | `--yes` | Start `paper` on a CPU without being asked. |
+# | `--json` | Print `{"done": N, "pending": N}`. |
+#
+# Every cell gets its first seed before any gets a second. A failed run is reported at the end, and
+# the others go on. You may kill a study at any moment, and the same command resumes it. A run in
+# progress restarts from its last checkpoint, which is written at the end of an epoch if a minute
+# has passed (`DISCOURSE_NLG_CHECKPOINT_SECONDS`).
+#
+# Several studies can share a folder, and will divide the runs. On a CPU, start one for each core
+# with `OMP_NUM_THREADS=1`, memory permitting.
+#
+# ### A stored run
+#
+# A run is a folder, `runs/TASK/NAME`, that appears whole or not at all. Its name ends in a hash of
+# its profile, its settings, its data's checksums and a recipe version, so a change to any of these
+# makes a new run. Hardware and precision are recorded, but are not in the hash.
+#
+# | File | Holds |
+# |---|---|
+# | `run.json` | The format (1), those settings and checksums, the commit, versions and hardware, timings, the learning curve, and total scores |
+# | `items.json.gz` | Each test item's output and scores, so that a new metric needs no training |
+#
+# ## On GPUs
+#
+# This one command runs both papers' full grids. Add `-p treebank FOLDER` if you have MEGA-DT.
+#
+# ```bash
+# discourse-nlg study --profile paper --results paper-results
+# ```
+#
+# The chapters can then be rendered from those runs. They train any of their own that are missing.
+#
+# ```bash
+# discourse-nlg book --profile paper --results paper-results
+# ```
+#
+# ### Several GPUs in one machine
+#
+# Install the extra, `pip install ".[cluster]"`, and start a worker for each GPU. A worker takes one
+# run at a time, and no two runs share a GPU. Without `--memory-limit 0`, dask kills a worker that
+# holds a large model.
+#
+# ```bash
+# dask scheduler --host 127.0.0.1 &
+# for gpu in 0 1 2 3; do
+#   CUDA_VISIBLE_DEVICES=$gpu dask worker tcp://127.0.0.1:8786 --nthreads 1 --memory-limit 0 &
+# done
+# discourse-nlg study --profile paper --results paper-results --scheduler tcp://127.0.0.1:8786
+# ```
+#
+# A run's data goes out with it and its result comes back, so workers need the package and the
+# pre-trained models, but no shared disk. They may join and leave at any time. A dask scheduler runs
+# whatever it is sent, so keep it on a network that you trust.
+#
+# ### SLURM
+#
+# With `dask-jobqueue` installed, run this on a login node, with your own queue's names. We have
+# tested clusters on one machine only, and not this script.
+#
+# ```python
+# import subprocess
+#
+# from dask_jobqueue import SLURMCluster
+#
+# with SLURMCluster(
+#     queue="gpu",
+#     cores=4,
+#     processes=1,
+#     memory="48GB",
+#     walltime="24:00:00",
+#     job_extra_directives=["--gres=gpu:1"],
+#     worker_extra_args=["--memory-limit", "0"],
+# ) as cluster:
+#     cluster.scale(jobs=8)
+#     command = "discourse-nlg study --profile paper --results paper-results --scheduler"
+#     subprocess.run([*command.split(), cluster.scheduler_address], check=True)
+# ```
+#
+# ## What a run costs
+#
+# `make bench` measures the figures below, each in a process of its own.
+#
+# ### Part I
+#
+# The run is {glue:text}`cost_work`. The baseline is transformers' `Seq2SeqTrainer` and `generate`,
+# at the same beam and length and otherwise with their defaults. It is timed on one epoch and
+# {glue:text}`cost_sample` items, and scaled up.
+
+# %% tags=["remove-input"]
+run = part_1["run"]
+pd.concat(
+    {
+        stage.capitalize(): cost_table(
+            {path: whole_run(run[path]) if stage == "both" else run[path][stage] for path in run},
+            against="baseline",
+        )
+        for stage in ("training", "decoding", "both")
+    }
+)
+
+# %% [markdown]
+# Training gains from bf16, batches of like length, no dropout, and an output layer that skips
+# padding. Decoding gains from sharing one cache among a beam's texts, and from dropping an item as
+# soon as it is done. Here are four decoders on the same sample.
+
+# %% tags=["remove-input"]
+decoders = part_1["decoders"]
+table = cost_table(decoders, against="generate")
+table["Texts equal to generate's"] = [each["same_as_generate"] for each in decoders.values()]
+table.rename(index={"ours_fp32": "ours in fp32", "ctranslate2": "CTranslate2 in fp32"})
+
+# %% [markdown]
+# In bf16 a close choice between two wordings can go the other way. To see whether that does harm,
+# the same model wrote the validation set in both precisions. `DISCOURSE_NLG_PRECISION=fp32` turns
+# bf16 off everywhere.
+
+# %% tags=["remove-input"]
+counts = ["items", "relation_errors", "rho", "faulty_items"]
+pd.DataFrame(part_1["validation"]).reindex(counts).T
+
+# %% [markdown]
+# ### Part II
+#
+# These are {glue:text}`cost_steps`, with ALBERT fine-tuned. The baseline has the same weights and
+# loss, written plainly: units padded to 50 tokens, a bilinear layer over copied pairs, one document
+# at a time, in fp32.
+
+# %% tags=["remove-input"]
+cost_table(part_2["training"], against="baseline")
+
+# %% [markdown]
+# Two more measurements show how far it stretches: one very long document under the paper's
+# settings, and a generated treebank of MEGA-DT's size.
+
+# %% tags=["remove-input"]
+long, treebank = part_2["long_document"], part_2["large_treebank"]
+stretches = {f"Decoding {long[name]['units']} units, {name}": long[name] for name in long}
+cost_table(stretches | {f"Reading and batching {treebank['documents']:,} documents": treebank})

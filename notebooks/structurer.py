@@ -1,0 +1,400 @@
+# %% [markdown]
+# # DepStructurer
+#
+# In this chapter you will learn:
+#
+# - how to encode a set of clauses without giving away their order;
+# - how one determinant sums over every possible tree, and how to find the best one;
+# - how a pointer network orders a set, and where DepStructurer uses it;
+# - how the model compares with its four rivals.
+#
+# To run the chapter with other settings, give any of these parameters to
+# `discourse-nlg book structurer -p NAME VALUE`. One left as `None` takes the profile's value.
+
+# %% tags=["parameters"]
+profile = "demo"  # demo, cpu or paper
+corpus = "auto"  # published, builtin or auto
+results = "_build/results"  # where runs and models are stored and reused
+treebank = None  # scidtb, gum, builtin, or a folder of your own trees
+rule = None  # hirao or li
+subtrees = None  # true cuts a folder's long constituency trees into subtrees
+train_documents = None  # at most this many; the text none lifts the limit
+dev_documents = None  # at most this many decide when training stops
+short_documents = None  # score only this many of the short held-out set
+encoder = None  # a masked language model, as a Hugging Face name or a folder
+fine_tune = None  # true trains the encoder too
+dropout_search = None  # true chooses the dropout as the paper did
+seed = None
+epochs = None
+rivals = True  # false skips the three slow systems that use the language model
+
+# %% tags=["hide-input"]
+import itertools
+
+import pandas as pd
+import torch
+from myst_nb import glue
+
+from discourse_nlg.common.settings import convert
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.parameters import check_parameters
+from discourse_nlg.publishing.tree_charts import learning_curves, seed_chart
+from discourse_nlg.publishing.tree_drawings import arc_probability_drawing, dependency_drawing
+from discourse_nlg.publishing.tree_tables import caption, document_scores, score_table
+from discourse_nlg.structuring.clauses import outline
+from discourse_nlg.structuring.config import SYSTEMS
+from discourse_nlg.structuring.documents import all_trees
+from discourse_nlg.structuring.layers import Pointer
+from discourse_nlg.structuring.matrix_tree import laplacian, log_partition
+from discourse_nlg.structuring.models import new_model
+from discourse_nlg.structuring.saving import load_model
+from discourse_nlg.structuring.spanning import best_tree
+from discourse_nlg.study.paper_figures import paper_figures
+from discourse_nlg.study.store import Store
+from discourse_nlg.study.structuring_figures import development_runs
+from discourse_nlg.study.structuring_grid import structuring_config
+from discourse_nlg.study.structuring_runs import system_jobs
+
+check_parameters(globals())
+use_book_style()
+
+# %% [markdown]
+# A *job* is one system with its settings. The table sets this page's beside the paper's, wherever
+# they differ.
+
+# %% tags=["nbval-ignore-output"]
+jobs = system_jobs(
+    profile,
+    corpus,
+    treebank=treebank,
+    rule=rule,
+    subtrees=subtrees,
+    train_documents=train_documents,
+    dev_documents=dev_documents,
+    short_documents=short_documents,
+    encoder=encoder,
+    fine_tune=fine_tune,
+    dropout_search=dropout_search,
+    seed=seed,
+    epochs=epochs,
+)
+config, store = jobs["depstructurer"].config, Store(results)
+settings = {"here": vars(config), "paper": vars(structuring_config("paper"))}
+pd.DataFrame(settings, dtype=object).map(str).query("here != paper")
+
+# %% [markdown]
+# ## Encoding a set
+#
+# ALBERT {cite:p}`lan2020` reads each unit alone. The unit's embedding is the mean of the vectors of
+# its $m_i$ tokens. A Transformer {cite:p}`vaswani2017` then lets the units see one another:
+#
+# $$
+# b_i = \frac{1}{m_i} \sum_{j=1}^{m_i} w_{ij}
+# \qquad\qquad
+# v_1, \dots, v_n = \operatorname{Transformer}(b_1, \dots, b_n)
+# $$
+#
+# This Transformer has no position embeddings, for the positions are the answer. Reverse its input,
+# and the same vectors come out in reverse.
+
+# %%
+clauses = [
+    "This is a goblet,",
+    "which is made of pewter.",
+    "It was found in Bergen,",
+    "which is in Norway.",
+    "It is now in the Long Hall.",
+]
+with torch.no_grad():
+    (forwards, backwards), _ = new_model(config)([clauses, clauses[::-1]])
+torch.allclose(forwards, backwards.flip(0), atol=1e-4)
+
+# %% [markdown]
+# The paper fine-tunes ALBERT along with the rest. Our `demo` and `cpu` profiles freeze it and keep
+# each $b_i$ on disk, so that an epoch takes seconds.
+#
+# ## A distribution over trees
+#
+# A *biaffine* layer scores unit $i$ as the head of unit $j$, once for each label $l$, L or R. A
+# small network gives each unit a score $\rho_j$ for being the root.
+#
+# $$
+# M_{ijl} = v_i^\top W_l\, v_j + a_l^\top v_i + c_l^\top v_j + d_l
+# $$
+#
+# A tree's *weight* is the exponential of the sum of its scores. Its probability is its share of the
+# total weight $Z$ of all trees:
+#
+# $$
+# P(y) = \frac{1}{Z} \exp\Big(\rho_{\operatorname{root}(y)} + \sum_{(i,j,l) \in y} M_{ijl}\Big)
+# $$
+#
+# Take three units, and weights $A_{ij} = \sum_l e^{M_{ijl}}$ and $r_j = e^{\rho_j}$ that are small
+# enough to multiply in your head. There are nine trees, so we can list them.
+
+# %%
+A = torch.tensor([[0.0, 4, 1], [1, 0, 6], [1, 5, 0]])  # A[i, j]: i is the head of j
+r = torch.tensor([3.0, 1, 1])
+
+by_head = torch.vstack([r, A])  # row 0 is "no head"
+weights = {heads: by_head[heads, range(3)].prod().item() for heads in all_trees(3)}
+print("Z =", sum(weights.values()))
+pd.DataFrame({"heads of units 1, 2, 3": list(weights), "weight": weights.values()})
+
+# %% [markdown]
+# But $n$ units have $n^{n-1}$ trees, and no computer can list them for twenty. The **matrix-tree
+# theorem** gives the sum without the list {cite:p}`koo2007`. Form the *Laplacian*, which has
+# $-A_{ij}$ off its diagonal and each unit's total incoming weight on it, and replace its first row
+# by $r$. Then
+#
+# $$
+# Z = \det \hat{L},
+# \qquad
+# \hat{L} = \begin{pmatrix}
+# r_1 & r_2 & r_3 \\
+# -A_{21} & A_{12} + A_{32} & -A_{23} \\
+# -A_{31} & -A_{32} & A_{13} + A_{23}
+# \end{pmatrix}.
+# $$
+
+# %%
+arcs, roots = A.log(), r.log()
+matrix = laplacian(arcs, roots)
+print(matrix.round())
+print("determinant =", round(matrix.det().item(), 2))
+
+# %% [markdown]
+# Why does it work? The product of the diagonal counts every way for units 2 and 3 to choose a head,
+# with unit 1 as the root. That includes choosing each other, a cycle of weight $A_{23} A_{32}$,
+# which is just the term that the determinant subtracts. The rest of the first row does the same for
+# the other roots.
+#
+# That subtraction is also a trap. If the cycle outweighs all the trees, we take the difference of
+# two huge numbers that are equal in floating point. `log_partition` finds $\log Z$ by an
+# elimination that only ever adds, and so can work with logarithms throughout.
+
+# %%
+mask = torch.ones(1, 3, dtype=torch.bool)
+sure = arcs + 50 * torch.tensor([[0, 0, 0], [0, 0, 1], [0, 1, 0]])  # a heavy cycle
+exact = torch.vstack([roots, sure])[all_trees(3), range(3)].sum(dim=1).logsumexp(dim=0)
+stable = log_partition(sure[None], roots[None], mask)[0]
+naive = laplacian(sure, roots).logdet()
+print(f"log Z from the list: {exact:.3f}, and from log_partition: {stable:.3f}")
+print("the determinant agrees:", torch.isclose(naive, exact).item())
+
+# %% [markdown]
+# The tree loss is $-\log P(y) = \log Z - \text{the true tree's score}$. Its gradient has a plain
+# meaning, because the derivative of $\log Z$ by an arc's score is the probability that the tree
+# contains that arc. Training raises the true arcs, and lowers each arc by as much as the model
+# believes in it.
+
+# %%
+scores = arcs[None].requires_grad_(), roots[None].requires_grad_()
+arc_beliefs, root_beliefs = torch.autograd.grad(log_partition(*scores, mask), scores)
+arc_probability_drawing(arc_beliefs[0], root_beliefs[0], "The probability of each arc")
+
+# %% [markdown]
+# Each column sums to 1, since each unit has one head. So does the top row: there is one root.
+#
+# ## The best tree
+#
+# Letting each unit take its best-scoring head need not give a tree. Here units 2 and 3 take each
+# other. The **Chu-Liu-Edmonds** algorithm {cite:p}`edmonds1967` contracts such a cycle to a single
+# node, solves the smaller problem, and breaks the cycle where the chosen arc enters it.
+
+# %%
+print("each unit's best head:", by_head.argmax(dim=0).tolist())
+print("Chu-Liu-Edmonds:      ", best_tree(arcs.numpy(), roots.numpy()))
+print("heaviest in the list: ", list(max(weights, key=weights.get)))
+
+# %% [markdown]
+# Left alone, the algorithm may choose several roots. The paper runs it once under each of the five
+# best roots. One run is enough, and exact, if every root arc is first made so costly that no best
+# tree would pay for two {cite:p}`stanojevic2021`. The setting `roots` chooses between these.
+#
+# ## Pointing
+#
+# A **pointer network** {cite:p}`vinyals2015` orders a set. An LSTM reads the units chosen so far,
+# and its state $h_t$ is compared with each unit not yet chosen:
+#
+# $$
+# P(o_t = i \mid o_1, \dots, o_{t-1}) \propto \exp\big(k^\top \tanh(W_1 v_i + W_2 h_t)\big)
+# $$
+#
+# This defines a distribution over the $n!$ orders. Beam search looks for its peak by keeping the
+# best few beginnings at each step. With four units we can try all 24, here with random weights.
+
+# %%
+torch.manual_seed(0)
+pointer, units = Pointer(width=8), 3 * torch.randn(4, 8)
+orders = torch.tensor(list(itertools.permutations(range(4))))
+everything = torch.ones(24, 4, dtype=torch.bool)
+probabilities = pointer(units[orders], everything).exp()
+print(f"the probabilities sum to {probabilities.sum():.3f}")
+print("likeliest order:", orders[probabilities.argmax()].tolist())
+for beam in (1, 24):
+    print(f"beam of {beam:2}:     ", *pointer.search(units[None], everything[:1], beam))
+
+# %% [markdown]
+# Applied to a whole document, this is the paper's main rival. **DepStructurer** gives the pointer a
+# smaller job. It first finds the tree and its labels, lets the pointer order each group of siblings
+# on one side of a head, and reads the text out with Algorithm 1. Both steps train one encoder:
+#
+# $$
+# \mathcal{L} = 0.25\, \mathcal{L}_{\text{tree}} + 0.75\, \mathcal{L}_{\text{siblings}}
+# $$
+#
+# The paper does not give these weights; they are from its released code.
+#
+# ## Training
+#
+# Training stops when the development loss has not fallen for three epochs, and the best epoch's
+# weights are kept. The two losses are of different things, so compare their shapes only.
+
+# %% tags=["nbval-ignore-output"]
+curves = {SYSTEMS[name]: jobs[name].train(store) for name in ("pointer", "depstructurer")}
+corpus_name = jobs["pointer"].treebank.name
+learning_curves(curves, f"{config.encoder}, {corpus_name} treebank, one seed")
+
+# %% [markdown]
+# ## Decoding
+#
+# A treebank lists units in their true order, and a decoder that breaks ties by position would get
+# credit for that. So every system receives its units shuffled. Here is DepStructurer's answer for
+# one held-out document. The numbers are the true positions, which the model never saw.
+
+# %% tags=["nbval-ignore-output"]
+main = ("chance", "pointer", "depstructurer", "gold_tree")
+answers = {name: jobs[name].decode(store) for name in main}
+
+held_out, documents = next(iter(jobs["depstructurer"].held_out.items()))
+index = min(range(len(documents)), key=lambda index: abs(len(documents[index]) - 10))
+answer = answers["depstructurer"][held_out][index]
+dependency_drawing(documents[index].edus, answer.heads, "DepStructurer", answer.order)
+
+# %% tags=["nbval-ignore-output"]
+runs = [jobs[name].score(store, answers[name]) for name in main]
+print(caption(runs, held_out))
+score_table(document_scores(runs, held_out))
+
+# %% [markdown]
+# The built-in treebank comes from a few rules and is easy to learn. Real text is much harder, as
+# the stored results below show.
+#
+# ## Three more rivals
+#
+# Each of the other systems takes something away from DepStructurer.
+#
+# | System | Tree | Order |
+# |---|---|---|
+# | TI+LMD, tree induction | learned, as above | siblings by LMD |
+# | UTI, unsupervised tree induction | by cosine of the $b_i$; random labels | siblings by LMD |
+# | LMD, language model decoding | none | greedily, the unit that best continues the text |
+#
+# ALBERT fills gaps and does not continue texts, so "best continues" needs a definition. We append a
+# candidate to the text so far, mask its tokens a few at a time, and take their mean log
+# probability, after {cite:t}`salazar2020`. That runs ALBERT for every candidate at every step, so
+# this table has only the documents that all the systems answered. Under `demo` they are too few to
+# rank anything.
+
+# %% tags=["nbval-ignore-output"]
+if convert("rivals", rivals, bool):
+    runs += [jobs[name].run(store) for name in ("lmd", "uti", "ti_lmd")]
+score_table(document_scores(runs, held_out, shared=True))
+
+# %% [markdown]
+# ## On the whole of SciDTB
+#
+# The next results are read from stored runs of the `cpu` profile. They are scores on the
+# development set, which also chose the settings and stopped each run, so they are a little
+# optimistic. Both main models had the same tuning, and have the same settings.
+
+# %%
+stored = development_runs()
+print(caption(stored, "dev_short"))
+rows = document_scores(stored, "dev_short")
+score_table(rows)
+
+# %%
+main_models = rows[rows["system"].isin(["Pointer network", "DepStructurer"])]
+seed_chart(main_models, "SciDTB development set, frozen ALBERT: one dot a seed")
+
+# %% tags=["remove-cell"]
+ours = main_models.groupby("system", observed=True)[["blocked_tau", "tau"]].mean()
+cited = paper_figures("depstructurer")["table_1"]
+for metric in ours:
+    pair = ("depstructurer", "pointer")
+    here = " against ".join(f"{ours.loc[SYSTEMS[name], metric]:.1f}" for name in pair)
+    there = " against ".join(str(cited[name][metric]) for name in pair)
+    glue(f"our_{metric}", here, display=False)
+    glue(f"cited_{metric}", there, display=False)
+
+# %% [markdown]
+# On MEGA-DT, the paper's Table 1 has DepStructurer far ahead of the pointer network on Blocked τ
+# ({glue:text}`cited_blocked_tau`) and about level on τ ({glue:text}`cited_tau`). Here the figures
+# are {glue:text}`our_blocked_tau` and {glue:text}`our_tau`, and the gaps are smaller than the
+# spread of one model's seeds. The paper's lead does not appear. That is no refutation, with a
+# frozen encoder and a far smaller treebank of another genre, but it limits how far the result
+# carries.
+#
+# The paper's own recipe, which trains ALBERT too, needs a GPU for a whole treebank. This stored run
+# follows it on a small slice, with the warm-up shortened to fit.
+
+# %%
+slices = development_runs("paper")
+learning_curves({"DepStructurer": slices[0].curve}, caption(slices, "dev_short"))
+
+# %% [markdown]
+# ## Using the model
+#
+# We save the DepStructurer trained above under a name that is easy to type, and give it the clauses
+# from the top of this page in alphabetical order.
+
+# %% tags=["nbval-ignore-output"]
+if folder := store.copy_model(jobs["depstructurer"].key, "structurer"):
+    print("Saved in", folder)
+    (answer,) = load_model(folder).structure([sorted(clauses)])
+    print(outline(sorted(clauses), answer))
+else:
+    print("This run was stored without its weights, so there is no model to try.")
+
+# %% [markdown]
+# From a terminal, `discourse-nlg structure FOLDER clauses.txt` does the same for a file with one
+# clause on each line.
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** Use the matrix-tree theorem to count. Write `count_trees`, which gives every arc and every
+# root a weight of 1 and calls `laplacian`. What formula do its answers follow?
+
+
+# %% tags=["solution"]
+def count_trees(units):
+    """The number of trees with one root, from a determinant."""
+    scores = torch.zeros(units, units, dtype=torch.double)  # the logarithm of 1
+    return round(laplacian(scores, scores[0]).det().item())
+
+
+# %% tags=["check"]
+assert [count_trees(n) for n in range(1, 6)] == [len(all_trees(n)) for n in range(1, 6)]
+assert count_trees(10) == 10**9
+print("Passed.")
+
+# %% [markdown]
+# **2.** Find weights for which the best tree does not have the unit with the largest $r_j$ as its
+# root. What does that mean for a decoder that picks the root first?
+
+# %% [markdown] tags=["solution"]
+# Take two units, with $r = (2, 1)$, $A_{12} = 1$ and $A_{21} = 10$. The tree rooted in unit 1
+# weighs 2, and the other 10. Choosing a root also chooses which unit goes without an arc, so the
+# root cannot be settled alone. Trying five roots makes a miss rarer, and does not rule it out.
+
+# %% [markdown]
+# **3.** Strip the punctuation from `clauses`, and structure them again. How much of the model's
+# skill was in the commas?
+
+# %% [markdown] tags=["solution"]
+# Expect it to do worse. A final comma says that a clause does not end its sentence, and a full stop
+# that it does. That settles much of the local order with no grasp of discourse. The task leaves
+# these cues in, so part of every system's Blocked τ is the repair of sentences.

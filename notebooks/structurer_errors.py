@@ -1,0 +1,226 @@
+# %% [markdown]
+# # Where the structurers go wrong
+#
+# A table of means says which system is ahead, and little about why. In this chapter you will learn:
+#
+# - how to read a block diagram, like those of the paper's Figures 3 and 4;
+# - how to choose examples without flattering a model;
+# - how a wrong arc becomes a wrong order;
+# - how to test the paper's explanation of its result on more than two documents.
+#
+# The first half uses the models of the last chapter, with the same parameters, and trains them only
+# if they are not stored. The second half reads stored runs on SciDTB.
+
+# %% tags=["parameters"]
+profile = "demo"  # demo, cpu or paper
+corpus = "auto"  # published, builtin or auto
+results = "_build/results"  # where runs and models are stored and reused
+treebank = None
+rule = None
+subtrees = None
+train_documents = None
+dev_documents = None
+short_documents = None
+encoder = None
+fine_tune = None
+dropout_search = None
+seed = None
+epochs = None
+
+# %% tags=["hide-input"]
+from myst_nb import glue
+
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.parameters import check_parameters
+from discourse_nlg.publishing.tables import labelled_texts
+from discourse_nlg.publishing.tree_charts import length_chart, metric_scatter
+from discourse_nlg.publishing.tree_drawings import block_drawing, dependency_drawing
+from discourse_nlg.publishing.tree_tables import (
+    attachment_table,
+    caption,
+    document_scores,
+    neighbour_table,
+    rival_answers,
+    telling_documents,
+)
+from discourse_nlg.structuring.documents import dependents, linearise
+from discourse_nlg.study.store import Store
+from discourse_nlg.study.structuring_figures import development_runs
+from discourse_nlg.study.structuring_runs import system_jobs
+
+check_parameters(globals())
+use_book_style()
+
+# %% tags=["nbval-ignore-output"]
+jobs = system_jobs(
+    profile,
+    corpus,
+    treebank=treebank,
+    rule=rule,
+    subtrees=subtrees,
+    train_documents=train_documents,
+    dev_documents=dev_documents,
+    short_documents=short_documents,
+    encoder=encoder,
+    fine_tune=fine_tune,
+    dropout_search=dropout_search,
+    seed=seed,
+    epochs=epochs,
+)
+store = Store(results)
+runs = [jobs[name].run(store) for name in ("depstructurer", "pointer")]
+held_out, documents = next(iter(jobs["depstructurer"].held_out.items()))
+live = document_scores(runs, held_out)
+print(caption(runs, held_out))
+
+# %% [markdown]
+# ## One document, closely
+#
+# We take the document on which DepStructurer falls furthest behind the pointer network. In a block
+# diagram each row is an order, and each colour a run of units that follow one another in the true
+# text. Above DepStructurer's row are those arcs of its tree that lie inside a block. Hover over a
+# unit to read it.
+
+# %% tags=["nbval-ignore-output"]
+worst = telling_documents(live)["worst"]
+document = next(document for document in documents if document.id == worst)
+answers = rival_answers(live, worst)
+block_drawing(answers, document.id, document.edus)
+
+# %% [markdown]
+# Now read the three orders as texts, as the paper's Figures 5 and 6 invite you to. Some mistakes
+# will be nonsense, and others an order that the author might as well have chosen. The measures
+# cannot tell these apart.
+
+# %% tags=["nbval-ignore-output"]
+orders = {name: answer.order for name, answer in answers.items()}
+orders["True order"] = range(1, len(document) + 1)
+labelled_texts(
+    {
+        name: " ".join(f"[{unit}] {document.edus[unit - 1]}" for unit in order)
+        for name, order in orders.items()
+    }
+)
+
+# %% [markdown]
+# DepStructurer can go wrong in three ways: a wrong head, a wrong side, or a wrong order of
+# siblings. Set its tree beside the true one to see which happened. A unit with the wrong head takes
+# its whole subtree along, so one bad arc can move many units.
+
+# %% tags=["nbval-ignore-output"]
+dependency_drawing(document.edus, document.heads, "The true tree")
+
+# %% tags=["nbval-ignore-output"]
+predicted = answers["DepStructurer"]
+dependency_drawing(document.edus, predicted.heads, "DepStructurer's tree", predicted.order)
+
+# %% [markdown]
+# Which arcs are hard? The model sees no positions, so it cannot simply prefer a nearby head. If
+# short arcs are easier, it is because their two ends fit together in wording or grammar.
+
+# %% tags=["nbval-ignore-output"]
+attachment_table(documents, jobs["depstructurer"].decode(store)[held_out])
+
+# %% [markdown]
+# ## Choosing examples by rule
+#
+# The paper shows two documents, and both favour DepStructurer. Any two systems that are level on
+# average will offer such documents, and as many of the opposite kind. So we rank the longer half of
+# the documents by DepStructurer's lead in Blocked τ, and show the top, the middle and the bottom.
+
+# %%
+stored = development_runs()
+print(caption(stored, "dev_short"))
+rows = document_scores(stored, "dev_short")
+ids = telling_documents(rows)
+block_drawing(rival_answers(rows, ids["best"]), "DepStructurer's largest lead, seed 1")
+
+# %%
+block_drawing(rival_answers(rows, ids["median"]), "The median document, seed 1")
+
+# %%
+block_drawing(rival_answers(rows, ids["worst"]), "The pointer's largest lead, seed 1")
+
+# %% [markdown]
+# ## Testing the explanation
+#
+# The paper's account is that a tree keeps related units together, while the pointer network gets
+# the rough order right and the neighbours wrong. That can be counted over all documents: of the
+# pairs of units that are neighbours in the text, how many does a system put side by side, the right
+# way round?
+
+# %%
+neighbours = neighbour_table(rows)
+neighbours
+
+# %% tags=["remove-cell"]
+kept = neighbours["Neighbours kept together"]
+for key, name in {
+    "tree": "DepStructurer",
+    "pointer": "Pointer network",
+    "chance": "Chance",
+}.items():
+    glue(f"neighbours_{key}", float(kept[name]), display=False)
+
+# %% [markdown]
+# DepStructurer keeps {glue:text}`neighbours_tree`% of them, the pointer network
+# {glue:text}`neighbours_pointer`%, and chance {glue:text}`neighbours_chance`%. So on this treebank
+# the tree buys no advantage among neighbours.
+#
+# The same question can be put document by document. A dot's height above the diagonal is what that
+# answer gains from its blocks. Dots at the upper left are texts made of sound passages in the wrong
+# places.
+
+# %%
+main_models = rows[rows["system"].isin(["Pointer network", "DepStructurer"])]
+metric_scatter(main_models.query("seed == 1"), "SciDTB development set, first seed")
+
+# %% [markdown]
+# ## Length
+#
+# The paper finds that every score falls on long documents. Part of any fall in Blocked τ is only
+# the fall of chance, so look at each line's height above the grey one. The tooltips say how many
+# documents stand behind each point.
+
+# %%
+length_chart(
+    rows[rows["system"].isin(["Chance", "Pointer network", "DepStructurer"])],
+    "SciDTB development set, frozen ALBERT, means over seeds",
+)
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** Look at the `"best"` document of `live` in place of the worst. Would you have drawn another
+# conclusion from it alone?
+
+# %% [markdown] tags=["solution"]
+# Probably the opposite one, and with as little right. A single document shows what *kind* of thing
+# can go wrong. How often it does is a matter for a table.
+
+# %% [markdown]
+# **2.** How much of the lost order is the fault of the heads? Write `with_true_sides`, which keeps
+# a predicted tree's heads, but takes the sides and the order of siblings from the true text. The
+# chapter on treebanks has the two functions that you need. Then score it on `live`.
+
+
+# %% tags=["solution"]
+def with_true_sides(heads):
+    """The order read out of these heads, when each unit's number is its true position."""
+    return linearise(dependents(heads))
+
+
+# %% tags=["check"]
+assert tuple(with_true_sides((2, 0, 2))) == (1, 2, 3)
+assert tuple(with_true_sides((3, 0, 2))) == (2, 1, 3), "unit 1 must stay beside its head"
+print("Passed.")
+
+# %% [markdown]
+# **3.** Pivot `main_models` to one row a document and one column for each system and seed, and
+# correlate the columns. What would it mean if two seeds of one model agreed no more than the two
+# models do?
+
+# %% [markdown] tags=["solution"]
+# That what looks like a difference of character between the models, on this or that document, is
+# mostly the noise of training. Examples chosen for one system's lead would then tell you about a
+# seed, and not about a method.
