@@ -194,7 +194,11 @@ glue("plans_items", stored.scores["gold"]["items"], display=False)
 charts.fault_table(stored)
 
 # %% [markdown]
-# VERDICT
+# Mostly, facts and comparisons go missing. The realiser has learned the usual order along with the
+# wording, and when a fact comes out of turn it tends to skip it. The first table shows the same
+# habit: random plans have a τ near zero, yet their texts are pulled well back towards the
+# references' order. So planning matters to this realiser, and a learned planner is enough for it.
+# The faults that remain are the realiser's own, and a better structurer would not remove them.
 #
 # ```{warning}
 # This is one seed of each model, and the intervals cover the choice of items alone. The task is
