@@ -16,6 +16,7 @@ parts:
       - file: order_metrics
       - file: structurer
       - file: structurer_errors
+      - file: structuring_results
   - caption: "Part III: Both together"
     numbered: 1
     chapters:

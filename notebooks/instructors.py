@@ -12,7 +12,7 @@
 # | 2. Fine-tuning | [Fine-tuning T5](finetuning.ipynb) | One variant, started as the class begins | What can one seed show? |
 # | 3. Evaluation | [Metrics](evaluation.ipynb), [audit](audit.ipynb) | Both. Let students try to fool each metric. | Which test of significance would you report? |
 # | 4. Trees | [Treebanks](treebanks.ipynb), [order](order_metrics.ipynb), [DepStructurer](structurer.ipynb) up to "Training" | The first two, and the three-unit example | What does Blocked τ reward? |
-# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage is to blame? |
+# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [results](structuring_results.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage is to blame? |
 #
 # ## What each chapter costs
 #

@@ -118,17 +118,13 @@ plan_tree(as_plan(plan, random_structure(len(plan.facts), random.Random(3))))
 # | random | from a random order and tree | whether planning matters at all |
 
 # %% tags=["nbval-ignore-output"]
-shared = {"seed": seed, "epochs": epochs}
-job = pipeline_job(
-    profile,
-    load_corpus(corpus),
-    realiser=shared
-    | {"variant": variant, "portion": portion, "shots": shots, "model": model}
-    | {"train_file": train_file, "max_facts": max_facts, "max_test_rows": max_test_rows},
-    planner=shared
-    | {"encoder": encoder, "train_documents": train_documents, "dev_documents": dev_documents},
-)
+both = {"seed": seed, "epochs": epochs}
+writing = {"variant": variant, "portion": portion, "shots": shots, "model": model}
+writing |= {"train_file": train_file, "max_facts": max_facts, "max_test_rows": max_test_rows}
+planning = {"encoder": encoder, "train_documents": train_documents, "dev_documents": dev_documents}
+job = pipeline_job(profile, load_corpus(corpus), both | writing, both | planning)
 store = Store(results)
+
 structures = job.structures(store)
 plans = job.plans(structures)
 
@@ -166,7 +162,7 @@ charts.source_table(run)
 # plan, so every part of the predicted tree reaches it.
 
 # %%
-(stored,) = Store(STORED_RESULTS).runs(TASK)
+stored = next(run for run in Store(STORED_RESULTS).runs(TASK) if run.key.profile == "cpu")
 print(charts.caption(stored))
 charts.source_table(stored)
 
@@ -195,10 +191,11 @@ charts.fault_table(stored)
 
 # %% [markdown]
 # Mostly, facts and comparisons go missing. The realiser has learned the usual order along with the
-# wording, and when a fact comes out of turn it tends to skip it. The first table shows the same
+# wording, and when a fact comes out of turn it tends to skip it. The scores for order show the same
 # habit: random plans have a τ near zero, yet their texts are pulled well back towards the
-# references' order. So planning matters to this realiser, and a learned planner is enough for it.
-# The faults that remain are the realiser's own, and a better structurer would not remove them.
+# references' order. Predicted plans cost some omissions too, but little in all. So planning matters
+# to this realiser, and a learned planner is nearly enough. Most of the faults that remain are the
+# realiser's own, and a better structurer would not remove them.
 #
 # ```{warning}
 # This is one seed of each model, and the intervals cover the choice of items alone. The task is

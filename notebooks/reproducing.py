@@ -60,8 +60,8 @@ for name, value in {
 # %% [markdown]
 # ## The profiles
 #
-# All measurements are of single runs on one machine: {glue:text}`cost_machine`. A processor without
-# bf16 takes two or three times as long.
+# All measurements are of single runs on one machine: {glue:text}`cost_machine`. Expect a processor
+# without bf16 to take two or three times as long.
 #
 # `demo`, for `make book` and for a class
 # : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
@@ -131,7 +131,8 @@ for name, value in {
 # discourse-nlg study --profile paper --results paper-results
 # ```
 #
-# The chapters can then be rendered from those runs. They train any of their own that are missing.
+# The chapters can then be rendered from those runs. They train any of their own that are missing,
+# and Part III trains its realiser again unless you kept the weights.
 #
 # ```bash
 # discourse-nlg book --profile paper --results paper-results
@@ -218,8 +219,9 @@ table.rename(index={"ours_fp32": "ours in fp32", "ctranslate2": "CTranslate2 in 
 # bf16 off everywhere.
 
 # %% tags=["remove-input"]
-counts = ["items", "relation_errors", "rho", "faulty_items"]
-pd.DataFrame(part_1["validation"]).reindex(counts).T
+counts = {"items": "Items", "faulty_items": "Faulty texts"}
+counts |= {"relation_errors": "Relation errors", "rho": "RHO errors"}
+pd.DataFrame(part_1["validation"]).reindex(list(counts)).rename(index=counts).T
 
 # %% [markdown]
 # ### Part II

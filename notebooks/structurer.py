@@ -321,11 +321,11 @@ seed_chart(main_models, "SciDTB development set, frozen ALBERT: one dot a seed")
 
 # %% tags=["remove-cell"]
 ours = main_models.groupby("system", observed=True)[["blocked_tau", "tau"]].mean()
-cited = paper_figures("depstructurer")["table_1"]
+cited = paper_figures("depstructurer")["table_1"]["whole"]
 for metric in ours:
     pair = ("depstructurer", "pointer")
     here = " against ".join(f"{ours.loc[SYSTEMS[name], metric]:.1f}" for name in pair)
-    there = " against ".join(str(cited[name][metric]) for name in pair)
+    there = " against ".join(str(cited[f"{SYSTEMS[name]} (215k)"][metric]) for name in pair)
     glue(f"our_{metric}", here, display=False)
     glue(f"cited_{metric}", there, display=False)
 
@@ -333,9 +333,8 @@ for metric in ours:
 # On MEGA-DT, the paper's Table 1 has DepStructurer far ahead of the pointer network on Blocked τ
 # ({glue:text}`cited_blocked_tau`) and about level on τ ({glue:text}`cited_tau`). Here the figures
 # are {glue:text}`our_blocked_tau` and {glue:text}`our_tau`, and the gaps are smaller than the
-# spread of one model's seeds. The paper's lead does not appear. That is no refutation, with a
-# frozen encoder and a far smaller treebank of another genre, but it limits how far the result
-# carries.
+# spread of one model's seeds. The paper's lead does not appear. The
+# [chapter of results](structuring_results.ipynb) puts it to the test sets of both treebanks.
 #
 # The paper's own recipe, which trains ALBERT too, needs a GPU for a whole treebank. This stored run
 # follows it on a small slice, with the warm-up shortened to fit.

@@ -5,7 +5,6 @@ from collections import Counter
 import altair as alt
 import pandas as pd
 
-from discourse_nlg.publishing.charts import PALETTE
 from discourse_nlg.study.significance import difference_interval, mean_interval
 from discourse_nlg.study.store import Run
 
@@ -50,7 +49,7 @@ def faulty_chart(run: Run) -> alt.LayerChart:
         alt.Y("plans:N", title=None, sort=list(run.scores)), tooltip=columns
     )
     share = alt.X("share:Q", title="Faulty texts, with a 95% interval over items").axis(format="%")
-    bars = base.mark_bar(color=PALETTE[6], size=18).encode(share)
+    bars = base.mark_bar(color="#aaaaaa", size=18).encode(share)
     return (bars + base.mark_rule(color="black").encode(x="low:Q", x2="high:Q")).properties(
         title=alt.Title("Faults by the source of the plan", subtitle=caption(run).split("; ")),
         description="Bars for the share of faulty texts from gold, rebuilt, predicted and random "

@@ -44,7 +44,7 @@ CLAIMS = (
 def differences(claim: Claim, runs: Iterable[Run]) -> list[float]:
     """One for each pair of runs, or for each document where neither system has training to vary."""
     usable = [run for run in runs if len(run.items.get(claim.test_set, ())) >= LEAST_DOCUMENTS]
-    found = []
+    found: list[float] = []
     for pair in _pairs(claim, usable):
         a, b = ({row["id"]: row[claim.metric] for row in r.items[claim.test_set]} for r in pair)
         gaps = [a[document] - b[document] for document in a if document in b]

@@ -198,3 +198,20 @@ def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[SystemNa
         system: StructuringJob(profile, structuring_config(profile, system=system, **overrides))
         for system in SYSTEMS
     }
+
+
+def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
+    """By treebank, the stored runs that have the profile's own settings, at any seed."""
+    found: dict[str, list[Run]] = {}
+    for run in store.runs(TASK):
+        key = run.key
+        cell = {name: key.config[name] for name in ("treebank", "system", "train_share", "seed")}
+        own = asdict(structuring_config(profile, **cell))
+        if (key.profile, key.recipe, key.config) == (profile, RECIPE, own):
+            found.setdefault(key.corpus, []).append(run)
+            if key.data != found[key.corpus][0].key.data:
+                raise UserError(
+                    f"{store.root}: holds runs on two versions of {key.corpus}, which cannot "
+                    "share a table; move one version's runs to another folder"
+                )
+    return found

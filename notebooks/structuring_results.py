@@ -1,0 +1,190 @@
+# %% [markdown]
+# # Do the paper's results hold?
+#
+# In this chapter you will learn:
+#
+# - how the paper's Table 1 comes out on two other treebanks;
+# - how to turn a paper's prose into claims that can be tested;
+# - why "no significant difference" is not "no difference", and what is.
+#
+# Nothing is trained here. The page reads the runs that `discourse-nlg study` stored: under `demo`,
+# the `cpu` profile's runs that ship with the book, and otherwise those in `results`.
+
+# %% tags=["parameters"]
+profile = "demo"  # demo, cpu or paper
+results = "_build/results"
+
+# %% tags=["hide-input"]
+from itertools import product
+
+import pandas as pd
+from IPython.display import Markdown, display
+from myst_nb import glue
+
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.parameters import check_parameters
+from discourse_nlg.publishing.structuring_results import (
+    LONG,
+    WHOLE,
+    our_table,
+    paper_table,
+    verdict_table,
+)
+from discourse_nlg.publishing.tree_charts import length_chart
+from discourse_nlg.publishing.tree_tables import document_scores
+from discourse_nlg.study.profiles import checked_profile
+from discourse_nlg.study.store import Store
+from discourse_nlg.study.structuring_claims import LEAST_DOCUMENTS, MARGIN
+from discourse_nlg.study.structuring_grid import structuring_config
+from discourse_nlg.study.structuring_runs import study_runs
+from discourse_nlg.study.verdicts import p_above
+
+check_parameters(globals())
+use_book_style()
+
+# %%
+if checked_profile(profile) == "demo":
+    profile, results = "cpu", STORED_RESULTS
+by_treebank, config = study_runs(Store(results), profile), structuring_config(profile)
+runs = [run for some in by_treebank.values() for run in some]
+encoder = f"{'fine-tuned' if config.fine_tune else 'frozen'} {config.encoder}"
+print(f"{len(runs)} stored runs of the {profile} profile, with {encoder}")
+
+# %% [markdown]
+# ## The whole test set
+#
+# First the paper's own figures, cited from {cite:t}`guz2020`. They are for MEGA-DT, with ALBERT
+# fine-tuned on 100,000 or 215,000 documents.
+
+# %%
+paper_table("whole")
+
+# %% [markdown]
+# Now ours, trained on a part and on all of each treebank's training set. A figure after ± is the
+# standard deviation over seeds. Compare the *ranking* of systems with the paper's, and each score
+# with chance. The scores themselves depend on the genre and length of the documents.
+
+# %%
+for treebank, some in by_treebank.items():
+    display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE))
+
+# %% [markdown]
+# Under the `cpu` profile LMD is too slow for a whole test set, and gets a fixed random sample. Here
+# are all the systems on just those documents.
+
+# %% tags=["hide-output"]
+for treebank, some in by_treebank.items():
+    display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE, shared=True))
+
+# %% [markdown]
+# ## Long documents
+#
+# The lower half of Table 1 is for documents of 35 units or more, longer than any seen in training.
+# Again the paper's figures come first. SciDTB has too few such documents to show.
+
+# %%
+paper_table("long")
+
+# %%
+for treebank, some in by_treebank.items():
+    if any(len(run.items.get("test_long", ())) >= LEAST_DOCUMENTS for run in some):
+        display(Markdown(f"**{treebank}**"), our_table(profile, some, LONG))
+
+# %% [markdown]
+# Two halves hide a slope. These are the two main models, on all the training data, against the
+# length of a document.
+
+# %%
+for treebank, some in by_treebank.items():
+    main = [
+        run
+        for run in some
+        if run.key.config["system"] in ("chance", "pointer", "depstructurer")
+        and run.key.config["train_share"] == 1
+    ]
+    if main:
+        rows = pd.concat(document_scores(main, name) for name in main[0].items)
+        display(length_chart(rows, f"{treebank} test set, means over seeds"))
+
+# %% [markdown]
+# ## Verdicts
+#
+# A table invites us to find what we hoped for. So we gave each claim of the paper's section 5 one
+# measure and one rule, before any test set was scored. We had seen SciDTB's development scores.
+#
+# Three seeds are too few to test, so we pool. Two runs form a **pair** if they share a treebank, a
+# seed and a training set (or, for the claim about data, a system). An untrained system pairs with
+# every run of its rival, and two untrained systems pair document by document. Wilcoxon's
+# signed-rank test then asks whether the pairs' differences lie above some bound, at p < 0.025 on
+# each side.
+#
+# Failing to find a lead does not show that there is none. For that we need a **margin**, the
+# smallest lead that would matter: here {glue:text}`claims_margin` points.
+#
+# | The claim | Holds if the differences are shown to be | Does not hold if shown to be |
+# |---|---|---|
+# | One system is better | above zero | below the margin |
+# | Two are level | within the margin, on both sides | beyond the margin |
+#
+# Anything else is *undecided*. Only the claim about long documents uses the long test sets.
+
+# %%
+verdicts = verdict_table(runs)
+verdicts
+
+# %% tags=["remove-cell"]
+glue("claims_margin", f"{MARGIN:g}", display=False)
+for outcome in ("holds", "does not hold", "undecided"):
+    count = int((verdicts["Verdict"] == outcome).sum())
+    glue(f"claims_{outcome.replace(' ', '_')}", count, display=False)
+
+# %% [markdown]
+# So the count is {glue:text}`claims_holds` that hold, {glue:text}`claims_does_not_hold` that do
+# not, and {glue:text}`claims_undecided` undecided.
+#
+# ```{warning}
+# A verdict is about these treebanks and this encoder. "Does not hold" says that a result did not
+# carry over, and not that the paper's measurement was wrong: that would take MEGA-DT. The pairs
+# also share their test sets, so the test allows for the luck of training, but not of the documents.
+# ```
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** The claim about TI+LMD has only four pairs under the `cpu` profile. Could any result have
+# decided it?
+
+# %% [markdown] tags=["solution"]
+# No. Even if all four differences have one sign, that happens by chance one time in $2^4$, which is
+# above 0.025. The verdict says that we did not run enough, however plain the table looks. Six pairs
+# are the fewest that can decide anything.
+
+# %% [markdown]
+# **2.** Write the signed-rank test by enumeration. Rank the differences by their size, and add up
+# the ranks of the positive ones. Then count the ways of giving out signs that reach that sum. You
+# may assume that there are no ties.
+
+
+# %% tags=["solution"]
+def signed_rank_p(differences):
+    """One-sided: the share of all ways of signing the ranks whose positive ones sum as high."""
+    by_size = sorted(differences, key=abs)
+    observed = sum(rank for rank, gap in enumerate(by_size, 1) if gap > 0)
+    ways = product(*([0, rank] for rank in range(1, len(by_size) + 1)))
+    return sum(sum(way) >= observed for way in ways) / 2 ** len(by_size)
+
+
+# %% tags=["check"]
+for gaps in ([1, 2, 3, 4], [3.0, -1.5, 2.0, 0.5, -4.0, 6.0, 7.0], [-2, 1]):
+    assert abs(signed_rank_p(gaps) - p_above(gaps)) < 1e-9, gaps
+print("Passed.")
+
+# %% [markdown]
+# **3.** Our experiment differs from the paper's in its data and in its encoder. Which single
+# further experiment would best tell the two causes apart?
+
+# %% [markdown] tags=["solution"]
+# Change one and keep the other. The `paper` profile on these treebanks fine-tunes ALBERT and needs
+# only a GPU. If the verdicts then move towards the paper's, the frozen encoder was to blame. If
+# not, it is the data: its size, its genre, or MEGA-DT's automatically induced trees.

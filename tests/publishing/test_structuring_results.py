@@ -1,0 +1,62 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.publishing.structuring_results import WHOLE, our_table, verdict_table
+from discourse_nlg.structuring import metrics
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.predictions import from_record
+from discourse_nlg.study.store import Store
+from discourse_nlg.study.structuring_runs import TASK, StructuringJob, study_runs
+
+
+@pytest.fixture
+def store(tmp_path):
+    shutil.copytree(STORED_RESULTS / "runs" / TASK, tmp_path / "runs" / TASK)
+    return Store(tmp_path)
+
+
+def tables(store):
+    runs = study_runs(store, "cpu")
+    return our_table("cpu", runs["SciDTB"], WHOLE), verdict_table(runs["SciDTB"] + runs["GUM"])
+
+
+def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(store):
+    runs = [run for run in store.runs(TASK) if run.key.label.startswith("scidtb-pointer-100")]
+    scores = [row["tau"] for run in runs for rows in run.items.values() for row in rows]
+    table, verdicts = tables(store)
+    assert table.loc["Pointer network (100%)", "Kendall's τ"] == f"{sum(scores) / len(scores):.1f}"
+
+    shutil.rmtree(store.run_folder(runs[0].key))
+    fewer, again = tables(store)
+    assert fewer.loc["Pointer network (100%)", "Seeds"] == "2"
+    assert [each["Pairs ahead"].iloc[0][-2:] for each in (verdicts, again)] == ["12", "11"]
+    for run in runs[1:]:
+        shutil.rmtree(store.run_folder(run.key))
+    assert tables(store)[0].loc["Pointer network (100%)", "Documents"] == "not run"
+
+
+def test_runs_of_other_settings_or_data_are_never_pooled(store):
+    before, run = study_runs(store, "cpu"), next(store.runs(TASK))
+    store.put(replace(run, key=replace(run.key, config=run.key.config | {"beam": 1})))
+    assert study_runs(store, "cpu") == before
+    assert study_runs(store, "paper") == {}
+    assert set(verdict_table([])["Verdict"]) == {"undecided"}
+    store.put(replace(run, key=replace(run.key, data={"train": "edited"})))
+    with pytest.raises(UserError, match="two versions of GUM"):
+        study_runs(store, "cpu")
+
+
+@pytest.mark.published
+def test_the_stored_answers_earn_their_stored_scores(store):
+    for run in store.runs(TASK):
+        job = StructuringJob(run.key.profile, StructuringConfig(**run.key.config))
+        assert job.key == run.key
+        for name, documents in job.held_out.items():
+            for document, row in zip(documents, run.items[name], strict=True):
+                scores = metrics.score(document, from_record(row, len(document)))
+                # The gold tree is stored without its heads, and so has no UAS to check.
+                assert all(row[key] == value for key, value in scores.items() if value is not None)
