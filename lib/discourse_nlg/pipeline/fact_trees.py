@@ -31,7 +31,7 @@ _Comparison = tuple[str, str]
 
 
 def as_document(plan: Plan, name: str = "plan") -> Document:
-    """Each unit is a fact's flat sentence, which shows neither its place nor its relations."""
+    """A plan as a tree of its facts' flat sentences, which show neither place nor relations."""
     heads: list[int] = []
     for sentence in plan.children:
         for position in range(sum(isinstance(node, Fact) for node in walk(sentence))):

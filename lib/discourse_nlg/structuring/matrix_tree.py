@@ -20,7 +20,9 @@ def laplacian(arcs: Tensor, roots: Tensor) -> Tensor:
 
 
 def log_partition(arcs: Tensor, roots: Tensor, mask: Tensor) -> Tensor:
-    """log Z: arcs [batch, n, n], roots [batch, n], mask [batch, n] -> [batch].
+    """The log of all trees' weight.
+
+    arcs [batch, n, n], roots [batch, n], mask [batch, n] -> [batch].
 
     This is the log determinant of `laplacian` by Gaussian elimination, last unit first. Eliminating
     a unit leaves the Laplacian of a smaller graph, in which each path through that unit has become
