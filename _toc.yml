@@ -1,6 +1,10 @@
 format: jb-book
 root: index
 parts:
+  - caption: Findings
+    chapters:
+      - file: scoreboard
+      - file: differences
   - caption: "Part I: From a plan to a text"
     numbered: 1
     chapters:
@@ -9,6 +13,7 @@ parts:
       - file: finetuning
       - file: evaluation
       - file: audit
+      - file: realisation_results
   - caption: "Part II: From clauses to a plan"
     numbered: 1
     chapters:

@@ -21,21 +21,13 @@ import pandas as pd
 from IPython.display import Markdown, display
 from myst_nb import glue
 
-from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.structuring_results import (
-    LONG,
-    WHOLE,
-    our_table,
-    paper_table,
-    verdict_table,
-)
+from discourse_nlg.publishing.parameters import check_parameters, study_to_show
+from discourse_nlg.publishing.scoreboard import structuring_verdicts, tally
+from discourse_nlg.publishing.structuring_results import LONG, WHOLE, our_table, paper_table
 from discourse_nlg.publishing.tree_charts import length_chart
 from discourse_nlg.publishing.tree_tables import document_scores
-from discourse_nlg.study.profiles import checked_profile
-from discourse_nlg.study.store import Store
-from discourse_nlg.study.structuring_claims import LEAST_DOCUMENTS, MARGIN
+from discourse_nlg.study.structuring_claims import LEAST_DOCUMENTS
 from discourse_nlg.study.structuring_grid import structuring_config
 from discourse_nlg.study.structuring_runs import study_runs
 from discourse_nlg.study.verdicts import p_above
@@ -44,11 +36,9 @@ check_parameters(globals())
 use_book_style()
 
 # %%
-if checked_profile(profile) == "demo":
-    profile, results = "cpu", STORED_RESULTS
-by_treebank, config = study_runs(Store(results), profile), structuring_config(profile)
+profile, store = study_to_show(profile, results)
+by_treebank, encoder = study_runs(store, profile), structuring_config(profile).encoder_name
 runs = [run for some in by_treebank.values() for run in some]
-encoder = f"{'fine-tuned' if config.fine_tune else 'frozen'} {config.encoder}"
 print(f"{len(runs)} stored runs of the {profile} profile, with {encoder}")
 
 # %% [markdown]
@@ -110,44 +100,31 @@ for treebank, some in by_treebank.items():
 # %% [markdown]
 # ## Verdicts
 #
-# A table invites us to find what we hoped for. So we gave each claim of the paper's section 5 one
-# measure and one rule, before any test set was scored. We had seen SciDTB's development scores.
-#
-# Three seeds are too few to test, so we pool. Two runs form a **pair** if they share a treebank, a
-# seed and a training set (or, for the claim about data, a system). An untrained system pairs with
-# every run of its rival, and two untrained systems pair document by document. Wilcoxon's
-# signed-rank test then asks whether the pairs' differences lie above some bound, at p < 0.025 on
-# each side.
-#
-# Failing to find a lead does not show that there is none. For that we need a **margin**, the
-# smallest lead that would matter: here {glue:text}`claims_margin` points.
-#
-# | The claim | Holds if the differences are shown to be | Does not hold if shown to be |
-# |---|---|---|
-# | One system is better | above zero | below the margin |
-# | Two are level | within the margin, on both sides | beyond the margin |
-#
-# Anything else is *undecided*. Only the claim about long documents uses the long test sets.
+# Three seeds are too few to test one row of a table against another. So each claim of the paper's
+# section 5 pools all the pairs of runs that bear on it, by the
+# [scoreboard's rule](scoreboard.ipynb#the-rule). Note that a claim fails only when the lead is
+# *shown* to be less than a margin. If the test merely finds nothing, the claim is undecided.
 
 # %%
-verdicts = verdict_table(runs)
+verdicts = structuring_verdicts(runs)
 verdicts
 
 # %% tags=["remove-cell"]
-glue("claims_margin", f"{MARGIN:g}", display=False)
-for outcome in ("holds", "does not hold", "undecided"):
-    count = int((verdicts["Verdict"] == outcome).sum())
-    glue(f"claims_{outcome.replace(' ', '_')}", count, display=False)
+main_claim, cited = verdicts.iloc[0], paper_table("whole")["Blocked τ"].astype(float)
+cited_lead = cited["DepStructurer (215k)"] - cited["Pointer network (215k)"]
+glue("trees_tally", tally(verdicts), display=False)
+glue("trees_cited_lead", f"{cited_lead:+.1f}", display=False)
+glue("trees_lead", main_claim["Mean lead"] or "unknown", display=False)
+glue("trees_ahead", main_claim["Pairs ahead"], display=False)
 
 # %% [markdown]
-# So the count is {glue:text}`claims_holds` that hold, {glue:text}`claims_does_not_hold` that do
-# not, and {glue:text}`claims_undecided` undecided.
+# Of the claims, {glue:text}`trees_tally`. The first is the paper's reason for building a tree at
+# all. There, DepStructurer's lead over the pointer network is {glue:text}`trees_cited_lead` points
+# of Blocked τ. Here it is {glue:text}`trees_lead` (pairs ahead: {glue:text}`trees_ahead`).
 #
-# ```{warning}
-# A verdict is about these treebanks and this encoder. "Does not hold" says that a result did not
-# carry over, and not that the paper's measurement was wrong: that would take MEGA-DT. The pairs
-# also share their test sets, so the test allows for the luck of training, but not of the documents.
-# ```
+# A result that does not carry over need not have been wrong. The paper had hundreds of times as
+# many documents, of another genre, and fine-tuned its encoder. To tell whether its measurement
+# stands would take MEGA-DT.
 
 # %% [markdown]
 # ## Exercises

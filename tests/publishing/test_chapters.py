@@ -9,6 +9,7 @@ import nbformat
 import pytest
 
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.publishing.building import README_CHART
 from discourse_nlg.publishing.chapters import (
     PAGES,
     SCRIPTS,
@@ -16,6 +17,7 @@ from discourse_nlg.publishing.chapters import (
     read_committed,
     read_script,
 )
+from discourse_nlg.publishing.site import headline_picture
 
 
 def content(notebook):
@@ -57,6 +59,14 @@ def test_a_notebook_does_not_lag_its_script(name):
 def test_a_notebook_holds_no_local_path(name):
     local = rf"{re.escape(str(PROJECT_ROOT))}/|site-packages|(?<![\w.])/(tmp|home|root|Users)/"
     assert not re.search(local, (PAGES / f"{name}.ipynb").read_text(encoding="utf-8"))
+
+
+def test_the_readmes_chart_does_not_lag_the_scoreboard():
+    # Each mark's label holds its values. The layout varies with a machine's fonts.
+    pictures = README_CHART.read_text("utf-8"), headline_picture(read_committed("scoreboard"))
+    kept, drawn = (re.findall(r'aria-label="(.*?)"', picture) for picture in pictures)
+    assert kept == drawn
+    assert any("52.7" in label for label in kept)
 
 
 @pytest.mark.slow

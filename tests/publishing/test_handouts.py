@@ -9,7 +9,8 @@ from discourse_nlg.publishing import handouts
 from discourse_nlg.publishing.chapters import chapter_names, read_committed
 from discourse_nlg.publishing.repository import set_up_cell
 
-TEACHING = [name for name in chapter_names() if name not in ("reproducing", "instructors")]
+NOT_LESSONS = ("scoreboard", "reproducing", "instructors")
+TEACHING = [name for name in chapter_names() if name not in NOT_LESSONS]
 
 
 @pytest.mark.parametrize("name", TEACHING)

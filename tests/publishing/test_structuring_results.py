@@ -5,12 +5,10 @@ import pytest
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.publishing.structuring_results import WHOLE, our_table, verdict_table
-from discourse_nlg.structuring import metrics
-from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.predictions import from_record
+from discourse_nlg.publishing.scoreboard import structuring_verdicts
+from discourse_nlg.publishing.structuring_results import WHOLE, our_table
 from discourse_nlg.study.store import Store
-from discourse_nlg.study.structuring_runs import TASK, StructuringJob, study_runs
+from discourse_nlg.study.structuring_runs import TASK, study_runs
 
 
 @pytest.fixture
@@ -21,7 +19,9 @@ def store(tmp_path):
 
 def tables(store):
     runs = study_runs(store, "cpu")
-    return our_table("cpu", runs["SciDTB"], WHOLE), verdict_table(runs["SciDTB"] + runs["GUM"])
+    return our_table("cpu", runs["SciDTB"], WHOLE), structuring_verdicts(
+        runs["SciDTB"] + runs["GUM"]
+    )
 
 
 def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(store):
@@ -44,19 +44,7 @@ def test_runs_of_other_settings_or_data_are_never_pooled(store):
     store.put(replace(run, key=replace(run.key, config=run.key.config | {"beam": 1})))
     assert study_runs(store, "cpu") == before
     assert study_runs(store, "paper") == {}
-    assert set(verdict_table([])["Verdict"]) == {"undecided"}
+    assert set(structuring_verdicts([])["Verdict"]) == {"undecided"}
     store.put(replace(run, key=replace(run.key, data={"train": "edited"})))
     with pytest.raises(UserError, match="two versions of GUM"):
         study_runs(store, "cpu")
-
-
-@pytest.mark.published
-def test_the_stored_answers_earn_their_stored_scores(store):
-    for run in store.runs(TASK):
-        job = StructuringJob(run.key.profile, StructuringConfig(**run.key.config))
-        assert job.key == run.key
-        for name, documents in job.held_out.items():
-            for document, row in zip(documents, run.items[name], strict=True):
-                scores = metrics.score(document, from_record(row, len(document)))
-                # The gold tree is stored without its heads, and so has no UAS to check.
-                assert all(row[key] == value for key, value in scores.items() if value is not None)

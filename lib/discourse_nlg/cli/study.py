@@ -1,4 +1,4 @@
-"""The command that runs a profile's grid."""
+"""The commands that run a profile's grid, and score its stored outputs again."""
 
 import json
 from collections import Counter
@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from discourse_nlg.cli import options
+from discourse_nlg.common.errors import DataUnavailableError, UserError
 
 
 @click.command()
@@ -58,3 +59,33 @@ def study(
             click.echo(
                 f"{part}: {counts.total()} runs, {counts['done']} done, {counts['pending']} pending"
             )
+
+
+@click.command()
+@click.option("--results", type=options.PATH, default="results", show_default=True)
+@click.option("--update", is_flag=True, help="Store the new scores in place of the old.")
+def rescore(results: Path, update: bool) -> None:
+    """Score every stored run's outputs again, without training, and say whether any score moves."""
+    from discourse_nlg.study.rescoring import rescored, run_folders
+    from discourse_nlg.study.store import Store, read_run
+
+    store, counts = Store(results), Counter[str]()
+    for folder in run_folders(store):
+        cause = ""
+        try:
+            old = read_run(folder)
+            new = rescored(old)
+            state = "same" if new == old else "updated" if update else "differs"
+        except DataUnavailableError:
+            raise
+        except UserError as error:
+            state, cause = "failed", f": {error}"
+        if state == "updated":
+            store.revise(folder, new)
+        counts[state] += 1
+        click.echo(f"{state:8}{folder.parent.name:13}{folder.name}{cause}")
+    summary = ", ".join(f"{state} {count}" for state, count in counts.items())
+    if counts["differs"] or counts["failed"]:
+        advice = "; --update stores the new scores" * bool(counts["differs"])
+        raise UserError(f"not every stored score was reproduced ({summary}){advice}")
+    click.echo(summary)

@@ -6,18 +6,16 @@ from itertools import combinations
 
 import pandas as pd
 
+from discourse_nlg.publishing.tables import METRIC_NAMES
 from discourse_nlg.realisation.evaluation.facts.reader import Reading
 from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores
-from discourse_nlg.study.audit import paper_flags, read_figures, unpacked
+from discourse_nlg.study.audit import PAPER_ALARMS, paper_flags, read_figures, unpacked
 from discourse_nlg.study.significance import p_items, p_runs
 from discourse_nlg.study.store import Record
 
 #: The metrics that can flag a text, and what a reader calls them.
 DETECTORS = {
-    "relation_errors": "relation errors",
-    "rho": "RHO",
-    "lexical_hallucinations": "lexical hallucinations",
-    "mistaken_identity": "mistaken identity",
+    **{metric: METRIC_NAMES[metric] for metric in PAPER_ALARMS},
     "any_paper_metric": "any of the four",
     "faulty_items": "fact checker",
 }

@@ -19,8 +19,10 @@ from discourse_nlg.publishing.chapters import (
     execute,
     read_script,
 )
-from discourse_nlg.publishing.site import check_replaceable, render_site
+from discourse_nlg.publishing.site import check_replaceable, headline_picture, render_site
 from discourse_nlg.study.profiles import check_overrides
+
+README_CHART = PAGES / "_static" / "headline.svg"
 
 
 def build_book(
@@ -50,6 +52,8 @@ def update_notebooks(chapters: Sequence[str], out: Path) -> Path:
             executed = _executed(chapters, {"corpus": "builtin"}, {}, out)
     for name, notebook in executed.items():
         nbformat.write(notebook, PAGES / f"{name}.ipynb")
+    if "scoreboard" in executed:
+        README_CHART.write_text(headline_picture(executed["scoreboard"]), encoding="utf-8")
     return _rendered(executed, out)
 
 

@@ -1,11 +1,14 @@
-"""Refusing the parameters about which papermill only warns."""
+"""A chapter's parameters: refusing those about which papermill only warns, and reading them."""
 
 import ast
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
+from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.settings import check_names
+from discourse_nlg.study.profiles import Profile, checked_profile
+from discourse_nlg.study.store import Store
 
 _INJECTED_HEADING = "# Parameters\n"
 
@@ -27,3 +30,9 @@ def check_parameters(namespace: Mapping[str, Any]) -> None:
         if injected.startswith(_INJECTED_HEADING):
             check_names(assigned_names(injected), assigned_names(declared))
             return
+
+
+def study_to_show(profile: str, results: str) -> tuple[Profile, Store]:
+    """The demo makes no study, so it shows the one that ships with the book."""
+    chosen = checked_profile(profile)
+    return ("cpu", Store(STORED_RESULTS)) if chosen == "demo" else (chosen, Store(results))

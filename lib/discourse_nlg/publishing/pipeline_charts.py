@@ -5,6 +5,7 @@ from collections import Counter
 import altair as alt
 import pandas as pd
 
+from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.significance import difference_interval, mean_interval
 from discourse_nlg.study.store import Run
 
@@ -21,7 +22,7 @@ _COLUMNS = {
 
 def caption(run: Run) -> str:
     realiser, planner = run.key.config["realiser"], run.key.config["planner"]
-    encoder = f"{'fine-tuned' if planner['fine_tune'] else 'frozen'} {planner['encoder']}"
+    encoder = StructuringConfig(**planner).encoder_name
     return (
         f"{realiser['model']} ({realiser['variant']}, {realiser['portion']:g}%) and {encoder}; "
         f"{run.key.corpus} corpus, Standard test, one seed"

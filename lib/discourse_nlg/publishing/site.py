@@ -22,6 +22,7 @@ from discourse_nlg.publishing.repository import site_settings
 
 # Sphinx leaves this in every site, so a folder that has it is ours to replace.
 _SITE_MARK = ".buildinfo"
+_VEGA_LITE_VERSION = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 
 
 def check_replaceable(site: Path) -> None:
@@ -37,8 +38,7 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
     for name, notebook in notebooks.items():
         nbformat.write(_as_page(notebook), source / f"{name}.ipynb")
     (workspace / "_config.yml").write_text(json.dumps(site_settings()), encoding="utf-8")
-    version = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
-    bundle = vl_convert.javascript_bundle(vl_version=version)  # type: ignore[call-arg]
+    bundle = vl_convert.javascript_bundle(vl_version=_VEGA_LITE_VERSION)  # type: ignore[call-arg]
     # In a function, or its one-letter names clash with those of Sphinx's scripts.
     (source / "_static" / "vega.js").write_text(f"(() => {{\n{bundle}\n}})();", encoding="utf-8")
 
@@ -56,6 +56,13 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
     shutil.rmtree(site, ignore_errors=True)
     pages.rename(site)
     return site / "index.html"
+
+
+def headline_picture(notebook: NotebookNode) -> str:
+    """The chart of the cell tagged "headline" as SVG, for the README, which can run no script."""
+    (cell,) = (cell for cell in notebook.cells if "headline" in cell.metadata.get("tags", ()))
+    spec = json.dumps(cell.outputs[-1].data[VEGA_LITE])
+    return vl_convert.vegalite_to_svg(spec, vl_version=_VEGA_LITE_VERSION)
 
 
 def _as_page(notebook: NotebookNode) -> NotebookNode:

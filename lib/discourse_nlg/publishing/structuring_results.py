@@ -1,7 +1,6 @@
-"""The second paper's Table 1 and its claims, from whichever of a profile's runs a folder holds."""
+"""The second paper's Table 1, from whichever of a profile's runs a folder holds."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 import pandas as pd
 
@@ -9,9 +8,7 @@ from discourse_nlg.structuring.config import SYSTEMS, TRAINED_SYSTEMS
 from discourse_nlg.structuring.metrics import METRICS
 from discourse_nlg.study.paper_figures import paper_figures
 from discourse_nlg.study.store import Run
-from discourse_nlg.study.structuring_claims import CLAIMS, MARGIN, differences
 from discourse_nlg.study.structuring_grid import structuring_grid
-from discourse_nlg.study.verdicts import verdict
 
 WHOLE, LONG = ("test_short", "test_long"), ("test_long",)
 
@@ -58,16 +55,3 @@ def _means(rows: pd.DataFrame) -> dict[str, str]:
     if len(by_seed) > 1:
         shown[METRICS["blocked_tau"]] += f"\N{NO-BREAK SPACE}±{by_seed['blocked_tau'].std():.1f}"
     return shown
-
-
-def verdict_table(runs: Sequence[Run]) -> pd.DataFrame:
-    table = {}
-    for claim in CLAIMS:
-        gaps = differences(claim, runs)
-        table[claim.text] = {
-            "Measure": METRICS[claim.metric],
-            "Pairs ahead": f"{sum(gap > 0 for gap in gaps)} of {len(gaps)}",
-            "Mean lead": f"{fmean(gaps):+.1f}" if gaps else "not run",
-            "Verdict": verdict(claim.kind, gaps, MARGIN),
-        }
-    return pd.DataFrame.from_dict(table, orient="index")

@@ -1,9 +1,17 @@
-"""Tables of long texts, which a data frame would cut or set on one line."""
+"""The metrics' names, and tables of long texts, which a data frame would cut."""
 
 import html
 from collections.abc import Mapping
 
 from IPython.display import HTML
+
+METRIC_NAMES = {
+    "relation_errors": "relation errors",
+    "rho": "RHO",
+    "lexical_hallucinations": "lexical hallucinations",
+    "mistaken_identity": "mistaken identity",
+    "faulty_items": "faulty texts",
+}
 
 
 def labelled_texts(texts: Mapping[str, object]) -> HTML:

@@ -44,7 +44,7 @@ def seed_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
     dots = dots.encode(
         alt.X("value:Q", title="Percent").scale(zero=False, padding=12),
         alt.Y("system:N", title=None, sort=list(SYSTEMS.values())),
-        _colour(rows).legend(None),
+        system_colour(rows).legend(None),
         tooltip=["system", "seed", "metric", "value"],
     )
     return (
@@ -65,7 +65,7 @@ def length_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
             labelAngle=0
         ),
         alt.Y("value:Q", title="Percent"),
-        _colour(rows).legend(orient="bottom"),
+        system_colour(rows).legend(orient="bottom"),
         tooltip=["system", "length", "documents", "metric", "value"],
     )
     return lines.facet(column=alt.Column("metric:N", title=None)).properties(
@@ -84,7 +84,7 @@ def metric_scatter(rows: pd.DataFrame, title: str) -> alt.LayerChart:
     ends = pd.DataFrame({"tau": [-100, 100], "blocked_tau": [-100, 100]})
     diagonal = alt.Chart(ends).mark_line(color="#bbbbbb", strokeWidth=1).encode(*axes)
     dots = alt.Chart(points).mark_circle(size=35, opacity=0.6)
-    return (diagonal + dots.encode(*axes, _colour(rows), tooltip=list(points))).properties(
+    return (diagonal + dots.encode(*axes, system_colour(rows), tooltip=list(points))).properties(
         title=title, description=f"{title}: Blocked τ against Kendall's τ.", width=340, height=340
     )
 
@@ -101,6 +101,6 @@ def chance_chart(table: pd.DataFrame, title: str) -> alt.Chart:
     )
 
 
-def _colour(rows: pd.DataFrame) -> alt.Color:
+def system_colour(rows: pd.DataFrame) -> alt.Color:
     shown = {name: colour for name, colour in _COLOURS.items() if name in set(rows["system"])}
     return alt.Color("system:N", title=None).scale(domain=list(shown), range=list(shown.values()))

@@ -63,6 +63,10 @@ class StructuringConfig:
     lm_context: int = 128  # Tokens of the text so far that the language model sees.
     lm_passes: int = 4  # A candidate's tokens are masked in this many groups.
 
+    @property
+    def encoder_name(self) -> str:
+        return f"{'fine-tuned' if self.fine_tune else 'frozen'} {self.encoder}"
+
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():
             value = getattr(self, name)

@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -17,8 +17,8 @@ from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Structure, read_out
 from discourse_nlg.study.profiles import Profile, checked_profile
 from discourse_nlg.study.realisation_grid import realisation_config
-from discourse_nlg.study.realisation_runs import RealisationJob
-from discourse_nlg.study.store import Record, Run, RunKey, Store
+from discourse_nlg.study.realisation_runs import RealisationJob, stored_texts
+from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store
 from discourse_nlg.study.structuring_grid import structuring_config
 from discourse_nlg.study.structuring_runs import StructuringJob
 
@@ -75,11 +75,7 @@ class PipelineJob:
     def structures(self, store: Store) -> dict[str, list[Structure]]:
         """By source, an order and a tree for each item's facts."""
         if stored := store.get(self.key):
-            return {
-                source: [Structure(tuple(row["order"]), tuple(row["heads"])) for row in rows]
-                for source, rows in stored.items.items()
-                if source in ("predicted", "random")
-            } | self._true_structures()
+            return self._stored_structures(stored)
 
         from discourse_nlg.structuring.saving import load_model
 
@@ -98,7 +94,7 @@ class PipelineJob:
 
     def decode(self, store: Store, plans: Mapping[str, list[Plan]]) -> dict[str, list[str]]:
         if stored := store.get(self.key):
-            return {name: [row["output"] for row in rows] for name, rows in stored.items.items()}
+            return stored_texts(stored)
 
         from discourse_nlg.realisation.decoding import realise
         from discourse_nlg.realisation.model import Realiser
@@ -114,9 +110,27 @@ class PipelineJob:
         structures: Mapping[str, list[Structure]],
         texts: Mapping[str, list[str]],
     ) -> Run:
-        """Hold every text to the true plan, whose facts the checker accepts in any order."""
+        """Score the texts and store the run."""
         if stored := store.get(self.key):
             return stored
+        curves = {"realiser": self.realiser.train(store), "planner": self.planner.train(store)}
+        timings = {name: sum(epoch["seconds"] for epoch in curves[name]) for name in curves}
+        curve = [epoch | {"model": name} for name in curves for epoch in curves[name]]
+        run = Run(self.key, curve, timings | self._timings, *self._scored(structures, texts))
+        store.put(run)
+        return run
+
+    def run(self, store: Store) -> Run:
+        structures = self.structures(store)
+        return self.score(store, structures, self.decode(store, self.plans(structures)))
+
+    def rescore(self, run: Run) -> Scored:
+        return self._scored(self._stored_structures(run), stored_texts(run))
+
+    def _scored(
+        self, structures: Mapping[str, list[Structure]], texts: Mapping[str, list[str]]
+    ) -> Scored:
+        """Hold every text to the true plan, whose facts the checker accepts in any order."""
         items, plans, rows = list(self.items.values()), self.plans(structures), {}
         for source in SOURCES:
             checked = score_outputs(items, texts[source], None, None).per_item
@@ -128,17 +142,14 @@ class PipelineJob:
                 | _closeness(item, texts[source][index])
                 for index, (line, item) in enumerate(self.items.items())
             ]
-        scores = {source: _totals(rows[source]) for source in SOURCES}
-        curves = {"realiser": self.realiser.train(store), "planner": self.planner.train(store)}
-        timings = {name: sum(epoch["seconds"] for epoch in curves[name]) for name in curves}
-        curve = [epoch | {"model": name} for name in curves for epoch in curves[name]]
-        run = Run(self.key, curve, timings | self._timings, scores, rows)
-        store.put(run)
-        return run
+        return {source: _totals(rows[source]) for source in SOURCES}, rows
 
-    def run(self, store: Store) -> Run:
-        structures = self.structures(store)
-        return self.score(store, structures, self.decode(store, self.plans(structures)))
+    def _stored_structures(self, run: Run) -> dict[str, list[Structure]]:
+        return {
+            source: [Structure(tuple(row["order"]), tuple(row["heads"])) for row in rows]
+            for source, rows in run.items.items()
+            if source in ("predicted", "random")
+        } | self._true_structures()
 
     def _true_structures(self) -> dict[str, list[Structure]]:
         true = [read_out(as_document(item.plan)) for item in self.items.values()]
@@ -154,7 +165,8 @@ class PipelineJob:
 def _tree_record(item: Item, answer: Structure, source: str) -> Record:
     scores = metrics.score(as_document(item.plan), answer)
     # The true tree is the corpus's own, which is not ours to pass on.
-    tree = asdict(answer) if source in ("predicted", "random") else {}
+    ours = source in ("predicted", "random")
+    tree = {"order": list(answer.order), "heads": list(answer.heads or ())} if ours else {}
     return tree | {"facts": len(answer.order), "plan_tau": scores["tau"], "uas": scores["uas"]}
 
 

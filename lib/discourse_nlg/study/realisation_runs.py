@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.evaluation.openings import opening_outcome
 from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.plans import labels_of
 from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus, checksum
-from discourse_nlg.study.store import Record, Run, RunKey, Store, model_checksums
+from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
 
 TASK = "realisation"
 RECIPE = 1  # Raise it when templates, tokenisation, sampling or training change.
@@ -77,7 +78,7 @@ class RealisationJob:
     def decode(self, store: Store) -> dict[str, list[str]]:
         """The trained model's texts for each test set."""
         if stored := store.get(self.key):
-            return {name: [row["output"] for row in rows] for name, rows in stored.items.items()}
+            return stored_texts(stored)
 
         from discourse_nlg.realisation.decoding import realise
         from discourse_nlg.realisation.model import Realiser
@@ -92,27 +93,38 @@ class RealisationJob:
         """Score the decoded texts and store the run."""
         if stored := store.get(self.key):
             return stored
-        curve, scores, items = self.train(store), {}, {}
-        for name, rows in self.sample.tests.items():
-            scored = score_outputs(
-                list(rows.values()), outputs[name], self.corpus.lexicon, self.corpus.vocabulary
-            )
-            scores[name] = scored.totals
-            items[name] = [
-                {"line": line, "output": output, **counts}
-                for line, output, counts in zip(rows, outputs[name], scored.per_item, strict=True)
-            ]
+        curve = self.train(store)
         timings = {
             "training": sum(epoch["seconds"] for epoch in curve),
             "decoding": self._decoding_seconds,
         }
-        run = Run(self.key, curve, timings, scores, items)
+        run = Run(self.key, curve, timings, *self._scored(outputs))
         store.put(run)
         return run
 
     def run(self, store: Store) -> Run:
         self.train(store)
         return self.score(store, self.decode(store))
+
+    def rescore(self, run: Run) -> Scored:
+        return self._scored(stored_texts(run))
+
+    def _scored(self, outputs: Mapping[str, list[str]]) -> Scored:
+        scores, items = {}, {}
+        for name, rows in self.sample.tests.items():
+            texts, corpus = outputs[name], self.corpus
+            scored = score_outputs(list(rows.values()), texts, corpus.lexicon, corpus.vocabulary)
+            scores[name] = scored.totals
+            items[name] = [
+                {"line": line, "output": text, **counts}
+                | {"opening": opening_outcome(rows[line].plan, text)}
+                for line, text, counts in zip(rows, texts, scored.per_item, strict=True)
+            ]
+        return scores, items
+
+
+def stored_texts(run: Run) -> dict[str, list[str]]:
+    return {name: [row["output"] for row in rows] for name, rows in run.items.items()}
 
 
 def keep_best_model(runs: list[Run], store: Store) -> Path | None:

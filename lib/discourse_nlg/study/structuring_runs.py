@@ -21,10 +21,10 @@ from discourse_nlg.structuring.config import (
     StructuringConfig,
     SystemName,
 )
-from discourse_nlg.structuring.documents import Document, Structure
+from discourse_nlg.structuring.documents import Document, Structure, read_out
 from discourse_nlg.structuring.predictions import from_record, to_record
 from discourse_nlg.structuring.treebanks import Treebank
-from discourse_nlg.study.store import Record, Run, RunKey, Store, model_checksums
+from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
 from discourse_nlg.study.structuring_grid import OPEN_TREEBANKS, structuring_config
 
 TASK = "structuring"
@@ -143,11 +143,8 @@ class StructuringJob:
 
     def decode(self, store: Store) -> dict[str, list[Structure]]:
         """The system's answer for each document of each held-out set."""
-        if (stored := store.get(self.key)) and self.config.system != "gold_tree":
-            return {
-                name: [from_record(row, row["units"]) for row in rows]
-                for name, rows in stored.items.items()
-            }
+        if stored := store.get(self.key):
+            return self._stored_answers(stored)
 
         from discourse_nlg.structuring.baselines import new_baseline
         from discourse_nlg.structuring.saving import load_model
@@ -162,6 +159,31 @@ class StructuringJob:
         """Score the answers and store the run."""
         if stored := store.get(self.key):
             return stored
+        curve = self.train(store)
+        timings = {
+            "training": sum(epoch["seconds"] for epoch in curve),
+            "decoding": self._decoding_seconds,
+        }
+        run = Run(self.key, curve, timings, *self._scored(answers))
+        store.put(run)
+        return run
+
+    def run(self, store: Store) -> Run:
+        self.train(store)
+        return self.score(store, self.decode(store))
+
+    def rescore(self, run: Run) -> Scored:
+        return self._scored(self._stored_answers(run))
+
+    def _stored_answers(self, run: Run) -> dict[str, list[Structure]]:
+        if self.config.system == "gold_tree":  # It is stored without its heads.
+            return {name: list(map(read_out, some)) for name, some in self.held_out.items()}
+        return {
+            name: [from_record(row, row["units"]) for row in rows]
+            for name, rows in run.items.items()
+        }
+
+    def _scored(self, answers: Mapping[str, list[Structure]]) -> Scored:
         items = {
             name: [self._item(*pair) for pair in zip(documents, answers[name], strict=True)]
             for name, documents in self.held_out.items()
@@ -169,18 +191,7 @@ class StructuringJob:
         scores: dict[str, Record] = {
             name: {"documents": len(rows), **metrics.average(rows)} for name, rows in items.items()
         }
-        curve = self.train(store)
-        timings = {
-            "training": sum(epoch["seconds"] for epoch in curve),
-            "decoding": self._decoding_seconds,
-        }
-        run = Run(self.key, curve, timings, scores, items)
-        store.put(run)
-        return run
-
-    def run(self, store: Store) -> Run:
-        self.train(store)
-        return self.score(store, self.decode(store))
+        return scores, items
 
     def _item(self, document: Document, answer: Structure) -> Record:
         # The gold tree is the treebank's own annotation, which is not ours to pass on.

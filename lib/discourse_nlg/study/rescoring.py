@@ -1,0 +1,42 @@
+"""Scoring a stored run's outputs again, which needs its corpus but no model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.study import pipeline_runs, realisation_runs
+from discourse_nlg.study.pipeline_runs import PipelineJob
+from discourse_nlg.study.realisation_runs import RealisationJob
+from discourse_nlg.study.store import Record, Run, RunKey, Store
+from discourse_nlg.study.structuring_runs import StructuringJob
+
+
+def run_folders(store: Store) -> list[Path]:
+    if folders := sorted(store.root.glob("runs/*/*/")):
+        return folders
+    raise UserError(f"{store.root}: holds no stored runs")
+
+
+def rescored(run: Run) -> Run:
+    """The run with today's scores for the same outputs. All else in it stays."""
+    job = _job(run.key)
+    # A model's folder may be long gone, and plays no part in a score.
+    if job.key.data | {"model": ""} != run.key.data | {"model": ""}:
+        raise UserError(f"it was made from another version of the {run.key.corpus} data")
+    scores, items = job.rescore(run)
+    return replace(run, scores=scores, items=items)
+
+
+def _job(key: RunKey) -> RealisationJob | StructuringJob | PipelineJob:
+    def realiser(config: Record) -> RealisationJob:
+        return RealisationJob(key.profile, load_corpus(key.corpus), RealisationConfig(**config))
+
+    def structurer(config: Record) -> StructuringJob:
+        return StructuringJob(key.profile, StructuringConfig(**config))
+
+    if key.task == pipeline_runs.TASK:
+        return PipelineJob(realiser(key.config["realiser"]), structurer(key.config["planner"]))
+    return realiser(key.config) if key.task == realisation_runs.TASK else structurer(key.config)

@@ -1,0 +1,224 @@
+# %% [markdown]
+# # Do relations help?
+#
+# In this chapter you will learn:
+#
+# - what the paper reports at each size of training set, and how to hold stored runs against it;
+# - how to read a chart of single runs, intervals and marks of significance;
+# - why a count of errors can favour the model that attempts less.
+#
+# Nothing is trained here. The page draws the runs that `discourse-nlg study` stored: under `demo`,
+# those of the `cpu` profile that ship with the book, and otherwise those in `results`.
+
+# %% tags=["parameters"]
+profile = "demo"  # demo, cpu or paper
+results = "_build/results"
+
+# %% tags=["hide-input"]
+from myst_nb import glue
+
+from discourse_nlg.publishing.charts import use_book_style
+from discourse_nlg.publishing.parameters import check_parameters, study_to_show
+from discourse_nlg.publishing.realisation_charts import error_chart
+from discourse_nlg.publishing.realisation_tables import identity_table, opening_table
+from discourse_nlg.publishing.scoreboard import realisation_verdicts, tally
+from discourse_nlg.study.corpus_figures import stored_figures
+from discourse_nlg.study.realisation_grid import realisation_grid
+from discourse_nlg.study.realisation_results import BOTH, CHALLENGE, realisation_results
+from discourse_nlg.study.significance import holm
+
+check_parameters(globals())
+use_book_style()
+
+# %%
+profile, store = study_to_show(profile, results)
+stored = realisation_results(store, profile)
+verdicts = realisation_verdicts(stored)
+
+PORTIONS = (1, 3, 5, 10, 20, 50)
+few_shot, zero_shot = ([(shots, size) for size in PORTIONS] for shots in ("few", "zero"))
+all_data = [(shots, 100) for shots in ("zero", "few", "ten")]
+
+# %% tags=["remove-cell"]
+planned = len(list(realisation_grid(profile, {})))
+left_out = f"; {stored.left_out} with other settings are left out" if stored.left_out else ""
+glue("texts_runs", f"{len(stored.runs)} of the {planned}", display=False)
+glue("texts_setting", stored.caption + left_out, display=False)
+glue("texts_tally", tally(verdicts), display=False)
+openings = stored_figures()["splits"]["challenge"]["open_with_comparison"]
+glue("texts_openings", openings, display=False)
+
+# %% [markdown]
+# ```{important}
+# This page has {glue:text}`texts_runs` planned runs ({glue:text}`texts_setting`). Whatever is
+# missing says "not run", and fills in when you [run the study](reproducing.ipynb).
+# ```
+#
+# ## Reading the charts
+#
+# The paper's figures are grouped here by the question that they answer.
+#
+# | In the paper | It counts | Here |
+# |---|---|---|
+# | Figures 3 to 6 | Relation errors and RHO, few-shot | [With limited data](#with-limited-data) |
+# | Figures 7 and 8 | The same, on the whole training set | [With all the data](#with-all-the-data) |
+# | Figure 9 | Lexical hallucinations | [Invented words](#invented-words) |
+# | Figures 10 to 12, Table 2 | Mistaken identity | [Swapped roles](#swapped-roles) |
+# | Figures 13 to 16 | Relation errors, zero-shot | [A construction never seen](#a-construction-never-seen) |
+#
+# A dot is one run. A tick is the mean over seeds, and the line through it a 95% bootstrap interval
+# over runs and items. With one seed it can only show the luck of the items, and is too narrow.
+#
+# Each variant with relations is tested against its twin without, and a mark follows the one with
+# fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
+# runs. Both have Holm's correction for all the pairs in the chart. As the [audit](audit.ipynb)
+# showed, a star is easily won. A dagger is out of reach with five seeds or fewer, which is why the
+# [verdicts](#verdicts) pool their pairs.
+#
+# ## With limited data
+#
+# This is the paper's main finding. On a small portion of the training set, {cite:t}`maskharashvili2021`
+# report that flat input gives fewer errors than a tree, and that relations reduce them further:
+# clearly with flat input, and less surely with trees. If so, the orange dots will lie to the left
+# of the blue, and each dark dot to the left of its light twin.
+
+# %%
+error_chart(stored, "relation_errors", few_shot)
+
+# %% [markdown]
+# Relation errors are where an explicit "likewise" or "however" has the most direct effect. The
+# stronger claim is that it also helps with content, which both twins are given in full.
+
+# %%
+error_chart(stored, "rho", few_shot)
+
+# %% [markdown]
+# The fact checker asks the question that a museum would ask: is anything at all wrong with this
+# text? The paper has no such figure.
+
+# %%
+error_chart(stored, "faulty_items", few_shot)
+
+# %% [markdown]
+# ## With all the data
+#
+# Similarity and contrast can be worked out from the facts, by comparing two values. Given enough
+# examples a model should learn to do so, and the paper finds its four variants about level at 100%.
+
+# %%
+error_chart(stored, "relation_errors", all_data)
+
+# %%
+error_chart(stored, "rho", all_data)
+
+# %%
+error_chart(stored, "faulty_items", all_data)
+
+# %% [markdown]
+# ## Invented words
+#
+# A pre-trained model knows far more words than the corpus uses. In the paper it falls back on them
+# when data is scarce, more so from trees than from flat input, and all but stops at 100%.
+
+# %%
+error_chart(stored, "lexical_hallucinations", [*few_shot, ("few", 100)], {"Both tests": BOTH})
+
+# %% [markdown]
+# ## A construction never seen
+#
+# No text of the zero-shot training set opens with Like or Unlike, but {glue:text}`texts_openings`
+# of the published Challenge test do. Compare this chart with the first, whose models saw three
+# examples of each.
+
+# %%
+error_chart(stored, "relation_errors", zero_shot)
+
+# %% [markdown]
+# Those items deserve a closer look than a count of errors gives. The fact checker reads each text
+# and sorts it by what became of the comparison. The examples are our own.
+#
+# | Outcome | The text | For example |
+# |---|---|---|
+# | realised | opens with the right comparison | Like the jug you recently saw, this bowl is made of tin. |
+# | reworded | makes it rightly, but later | This is a bowl. Like the jug you recently saw, it is made of tin. |
+# | skipped | compares nothing | This bowl is made of tin. |
+# | roles swapped | exchanges the two exhibits | Like the bowl you recently saw, this jug is made of tin. |
+# | garbled | gets it wrong in another way | Unlike the jug you recently saw, this bowl is made of tin. |
+#
+# The paper's Examples 1 and 2 suggest that zero-shot models reword or skip, while few-shot models
+# attempt the construction and sometimes swap the roles. The table pools seeds, at the portion that
+# has the most kinds of shots.
+
+# %%
+opening_table(stored)
+
+# %% [markdown]
+# ## Swapped roles
+#
+# The paper counts these as *mistaken identity*, and finds that more data does little to remove
+# them. Its explanation is that a model can only swap the roles in a comparison that it attempts,
+# and that ten examples teach the construction more safely than three.
+
+# %%
+challenge = {"Challenge test": CHALLENGE}
+error_chart(stored, "mistaken_identity", few_shot, challenge)
+
+# %%
+error_chart(stored, "mistaken_identity", all_data, challenge)
+
+# %% [markdown]
+# Table 2 gives the worst run of each kind. Its rows marked "paper" are cited, and are for T5-large.
+# Ours have the number of seeds in brackets, since the worst of more runs tends to be worse.
+
+# %%
+identity_table(stored)
+
+# %% [markdown]
+# ## Verdicts
+#
+# Each claim pools all the pairs of runs that bear on it, by the
+# [scoreboard's rule](scoreboard.ipynb#the-rule). A lead is in errors avoided in 100 items. Of the
+# claims, {glue:text}`texts_tally`.
+
+# %%
+verdicts
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** In the paper's Table 2, zero-shot RSTSTRUCT has fewer mistaken identities than few-shot. Is
+# it the better model?
+
+# %% [markdown] tags=["solution"]
+# Not on that evidence. The metric needs both exhibits' types in the text, so a text that skips the
+# comparison can never be charged. A model that attempts less is safer by this count and worse for
+# the visitor. Read the count beside the relation errors, or the table of outcomes.
+
+# %% [markdown]
+# **2.** A chart here can hold 24 tests. Write Holm's correction: multiply the smallest of $n$
+# p-values by $n$, the next by $n - 1$, and so on. None may exceed 1, or fall below the one before.
+
+
+# %% tags=["solution"]
+def corrected(p_values):
+    """Holm's corrected p-values, in the order given."""
+    ranked = sorted(p_values)
+    scaled = [min(1, p * (len(ranked) - rank)) for rank, p in enumerate(ranked)]
+    return [max(scaled[: ranked.index(p) + 1]) for p in p_values]
+
+
+# %% tags=["check"]
+for p_values in ([0.01], [0.04, 0.001, 0.03], [0.6, 0.02, 0.02, 0.9]):
+    pairs = zip(corrected(p_values), holm(p_values), strict=True)
+    assert all(abs(yours - ours) < 1e-9 for yours, ours in pairs), p_values
+print("Passed.")
+
+# %% [markdown]
+# **3.** Under the `cpu` profile, a run on 1% of the data takes about as many steps as a run on 20%.
+# What does that change about the claim that more data helps?
+
+# %% [markdown] tags=["solution"]
+# It holds the amount of training still, so a gain must come from seeing more distinct rows. In the
+# paper a run goes on until it stops improving, and a larger portion brings both more rows and more
+# steps. Our larger portions are probably undertrained, which works against the claim. The run on
+# 100% is the exception, since it takes one whole epoch.
