@@ -10,14 +10,15 @@
 # |---|---|---|---|
 # | 1. Plans | [Introduction](introduction.ipynb), [corpus](corpus.ipynb) | Both. Let students write a plan for an object in the room. | Why should a redundant label help? |
 # | 2. Fine-tuning | [Fine-tuning T5](finetuning.ipynb) | One variant, started as the class begins | What can one seed show? |
-# | 3. Evaluation | [Metrics](evaluation.ipynb), [audit](audit.ipynb) | Both. Let students try to fool each metric. | Which test of significance would you report? |
+# | 3. Evaluation | [Metrics](evaluation.ipynb), [audit](audit.ipynb), [results](realisation_results.ipynb) | All. Let students try to fool each metric. | Which test of significance would you report? |
 # | 4. Trees | [Treebanks](treebanks.ipynb), [order](order_metrics.ipynb), [DepStructurer](structurer.ipynb) up to "Training" | The first two, and the three-unit example | What does Blocked τ reward? |
 # | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [results](structuring_results.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage is to blame? |
 #
 # ## What each chapter costs
 #
 # These were measured in one `make book` on the published corpora, with the models already
-# downloaded: {glue:text}`class_machine`. Allow two or three times as long on a laptop without bf16.
+# downloaded: {glue:text}`class_machine`. Allow two to ten times as long without bf16, the more the
+# older the processor.
 
 # %% tags=["remove-cell"]
 from myst_nb import glue
@@ -33,10 +34,10 @@ glue("class_machine", machine(measured), display=False)
 cost_table(measured["book"]["chapters"]).drop(["reproducing", "instructors"])
 
 # %% [markdown]
-# The time goes on training. `variant = "rstt2t"` cuts the fine-tuning chapter to about a quarter,
-# and `rivals = False` spares the structurer's chapter its slowest systems. A run is trained once
-# and then reused, by later chapters too: build the book before class, and point a notebook's
-# `results` at that build's `_build/results`.
+# The time goes on training, so the pages of results take only seconds. `variant = "rstt2t"` cuts
+# the fine-tuning chapter to about a quarter, and `rivals = False` spares the structurer's chapter
+# its slowest systems. A run is trained once and then reused, by later chapters too: build the book
+# before class, and point a notebook's `results` at that build's `_build/results`.
 #
 # ## Notebooks for students
 #

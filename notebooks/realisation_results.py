@@ -35,9 +35,10 @@ profile, store = study_to_show(profile, results)
 stored = realisation_results(store, profile)
 verdicts = realisation_verdicts(stored)
 
-PORTIONS = (1, 3, 5, 10, 20, 50)
-few_shot, zero_shot = ([(shots, size) for size in PORTIONS] for shots in ("few", "zero"))
-all_data = [(shots, 100) for shots in ("zero", "few", "ten")]
+PORTIONS, SHOTS = (1, 3, 5, 10, 20, 50), ("zero", "few", "ten")
+few_shot = [("few", portion) for portion in PORTIONS]
+zero_shot = [("zero", portion) for portion in PORTIONS]
+all_data = [(shots, 100) for shots in SHOTS]
 
 # %% tags=["remove-cell"]
 planned = len(list(realisation_grid(profile, {})))
@@ -67,7 +68,7 @@ glue("texts_openings", openings, display=False)
 # | Figures 13 to 16 | Relation errors, zero-shot | [A construction never seen](#a-construction-never-seen) |
 #
 # A dot is one run. A tick is the mean over seeds, and the line through it a 95% bootstrap interval
-# over runs and items. With one seed it can only show the luck of the items, and is too narrow.
+# over runs and items. With one seed it shows only the luck of the items, and is too narrow.
 #
 # Each variant with relations is tested against its twin without, and a mark follows the one with
 # fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
@@ -77,10 +78,10 @@ glue("texts_openings", openings, display=False)
 #
 # ## With limited data
 #
-# This is the paper's main finding. On a small portion of the training set, {cite:t}`maskharashvili2021`
-# report that flat input gives fewer errors than a tree, and that relations reduce them further:
-# clearly with flat input, and less surely with trees. If so, the orange dots will lie to the left
-# of the blue, and each dark dot to the left of its light twin.
+# This is the main finding of {cite:t}`maskharashvili2021`. On a small portion of the training set,
+# flat input gives fewer errors than a tree, and relations reduce them further: clearly with flat
+# input, and less surely with trees. If that holds here, the orange dots lie to the left of the
+# blue, and each dark dot to the left of its light twin.
 
 # %%
 error_chart(stored, "relation_errors", few_shot)
@@ -121,7 +122,8 @@ error_chart(stored, "faulty_items", all_data)
 # when data is scarce, more so from trees than from flat input, and all but stops at 100%.
 
 # %%
-error_chart(stored, "lexical_hallucinations", [*few_shot, ("few", 100)], {"Both tests": BOTH})
+cells = [*few_shot, ("few", 100)]
+error_chart(stored, "lexical_hallucinations", cells, {"Both tests": BOTH})
 
 # %% [markdown]
 # ## A construction never seen
@@ -164,7 +166,8 @@ challenge = {"Challenge test": CHALLENGE}
 error_chart(stored, "mistaken_identity", few_shot, challenge)
 
 # %%
-error_chart(stored, "mistaken_identity", all_data, challenge)
+by_shots = [(shots, portion) for portion in (5, 100) for shots in SHOTS]
+error_chart(stored, "mistaken_identity", by_shots, challenge)
 
 # %% [markdown]
 # Table 2 gives the worst run of each kind. Its rows marked "paper" are cited, and are for T5-large.

@@ -61,7 +61,7 @@ for name, value in {
 # ## The profiles
 #
 # All measurements are of single runs on one machine: {glue:text}`cost_machine`. Expect a processor
-# without bf16 to take two or three times as long.
+# without bf16 to take two to ten times as long, the more the older it is.
 #
 # `demo`, for `make book` and for a class
 # : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
@@ -122,6 +122,22 @@ for name, value in {
 # |---|---|
 # | `run.json` | The format (1), those settings and checksums, the commit, versions and hardware, timings, the learning curve, and total scores |
 # | `items.json.gz` | Each test item's output and scores, so that a new metric needs no training |
+#
+# ### Scoring stored runs again
+#
+# ```bash
+# discourse-nlg rescore --results results
+# ```
+#
+# This scores every stored output again. It needs the runs' corpora, but no model, and fails if any
+# score differs from the stored one. After a change to a metric, add `--update` to store the new
+# scores. Outputs, timings and provenance stay as they are.
+#
+# ### Which runs a page shows
+#
+# Runs of different models, corpora or settings are never pooled. Part I's results take the largest
+# set of the profile's runs that differ only in variant, portion, shots and seed, and say how many
+# they left out. Part II's take the runs that have the profile's own settings, on any treebank.
 #
 # ## On GPUs
 #

@@ -81,8 +81,8 @@ headline_chart(by_treebank, encoder)
 # ## The rule
 #
 # A table invites us to find what we hoped for. So each claim was given one measure and one rule
-# before its runs were scored on a test set. We had seen development scores, and the authors' own
-# outputs.
+# before its runs were scored on a test set. We had seen development scores, the demo's small runs,
+# and the authors' own outputs.
 #
 # Three seeds a side are too few to test, so we pool. Two runs form a **pair** if they differ only
 # in what the claim is about, and a claim takes all its pairs, over seeds, sizes of training set,

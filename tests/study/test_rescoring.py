@@ -47,6 +47,16 @@ def test_a_run_on_other_data_is_left_alone(cli, stored):
     assert store.get(other.key) == other
 
 
+def test_a_damaged_run_is_named_and_the_others_are_scored(cli, stored):
+    store, run = stored
+    store.put(replace(run, key=replace(run.key, label="a"), items={"standard": []}))
+    store.put(replace(run, key=replace(run.key, label="b", config={"unheard_of": 1})))
+    (store.root / "runs" / "realisation" / "c").mkdir()
+    result = cli("rescore", "--results", store.root, "--update")
+    assert [line.split()[0] for line in result.stdout.splitlines()] == ["failed"] * 3 + ["same"]
+    assert "(failed 3, same 1)" in result.stderr
+
+
 def test_a_renamed_run_is_updated_where_it_lies(cli, stored):
     store, run = stored
     folder = store.run_folder(run.key)

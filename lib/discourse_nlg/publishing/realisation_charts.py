@@ -50,6 +50,7 @@ def error_chart(
     place = alt.YOffset("variant:N").scale(domain=list(VARIANTS))
     # Counts fall a hundredfold as data grows. A root scale shows both ends, and zero too.
     rate = alt.X("rate:Q", title="Errors in 100 items (root scale)").scale(type="sqrt")
+    rate = rate.axis(tickCount=5, labelSeparation=4)
     colour = variant_colour().legend(orient="bottom")
     summary = ["cell", "variant", "seeds", "rate", "low", "high"]
     marks = [
@@ -61,7 +62,7 @@ def error_chart(
         .mark_tick(thickness=2, size=11, opacity=1)
         .encode(place, colour, rate, tooltip=[f"{name}:N" for name in summary]),
         layer("comparison")
-        .mark_text(align="left", dx=5, fontSize=13, color="black")
+        .mark_text(align="left", dx=5, dy=3, fontSize=16, color="black")
         .encode(place, rate, text="note:N", tooltip=["variant:N", "p items:Q", "p runs:Q"]),
         layer("absent")
         .mark_text(align="left", dx=5, fontSize=10, color="#666666")
@@ -82,7 +83,8 @@ def chart_rows(
     results: RealisationResults, metric: str, cells: Sequence[Cell], panels: Panels
 ) -> pd.DataFrame:
     """A row for each mark. ``shown`` is run, mean, comparison or absent."""
-    rows, comparisons = [], []
+    rows: list[Record] = []
+    comparisons: list[Record] = []
     for panel, sets in panels.items():
         for cell in cells:
             where = {"panel": panel, "cell": cell_name(cell)}
@@ -129,7 +131,8 @@ def _comparisons(
         if seeds := sorted(first.keys() & second.keys()):
             a, b = (errors([runs[s] for s in seeds], metric, sets) for runs in (first, second))
             better = twins[int(b.sum() < a.sum())]
-            end = max(row.get("high", row["rate"]) for row in drawn if row["variant"] == better)
+            own = [row for row in drawn if row["variant"] == better]
+            end = max(row[name] for row in own for name in ("rate", "high") if name in row)
             rows.append(
                 {"shown": "comparison", "variant": better, "rate": end, "note": ""}
                 | {"p items": p_items(a, b), "p runs": p_runs(a, b, paired=True)}

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 
 import altair as alt
@@ -68,6 +69,9 @@ def headline_picture(notebook: NotebookNode) -> str:
 def _as_page(notebook: NotebookNode) -> NotebookNode:
     """With solutions folded, and charts left for ``_static/charts.js`` to draw with no CDN."""
     notebook = copy.deepcopy(notebook)
+    for declared, cell in pairwise(notebook.cells):
+        if "injected-parameters" in cell.metadata.get("tags", ()):  # Hidden if those are.
+            cell.metadata["tags"] += declared.metadata.get("tags", ())
     for cell in filter(is_solution, notebook.cells):
         if cell.cell_type == "markdown":
             cell.source = f":::{{dropdown}} Solution\n{cell.source}\n:::"

@@ -20,9 +20,10 @@ _STEPS_OF_ROOM = 16  # A cache grows by this many steps at a time.
 def linear_map(weight: Tensor, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
     """x -> x @ weight.T, computed in ``dtype``."""
     weight = weight.detach().to(dtype)
-    if weight.device.type != "cpu" or not torch.backends.mkldnn.is_available():
+    packs = weight.device.type == "cpu" and torch.backends.mkldnn.is_available()
+    if not packs or (dtype == torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported()):
         return lambda inputs: functional.linear(inputs.to(dtype), weight)
-    # What torch.compile would emit. In fp32 on AMD processors it is twice as fast as `linear`.
+    # What torch.compile would emit. In fp32 on recent AMD cores it is twice as fast as `linear`.
     packed = torch.ops.mkldnn._reorder_linear_weight(weight)
     product = torch.ops.mkldnn._linear_pointwise
     return lambda inputs: product(inputs.to(dtype), packed, None, "none", [], "")

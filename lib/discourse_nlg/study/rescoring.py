@@ -22,11 +22,14 @@ def run_folders(store: Store) -> list[Path]:
 
 def rescored(run: Run) -> Run:
     """The run with today's scores for the same outputs. All else in it stays."""
-    job = _job(run.key)
-    # A model's folder may be long gone, and plays no part in a score.
-    if job.key.data | {"model": ""} != run.key.data | {"model": ""}:
-        raise UserError(f"it was made from another version of the {run.key.corpus} data")
-    scores, items = job.rescore(run)
+    try:
+        job = _job(run.key)
+        # A model's folder may be long gone, and plays no part in a score.
+        if job.key.data | {"model": ""} != run.key.data | {"model": ""}:
+            raise UserError(f"it was made from another version of the {run.key.corpus} data")
+        scores, items = job.rescore(run)
+    except (KeyError, TypeError, ValueError) as error:
+        raise UserError(f"its settings or outputs do not fit this version ({error!r})") from error
     return replace(run, scores=scores, items=items)
 
 
