@@ -55,7 +55,7 @@ paper_table("whole")
 # standard deviation over seeds. Compare the *ranking* of systems with the paper's, and each score
 # with chance. The scores themselves depend on the genre and length of the documents.
 
-# %%
+# %% tags=["hide-input"]
 for treebank, some in by_treebank.items():
     display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE))
 
@@ -63,7 +63,7 @@ for treebank, some in by_treebank.items():
 # Under the `cpu` profile LMD is too slow for a whole test set, and gets a fixed random sample. Here
 # are all the systems on just those documents.
 
-# %% tags=["hide-output"]
+# %% tags=["hide-cell"]
 for treebank, some in by_treebank.items():
     display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE, shared=True))
 
@@ -76,7 +76,7 @@ for treebank, some in by_treebank.items():
 # %%
 paper_table("long")
 
-# %%
+# %% tags=["hide-input"]
 for treebank, some in by_treebank.items():
     if any(len(run.items.get("test_long", ())) >= LEAST_DOCUMENTS for run in some):
         display(Markdown(f"**{treebank}**"), our_table(profile, some, LONG))
@@ -85,7 +85,7 @@ for treebank, some in by_treebank.items():
 # Two halves hide a slope. These are the two main models, on all the training data, against the
 # length of a document.
 
-# %%
+# %% tags=["hide-input"]
 for treebank, some in by_treebank.items():
     main = [
         run
@@ -102,7 +102,7 @@ for treebank, some in by_treebank.items():
 #
 # Three seeds are too few to test one row of a table against another. So each claim of the paper's
 # section 5 pools all the pairs of runs that bear on it, by the
-# [scoreboard's rule](scoreboard.ipynb#the-rule). Note that a claim fails only when the lead is
+# [scoreboard's rule](scoreboard.ipynb#the-rule). A claim of a lead fails only when the lead is
 # *shown* to be less than a margin. If the test merely finds nothing, the claim is undecided.
 
 # %%

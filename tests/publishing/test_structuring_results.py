@@ -36,7 +36,7 @@ def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(stor
     assert [each["Pairs ahead"].iloc[0][-2:] for each in (verdicts, again)] == ["12", "11"]
     for run in runs[1:]:
         shutil.rmtree(store.run_folder(run.key))
-    assert tables(store)[0].loc["Pointer network (100%)", "Documents"] == "not run"
+    assert tables(store)[0].loc["Pointer network (100%)", "Blocked τ"] == "not run"
 
 
 def test_runs_of_other_settings_or_data_are_never_pooled(store):

@@ -47,10 +47,10 @@ def structuring_verdicts(runs: Sequence[Run]) -> pd.DataFrame:
 
 def _row(measure: str, kind: Kind, gaps: Sequence[float], margin: float) -> dict[str, str]:
     return {
-        "Measure": measure,
+        "Verdict": verdict(kind, gaps, margin),
         "Pairs ahead": f"{sum(gap > 0 for gap in gaps)} of {len(gaps)}" if gaps else "not run",
         "Mean lead": f"{fmean(gaps):+.1f}" if gaps else "",
-        "Verdict": verdict(kind, gaps, margin),
+        "Measure": measure,
     }
 
 
@@ -63,7 +63,7 @@ def tally(verdicts: pd.DataFrame) -> str:
     }
     counts = {name: int((verdicts["Verdict"] == name).sum()) for name in wordings}
     parts = [f"{n} {wordings[name][n != 1]}" for name, n in counts.items() if n]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else f"all {parts[0]}"
 
 
 def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> alt.LayerChart:

@@ -41,8 +41,8 @@ def our_table(
             if common is None or row["id"] in common
         )
         name = SYSTEMS[system] + f" ({share:.0%})" * (system in TRAINED_SYSTEMS)
-        table[name] = {"Documents": "not run"} if rows.empty else _means(rows)
-    columns = ["Documents", "Seeds", *METRICS.values()]
+        table[name] = {METRICS["blocked_tau"]: "not run"} if rows.empty else _means(rows)
+    columns = [*METRICS.values(), "Documents", "Seeds"]
     return pd.DataFrame(list(table.values()), list(table), columns).fillna("")
 
 

@@ -12,7 +12,7 @@ from discourse_nlg.study.store import Record, Run
 
 _TREE, _POINTER = SYSTEMS["depstructurer"], SYSTEMS["pointer"]
 _LENGTH_EDGES = (0, 7, 11, 15, 19, 34, float("inf"))
-_LENGTH_NAMES = ("up to 7", "8–11", "12–15", "16–19", "20–34", "35 or more")
+_LENGTH_NAMES = ("up to 7", "8–11", "12–15", "16–19", "20–34", "35+")
 
 
 def document_scores(runs: Iterable[Run], held_out: str, shared: bool = False) -> pd.DataFrame:

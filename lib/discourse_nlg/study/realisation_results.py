@@ -36,7 +36,7 @@ class RealisationResults:
     def caption(self) -> str:
         """The model and the corpus, and any setting that is not the profile's."""
         if not self.runs:
-            return f"no runs of the {self.profile} profile"
+            return f"{self.profile} profile"
         key, own = next(iter(self.runs.values())).key, asdict(realisation_config(self.profile))
         changed = [
             f", {name} = {value}"

@@ -14,9 +14,10 @@ Kind = Literal["better", "level"]
 
 
 def verdict(kind: Kind, differences: Sequence[float], margin: float) -> Verdict:
-    """By Wilcoxon's signed-rank test. Each finding needs half of LEVEL, as in a two-sided test.
+    """Whether a claim holds, by Wilcoxon's signed-rank test on its pairs' differences.
 
-    A lead does not hold once it is shown to be less than the margin, the least that would matter.
+    Each finding needs half of LEVEL, as in a two-sided test. A lead does not hold once it is
+    shown to be less than the margin, the least that would matter.
     """
 
     def above(bound: float, sign: int = 1) -> bool:
