@@ -61,8 +61,8 @@ part_1
 
 # %% [markdown]
 # [Part I's results](realisation_results.ipynb) have the figures behind this table. The
-# [audit](audit.ipynb) tests the first claim separately, on the T5-large outputs that the authors
-# released.
+# [audit](audit.ipynb) has separate evidence on whether relations help: ten T5-large outputs that
+# the authors released, without saying for which variant or portion.
 #
 # ## DepStructurer
 #

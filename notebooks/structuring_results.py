@@ -60,8 +60,8 @@ for treebank, some in by_treebank.items():
     display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE))
 
 # %% [markdown]
-# Under the `cpu` profile LMD is too slow for a whole test set, and gets a fixed random sample. Here
-# are all the systems on just those documents.
+# Under the `cpu` profile LMD is too slow for a whole test set, and gets a fixed random sample. The
+# folded cell shows all the systems on just those documents.
 
 # %% tags=["hide-cell"]
 for treebank, some in by_treebank.items():

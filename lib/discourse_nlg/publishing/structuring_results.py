@@ -42,13 +42,13 @@ def our_table(
         )
         name = SYSTEMS[system] + f" ({share:.0%})" * (system in TRAINED_SYSTEMS)
         table[name] = {METRICS["blocked_tau"]: "not run"} if rows.empty else _means(rows)
-    columns = [*METRICS.values(), "Documents", "Seeds"]
+    columns = [*METRICS.values(), "Texts", "Seeds"]
     return pd.DataFrame(list(table.values()), list(table), columns).fillna("")
 
 
 def _means(rows: pd.DataFrame) -> dict[str, str]:
     by_seed = rows[list(METRICS)].astype(float).groupby(rows["seed"]).mean()
-    shown = {"Documents": str(rows["id"].nunique()), "Seeds": str(len(by_seed))}
+    shown = {"Texts": str(rows["id"].nunique()), "Seeds": str(len(by_seed))}
     for metric, name in METRICS.items():
         mean = by_seed[metric].mean()
         shown[name] = "–" if pd.isna(mean) else f"{mean:z.1f}"
