@@ -147,6 +147,10 @@ error_chart(stored, "relation_errors", zero_shot)
 # | roles swapped | exchanges the two exhibits | Like the bowl you recently saw, this jug is made of tin. |
 # | garbled | gets it wrong in another way | Unlike the jug you recently saw, this bowl is made of tin. |
 #
+# In the corpus a Like covers its whole sentence. So a text that opens rightly, and runs on with
+# "and it originates from Norvik", says so of the jug too. It counts as garbled, though a lenient
+# reader might pass it.
+#
 # The paper's Examples 1 and 2 suggest that zero-shot models reword or skip, while few-shot models
 # attempt the construction and sometimes swap the roles. The table pools seeds, at the portion that
 # has the most kinds of shots.

@@ -29,6 +29,8 @@ def plan(relation, earlier, value):
         ("Unlike the jug you recently saw, this bowl is made of tin.", "garbled"),
         ("Like the jug you recently saw, this jug is made of tin.", "garbled"),
         ("Like the jug you recently saw, this bowl is made of oak.", "garbled"),
+        ("Like the jug, this bowl is made of tin. It originates from Norvik.", "realised"),
+        ("Like the jug, this bowl is made of tin and it originates from Norvik.", "garbled"),
         ("Like like like", "garbled"),
     ],
 )
