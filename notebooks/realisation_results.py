@@ -159,6 +159,13 @@ error_chart(stored, "relation_errors", zero_shot)
 opening_table(stored)
 
 # %% [markdown]
+# ```{warning}
+# The `cpu` profile trains on a fixed number of rows, so a larger portion gets fewer epochs. A model
+# on 1% meets each example of the construction many times, and one on 20% meets it once. If the
+# latter skips the comparison, that may be for want of training, and says little about the paper's
+# models, which train until they stop improving.
+# ```
+#
 # ## Swapped roles
 #
 # The paper counts these as *mistaken identity*, and finds that more data does little to remove
