@@ -1,18 +1,17 @@
 import tomllib
 from importlib.metadata import distributions
-from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-ROOT = Path(__file__).parents[1]
+from discourse_nlg.common.locations import PROJECT_ROOT
 
 
 def test_the_lock_installs_on_the_oldest_python_that_we_promise():
     """A pin made on 3.11.7 can shut out 3.11.2, which is Debian 12's."""
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    project = tomllib.loads((PROJECT_ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     oldest = project["requires-python"].removeprefix(">=")
-    pins = (ROOT / "requirements.lock").read_text("utf-8").split()
+    pins = (PROJECT_ROOT / "requirements.lock").read_text("utf-8").split()
     needs = {
         f"{each.name}=={Version(each.version).public}": each.metadata.get("Requires-Python", "")
         for each in distributions()
