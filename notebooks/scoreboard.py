@@ -16,6 +16,7 @@ from discourse_nlg.publishing.parameters import check_parameters, study_to_show
 from discourse_nlg.publishing.scoreboard import (
     headline_chart,
     realisation_verdicts,
+    seeds,
     structuring_verdicts,
     tally,
 )
@@ -38,8 +39,9 @@ part_1, part_2 = realisation_verdicts(texts), structuring_verdicts(trees)
 for name, value in {
     "runs_1": f"{len(texts.runs)} of the {len(list(realisation_grid(profile, {})))}",
     "runs_2": f"{len(trees)} of the {len(list(structuring_grid(profile, {})))}",
-    "setting_1": texts.caption,
-    "setting_2": f"{encoder}, {profile} profile, {' and '.join(by_treebank) or 'no treebank'}",
+    "setting_1": f"{texts.caption}, {seeds(texts.runs.values())}",
+    "setting_2": f"{encoder}, {profile} profile, {' and '.join(by_treebank) or 'no treebank'}, "
+    + seeds(trees),
     "tally_1": tally(part_1),
     "tally_2": tally(part_2),
     "margin_1": f"{realisation_claims.MARGIN:g}",

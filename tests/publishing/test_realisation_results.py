@@ -10,7 +10,7 @@ from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
 from discourse_nlg.publishing.realisation_charts import EACH_TEST, chart_rows, error_chart
 from discourse_nlg.publishing.realisation_tables import identity_table, opening_table
-from discourse_nlg.publishing.scoreboard import realisation_verdicts, tally
+from discourse_nlg.publishing.scoreboard import realisation_verdicts, seeds, tally
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.study.realisation_claims import CLAIMS, differences
 from discourse_nlg.study.realisation_grid import realisation_grid
@@ -120,6 +120,13 @@ def test_the_tables(store):
     ends = opening_table(results)
     assert list(ends.loc["few-shot, 5%", "rstt2t"]) == ["12", "75%", "0%", "0%", "25%", "0%"]
     assert list(ends.loc["zero-shot, 5%", "rstt2t"]) == ["4", "0%", "0%", "75%", "25%", "0%"]
+
+
+def test_the_scoreboard_counts_the_seeds_that_are_stored(store):
+    runs = realisation_results(store, "cpu").runs
+    assert seeds(runs.values()) == "up to 3 seeds"
+    assert seeds(run for place, run in runs.items() if place.seed == 2) == "one seed"
+    assert seeds([]) == "no seeds"
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 """The verdict on each claim of either paper, and the chart that opens the book."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
 import altair as alt
@@ -64,6 +64,12 @@ def tally(verdicts: pd.DataFrame) -> str:
     counts = {name: int((verdicts["Verdict"] == name).sum()) for name in wordings}
     parts = [f"{n} {wordings[name][n != 1]}" for name, n in counts.items() if n]
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else f"all {parts[0]}"
+
+
+def seeds(runs: Iterable[Run]) -> str:
+    """Such as "up to 3 seeds", since some cells of a grid have fewer than others."""
+    count = len({run.key.config["seed"] for run in runs})
+    return {0: "no seeds", 1: "one seed"}.get(count, f"up to {count} seeds")
 
 
 def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> alt.LayerChart:
