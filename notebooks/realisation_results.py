@@ -20,7 +20,7 @@ from myst_nb import glue
 from discourse_nlg.publishing.charts import use_book_style
 from discourse_nlg.publishing.parameters import check_parameters, study_to_show
 from discourse_nlg.publishing.realisation_charts import error_chart
-from discourse_nlg.publishing.realisation_tables import identity_table, opening_table
+from discourse_nlg.publishing.realisation_tables import identity_table, opening_table, shots_table
 from discourse_nlg.publishing.scoreboard import realisation_verdicts, tally
 from discourse_nlg.study.corpus_figures import stored_figures
 from discourse_nlg.study.realisation_grid import realisation_grid
@@ -166,6 +166,17 @@ opening_table(stored)
 # models, which train until they stop improving.
 # ```
 #
+# The examples are not all that differs between such a pair of runs. Six more rows also change the
+# batches and their order, and a short run is sensitive to that. So we need a control: the items
+# that do not open with a comparison. A lead on those is luck, or a side effect of the examples, and
+# only a larger lead on the openings shows that the construction was learnt. The table gives
+# relation errors in 100 items, over all portions. We added it after seeing the runs, so no verdict
+# rests on it.
+
+# %%
+shots_table(stored)
+
+# %% [markdown]
 # ## Swapped roles
 #
 # The paper counts these as *mistaken identity*, and finds that more data does little to remove

@@ -116,6 +116,8 @@ headline_chart(by_treebank, encoder)
 # ```{warning}
 # A verdict is about these models and these corpora, and [we differ from the papers](differences.md)
 # in both. "Does not hold" says that a result did not carry over, and not that the paper's
-# measurement was wrong. Pairs also share their test sets, so the test allows for the luck of
-# training, but not for that of the test items.
+# measurement was wrong.
+#
+# The test treats pairs as independent, which flatters the evidence. They share their test items,
+# and pairs of one seed share training rows too. Trust a verdict less when it rests on one seed.
 # ```

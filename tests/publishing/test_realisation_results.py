@@ -9,7 +9,7 @@ import vl_convert
 from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
 from discourse_nlg.publishing.realisation_charts import EACH_TEST, chart_rows, error_chart
-from discourse_nlg.publishing.realisation_tables import identity_table, opening_table
+from discourse_nlg.publishing.realisation_tables import identity_table, opening_table, shots_table
 from discourse_nlg.publishing.scoreboard import realisation_verdicts, seeds, tally
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.study.realisation_claims import CLAIMS, differences
@@ -120,6 +120,18 @@ def test_the_tables(store):
     ends = opening_table(results)
     assert list(ends.loc["few-shot, 5%", "rstt2t"]) == ["12", "75%", "0%", "0%", "25%", "0%"]
     assert list(ends.loc["zero-shot, 5%", "rstt2t"]) == ["4", "0%", "0%", "75%", "25%", "0%"]
+
+
+def test_shots_are_compared_in_pairs_and_by_kind_of_item(store):
+    # The first four items open with a comparison, and every run gets them wrong.
+    remove(store, "rstt2t", "few", 5, 1)
+    table = shots_table(realisation_results(store, "cpu"))
+    zero = (sum(BY_VARIANT.values()) * 3 + (40 + 30 + 20) * 4 - 30) / 11 + 10 + 1
+    few = zero - 7
+    assert list(table.loc["Standard test"]) == [round(zero, 1), round(few, 1), "11 of 11"]
+    assert list(table.loc["Challenge test, opening with a comparison"]) == [100, 100, "0 of 11"]
+    assert table.loc["Challenge test, the rest", "few-shot"] == round((few - 4) / 0.96, 1)
+    assert "not run" in shots_table(RealisationResults("cpu", {})).data
 
 
 def test_the_scoreboard_counts_the_seeds_that_are_stored(store):

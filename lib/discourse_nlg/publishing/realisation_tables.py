@@ -10,6 +10,7 @@ from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.evaluation.openings import OUTCOMES
 from discourse_nlg.study.paper_figures import paper_figures
 from discourse_nlg.study.realisation_results import RealisationResults
+from discourse_nlg.study.store import Run
 
 
 def identity_table(results: RealisationResults) -> pd.DataFrame:
@@ -50,3 +51,32 @@ def opening_table(results: RealisationResults) -> pd.DataFrame | Markdown:
         return Markdown("*Opening comparisons: not run.*")
     columns = ["texts", *OUTCOMES]
     return pd.DataFrame(list(table.values()), pd.MultiIndex.from_tuples(table), columns).fillna("")
+
+
+def shots_table(results: RealisationResults) -> pd.DataFrame | Markdown:
+    """Relation errors in 100 items of paired zero- and few-shot runs, by kind of item."""
+    pairs = [
+        pd.DataFrame({"zero": _rates_by_kind(run), "few": _rates_by_kind(results.runs[twin])})
+        for place, run in results.runs.items()
+        if place.shots == "zero" and (twin := place._replace(shots="few")) in results.runs
+    ]
+    if not pairs:
+        return Markdown("*Zero-shot beside few-shot: not run.*")
+    rates = pd.concat(pairs)
+    by_kind = rates.assign(ahead=rates["few"] < rates["zero"]).groupby(level=0)
+    return pd.DataFrame(
+        {
+            "zero-shot": by_kind["zero"].mean().round(1),
+            "few-shot": by_kind["few"].mean().round(1),
+            "Pairs with few-shot ahead": by_kind["ahead"].sum().astype(str) + f" of {len(pairs)}",
+        }
+    )
+
+
+def _rates_by_kind(run: Run) -> pd.Series:
+    kinds = ["Standard test"] * len(run.items["standard"]) + [
+        "Challenge test, " + ("opening with a comparison" if row["opening"] else "the rest")
+        for row in run.items["challenge"]
+    ]
+    rows = run.items["standard"] + run.items["challenge"]
+    return 100 * pd.Series([row["relation_errors"] for row in rows]).groupby(pd.Index(kinds)).mean()
