@@ -120,4 +120,7 @@ headline_chart(by_treebank, encoder)
 #
 # The test treats pairs as independent, which flatters the evidence. They share their test items,
 # and pairs of one seed share training rows too. Trust a verdict less when it rests on one seed.
+#
+# Our runs come from several machines. Pairs from two portions, or two kinds of shots, may also
+# differ in precision (bf16 or fp32), which each run's `run.json` records.
 # ```

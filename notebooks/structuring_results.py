@@ -61,7 +61,8 @@ for treebank, some in by_treebank.items():
 
 # %% [markdown]
 # Under the `cpu` profile LMD is too slow for a whole test set, and gets a fixed random sample. The
-# folded cell shows all the systems on just those documents.
+# folded cell shows all the systems on just those documents. Use it only to place LMD: in so small a
+# sample, two close systems can change places.
 
 # %% tags=["hide-cell"]
 for treebank, some in by_treebank.items():
