@@ -9,8 +9,9 @@ from click.testing import CliRunner
 from discourse_nlg.cli import main
 from discourse_nlg.common.errors import DataUnavailableError, UserError
 from discourse_nlg.publishing import tree_tables
-from discourse_nlg.structuring import training
+from discourse_nlg.structuring import systems, training
 from discourse_nlg.structuring.config import SYSTEMS
+from discourse_nlg.structuring.language_model import LanguageModel
 from discourse_nlg.structuring.readers.dependencies import to_json_line
 from discourse_nlg.structuring.saving import load_model
 from discourse_nlg.study import structuring_runs
@@ -76,6 +77,42 @@ def test_the_commands_reproduce_a_stored_runs_scores_and_order_a_users_clauses(
         "   1  root  third third",
         "   2     1    fourth fourth",
     ]
+
+
+@pytest.mark.parametrize(("system", "method"), [("lmd", "order"), ("ti_lmd", "order_groups")])
+def test_interrupted_decoding_carries_on_and_gives_the_same_answers(
+    job, store, tmp_path, monkeypatch, system, method
+):
+    monkeypatch.setattr(systems, "_UNITS_A_BATCH", 1)  # So each document is a batch.
+    ordering, calls, stop_at = getattr(LanguageModel, method), [], None
+
+    def watched(self, *arguments):
+        if len(calls) == stop_at:
+            raise KeyboardInterrupt
+        calls.append(arguments[0])
+        return ordering(self, *arguments)
+
+    monkeypatch.setattr(LanguageModel, method, watched)
+    whole = job(system=system).run(Store(tmp_path / "uninterrupted"))
+    expected, stop_at = calls.copy(), 3
+    calls.clear()
+    with pytest.raises(KeyboardInterrupt):
+        job(system=system).run(store)
+    stop_at = None
+    for file in store.work_folder(whole.key).glob("decoded/*"):
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"seconds": 1000}))
+    resumed = job(system=system).run(store)
+    assert calls == expected
+    assert resumed.items == whole.items
+    assert resumed.timings["decoding"] > 3000
+    assert not store.work_folder(whole.key).exists()
+
+
+def test_a_batch_cut_short_by_a_kill_is_decoded_again(job, store):
+    answers = job(system="uti").decode(store)
+    (file,) = store.work_folder(job(system="uti").key).glob("decoded/*")
+    file.write_bytes(file.read_bytes()[:-5])
+    assert job(system="uti").decode(store) == answers
 
 
 def test_an_edited_treebank_is_another_run(job, tmp_path):

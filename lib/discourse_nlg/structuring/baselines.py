@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import torch
 
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.documents import Document, Structure, dependents, read_out
 from discourse_nlg.structuring.embeddings import FrozenEmbedder
 from discourse_nlg.structuring.language_model import LanguageModel
@@ -61,7 +62,9 @@ class UnsupervisedTrees(System):
 class GoldTree:
     """Not a system, since it reads the answer: what Algorithm 1 makes of the true tree."""
 
-    def predict(self, documents: Sequence[Document]) -> list[Structure]:
+    def predict(
+        self, documents: Sequence[Document], kept: DecodedBatches | None = None
+    ) -> list[Structure]:
         return [read_out(document) for document in documents]
 
 

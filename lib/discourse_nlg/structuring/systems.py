@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 from discourse_nlg.common.progress import progress
+from discourse_nlg.structuring.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.documents import Dependents, Document, Structure, linearise, shuffle
 
 Units = Sequence[str]
@@ -25,7 +26,9 @@ class System(ABC):
     def prepare(self, texts: Sequence[str]) -> None:  # noqa: B027
         """A chance to do once, for all these texts, what `decode` would do batch by batch."""
 
-    def structure(self, sets: Sequence[Units]) -> list[Structure]:
+    def structure(
+        self, sets: Sequence[Units], kept: DecodedBatches | None = None
+    ) -> list[Structure]:
         """As `decode`, but each set is shuffled first, so a tie cannot favour the order given."""
         self.prepare([text for units in sets for text in units])
         answers = {}
@@ -35,12 +38,15 @@ class System(ABC):
                 [sets[index][unit - 1] for unit in units]
                 for index, units in zip(batch, numbers, strict=True)
             ]
-            for index, units, answer in zip(batch, numbers, self.decode(shuffled), strict=True):
+            decoded = kept.decode(shuffled, self.decode) if kept else self.decode(shuffled)
+            for index, units, answer in zip(batch, numbers, decoded, strict=True):
                 answers[index] = answer.renumbered(units)
         return [answers[index] for index in range(len(sets))]
 
-    def predict(self, documents: Sequence[Document]) -> list[Structure]:
-        return self.structure([document.edus for document in documents])
+    def predict(
+        self, documents: Sequence[Document], kept: DecodedBatches | None = None
+    ) -> list[Structure]:
+        return self.structure([document.edus for document in documents], kept)
 
 
 def arrange_trees(

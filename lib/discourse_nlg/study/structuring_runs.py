@@ -21,6 +21,7 @@ from discourse_nlg.structuring.config import (
     StructuringConfig,
     SystemName,
 )
+from discourse_nlg.structuring.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.documents import Document, Structure, read_out
 from discourse_nlg.structuring.predictions import from_record, to_record
 from discourse_nlg.structuring.treebanks import Treebank
@@ -151,8 +152,9 @@ class StructuringJob:
 
         started, trained = time.perf_counter(), self.config.system in TRAINED_SYSTEMS
         system = load_model(store.model_folder(self.key)) if trained else new_baseline(self.config)
-        answers = {name: system.predict(documents) for name, documents in self.held_out.items()}
-        self._decoding_seconds = time.perf_counter() - started
+        kept = DecodedBatches(store.work_folder(self.key) / "decoded")
+        answers = {name: system.predict(some, kept) for name, some in self.held_out.items()}
+        self._decoding_seconds = time.perf_counter() - started + kept.reused_seconds
         return answers
 
     def score(self, store: Store, answers: Mapping[str, list[Structure]]) -> Run:
