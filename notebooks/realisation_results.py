@@ -51,8 +51,9 @@ glue("texts_openings", openings, display=False)
 
 # %% [markdown]
 # ```{important}
-# This page has {glue:text}`texts_runs` planned runs ({glue:text}`texts_setting`). Whatever is
-# missing says "not run", and fills in when you [run the study](reproducing.ipynb).
+# This page has {glue:text}`texts_runs` planned runs ({glue:text}`texts_setting`). The charts
+# have room for the paper's whole grid, which only the `paper` profile covers. A cell with no stored
+# run says "not run", and fills in when you [run it](reproducing.ipynb).
 # ```
 #
 # ## Reading the charts
