@@ -7,7 +7,7 @@ import os
 import types
 import typing
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from discourse_nlg.common.errors import UserError
 
@@ -38,7 +38,7 @@ def override(config: Config, values: Mapping[str, object]) -> Config:
     it is, so a chapter can pass on the parameters that its reader did not set; the text "none"
     clears an optional field.
     """
-    hints = typing.get_type_hints(type(config))
+    hints = typing.get_type_hints(type(config), include_extras=True)
     check_names(values, (field.name for field in dataclasses.fields(typing.cast(Any, config))))
     changes = {
         name: convert(name, value, hints[name])
@@ -50,6 +50,8 @@ def override(config: Config, values: Mapping[str, object]) -> Config:
 
 def convert(name: str, value: object, annotation: Any) -> Any:
     """``value`` as the annotated type, or an error that names the parameter."""
+    if typing.get_origin(annotation) is Annotated:  # With choices that can grow at run time.
+        annotation = Literal[tuple(annotation.__metadata__[0])]
     try:
         return _converted(value, annotation)
     except ValueError:

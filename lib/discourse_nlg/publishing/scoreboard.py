@@ -8,15 +8,15 @@ import pandas as pd
 
 from discourse_nlg.publishing.tables import METRIC_NAMES
 from discourse_nlg.publishing.tree_charts import system_colour
-from discourse_nlg.structuring.config import SYSTEMS, SystemName
 from discourse_nlg.structuring.metrics import METRICS
+from discourse_nlg.structuring.registry import SYSTEMS
 from discourse_nlg.study import realisation_claims, structuring_claims
 from discourse_nlg.study.paper_figures import paper_figures
 from discourse_nlg.study.realisation_results import RealisationResults
 from discourse_nlg.study.store import Run
 from discourse_nlg.study.verdicts import Kind, verdict
 
-_MAIN_SYSTEMS: tuple[SystemName, ...] = ("pointer", "depstructurer")
+_MAIN_SYSTEMS = ("pointer", "depstructurer")
 
 
 def realisation_verdicts(results: RealisationResults) -> pd.DataFrame:

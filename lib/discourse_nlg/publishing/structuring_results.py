@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from discourse_nlg.structuring.config import SYSTEMS, TRAINED_SYSTEMS
 from discourse_nlg.structuring.metrics import METRICS
+from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.paper_figures import paper_figures
 from discourse_nlg.study.store import Run
 from discourse_nlg.study.structuring_grid import structuring_grid
@@ -40,7 +40,7 @@ def our_table(
             for row in run.items.get(name, ())
             if common is None or row["id"] in common
         )
-        name = SYSTEMS[system] + f" ({share:.0%})" * (system in TRAINED_SYSTEMS)
+        name = SYSTEMS[system] + f" ({share:.0%})" * REGISTRY[system].trained
         table[name] = {METRICS["blocked_tau"]: "not run"} if rows.empty else _means(rows)
     columns = [*METRICS.values(), "Texts", "Seeds"]
     return pd.DataFrame(list(table.values()), list(table), columns).fillna("")

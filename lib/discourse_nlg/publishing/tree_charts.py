@@ -1,16 +1,18 @@
 """Charts of Part II's runs. `rows` are those of `tree_tables.document_scores`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import altair as alt
 import pandas as pd
 
 from discourse_nlg.publishing.charts import PALETTE
-from discourse_nlg.structuring.config import SYSTEMS
 from discourse_nlg.structuring.metrics import METRICS
+from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.store import Record
 
-_COLOURS = dict(zip(SYSTEMS.values(), (PALETTE[i] for i in (6, 5, 3, 4, 2, 0, 7)), strict=True))
+# From Paul Tol's muted scheme, for when the book's palette is used up.
+_MORE_COLOURS = ("#332288", "#882255", "#999933", "#44AA99", "#AA4499", "#117733")
 
 
 def learning_curves(curves: Mapping[str, Sequence[Record]], title: str) -> alt.FacetChart:
@@ -102,5 +104,8 @@ def chance_chart(table: pd.DataFrame, title: str) -> alt.Chart:
 
 
 def system_colour(rows: pd.DataFrame) -> alt.Color:
-    shown = {name: colour for name, colour in _COLOURS.items() if name in set(rows["system"])}
+    taken = {spec.colour for spec in REGISTRY.values()}
+    spare = cycle([colour for colour in (*PALETTE, *_MORE_COLOURS) if colour not in taken])
+    colours = {spec.label: spec.colour or next(spare) for spec in REGISTRY.values()}
+    shown = {name: colour for name, colour in colours.items() if name in set(rows["system"])}
     return alt.Color("system:N", title=None).scale(domain=list(shown), range=list(shown.values()))

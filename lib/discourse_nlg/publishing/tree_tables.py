@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import pandas as pd
 
 from discourse_nlg.structuring import metrics
-from discourse_nlg.structuring.config import SYSTEMS
 from discourse_nlg.structuring.documents import Document, Structure
+from discourse_nlg.structuring.registry import SYSTEMS
 from discourse_nlg.study.store import Record, Run
 
 _TREE, _POINTER = SYSTEMS["depstructurer"], SYSTEMS["pointer"]

@@ -1,7 +1,7 @@
 """The systems that need no training, and the floor and ceiling that every table needs."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import torch
 
@@ -10,6 +10,7 @@ from discourse_nlg.structuring.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.documents import Document, Structure, dependents, read_out
 from discourse_nlg.structuring.embeddings import FrozenEmbedder
 from discourse_nlg.structuring.language_model import LanguageModel
+from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.structuring.spanning import best_tree
 from discourse_nlg.structuring.systems import System, Units, arrange_trees
 
@@ -62,6 +63,9 @@ class UnsupervisedTrees(System):
 class GoldTree:
     """Not a system, since it reads the answer: what Algorithm 1 makes of the true tree."""
 
+    def __init__(self, config: StructuringConfig | None = None) -> None:
+        """It is made like any system, but has no settings."""
+
     def predict(
         self, documents: Sequence[Document], kept: DecodedBatches | None = None
     ) -> list[Structure]:
@@ -69,11 +73,4 @@ class GoldTree:
 
 
 def new_baseline(config: StructuringConfig) -> System | GoldTree:
-    if config.system == "gold_tree":
-        return GoldTree()
-    kinds: dict[str, Callable[[StructuringConfig], System]] = {
-        "chance": Chance,
-        "lmd": LanguageModelDecoding,
-        "uti": UnsupervisedTrees,
-    }
-    return kinds[config.system](config)
+    return REGISTRY[config.system].build(config)

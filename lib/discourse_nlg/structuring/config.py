@@ -2,30 +2,26 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 
+#: The paper's systems. ``register_system`` adds others.
 SystemName = Literal["depstructurer", "pointer", "ti_lmd", "uti", "lmd", "chance", "gold_tree"]
+#: The name of any registered system.
+RegisteredSystem = Annotated[str, SYSTEMS]
 Rule = Literal["hirao", "li"]
 
-SYSTEMS: dict[SystemName, str] = {
-    "chance": "Chance",
-    "lmd": "LMD",
-    "uti": "UTI",
-    "ti_lmd": "TI+LMD",
-    "pointer": "Pointer network",
-    "depstructurer": "DepStructurer",
-    "gold_tree": "Gold tree",
-}
-TRAINED_SYSTEMS: tuple[SystemName, ...] = ("ti_lmd", "pointer", "depstructurer")
+#: Those of the paper's systems that are trained.
+TRAINED_SYSTEMS = tuple(name for name, spec in REGISTRY.items() if spec.trained)
 # Decoding compares every pair of units, so time and memory grow with the square of this.
 MAX_UNITS_TO_STRUCTURE = 1_000
 
 
 @dataclass(frozen=True)
 class StructuringConfig:
-    system: SystemName = "depstructurer"
+    system: RegisteredSystem = "depstructurer"
     seed: int = 1
 
     treebank: str = "scidtb"  # A ready treebank's name, or a folder of trees.

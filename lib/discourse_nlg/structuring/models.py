@@ -1,7 +1,7 @@
 """The three trained systems: the pointer network, TI+LMD and DepStructurer."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import torch
@@ -15,6 +15,7 @@ from discourse_nlg.structuring.embeddings import Embedder, FrozenEmbedder
 from discourse_nlg.structuring.language_model import LanguageModel
 from discourse_nlg.structuring.layers import Pointer, SetEncoder, TreeScorer
 from discourse_nlg.structuring.matrix_tree import tree_loss
+from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.structuring.spanning import best_tree, best_tree_among_roots
 from discourse_nlg.structuring.systems import Groups, System, Units, arrange_trees, sibling_groups
 
@@ -151,13 +152,8 @@ class DepStructurer(TreeModel):
 
 def new_model(config: StructuringConfig) -> Model:
     """An untrained model, seeded by its configuration."""
-    kinds: dict[str, Callable[[StructuringConfig], Model]] = {
-        "pointer": PointerNetwork,
-        "ti_lmd": TreeInduction,
-        "depstructurer": DepStructurer,
-    }
     torch.manual_seed(config.seed)
-    return kinds[config.system](config).to(find_device()).eval()
+    return REGISTRY[config.system].build(config).to(find_device()).eval()
 
 
 def _pad(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:

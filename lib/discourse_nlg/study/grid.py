@@ -73,7 +73,7 @@ def _selects(part: Part, filters: Mapping[str, list[str]]) -> bool:
 
 
 def _passes(config: Any, filters: Mapping[str, list[str]]) -> bool:
-    hints = typing.get_type_hints(type(config))
+    hints = typing.get_type_hints(type(config), include_extras=True)
     return all(
         getattr(config, name) in [convert(name, value, hints[name]) for value in values]
         for name, values in filters.items()

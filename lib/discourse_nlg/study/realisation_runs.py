@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.plans import labels_of
 from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus, checksum
+from discourse_nlg.study.identity import recorded_settings
 from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
 
 TASK = "realisation"
@@ -39,7 +40,8 @@ class RealisationJob:
         if config.train_file:
             data["train"] = checksum(self.sample.train)
         label = f"{config.variant}-{config.shots}-{config.portion:g}-seed{config.seed}"
-        return RunKey(TASK, label, self.profile, self.corpus.name, asdict(config), data, RECIPE)
+        settings = recorded_settings(TASK, config)
+        return RunKey(TASK, label, self.profile, self.corpus.name, settings, data, RECIPE)
 
     @property
     def labels(self) -> frozenset[str]:

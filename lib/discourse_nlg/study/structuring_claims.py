@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from discourse_nlg.structuring.config import TRAINED_SYSTEMS, SystemName
+from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.study.store import Run
 from discourse_nlg.study.verdicts import Kind
 
@@ -20,7 +20,7 @@ class Claim:
     metric: str
     #: The system said to be ahead, and its rival. None is each trained system against itself, on
     #: a larger training set and on a smaller.
-    systems: tuple[SystemName, SystemName] | None
+    systems: tuple[str, str] | None
     kind: Kind = "better"
     test_set: str = "test_short"
 
@@ -70,4 +70,4 @@ def _pairs(claim: Claim, runs: Sequence[Run]) -> Iterator[tuple[Run, Run]]:
 
 
 def _is_trained(run: Run) -> bool:
-    return run.key.config["system"] in TRAINED_SYSTEMS
+    return REGISTRY[run.key.config["system"]].trained

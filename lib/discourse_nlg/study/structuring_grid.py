@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from discourse_nlg.common.settings import convert, override, token_run
-from discourse_nlg.structuring.config import SYSTEMS, TRAINED_SYSTEMS, StructuringConfig, SystemName
+from discourse_nlg.structuring.config import RegisteredSystem, StructuringConfig
+from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.study.profiles import Profile, checked_profile
 
 OPEN_TREEBANKS = ("scidtb", "gum")
@@ -42,32 +43,21 @@ _TOKEN = replace(_DEMO, train_documents=4, dev_documents=2, short_documents=2, l
 _TOKEN = replace(_TOKEN, epochs=1, beam=2, lm_context=4, lm_passes=1)
 
 _SETTINGS: dict[Profile, StructuringConfig] = {"demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
-_DEMO_SAMPLE = {"short_documents": 4, "long_documents": 1}
-#: Where a system departs from its profile. The language model is slow, and so gets a sample.
-_EXCEPTIONS: dict[Profile, dict[SystemName, Mapping[str, object]]] = {
-    "demo": {"lmd": _DEMO_SAMPLE, "uti": _DEMO_SAMPLE, "ti_lmd": _DEMO_SAMPLE},
-    "cpu": {"lmd": {"short_documents": 50, "long_documents": 4}},
-    "paper": {"pointer": {"dropout": 0.15}},
-}
 _SHARES: dict[Profile, tuple[float, ...]] = {
     "demo": (1.0,),
     "cpu": (0.5, 1.0),
     "paper": (_PAPER_SMALLER_SHARE, 1.0),
-}
-_SEEDS: dict[Profile, dict[SystemName, int]] = {
-    "demo": {},
-    "cpu": {"pointer": 3, "depstructurer": 3, "chance": 3},
-    "paper": {},
 }
 
 
 def structuring_config(profile: str, **overrides: object) -> StructuringConfig:
     """A profile's settings with some changed. A value of None changes nothing."""
     profile = checked_profile(profile)
-    system = convert("system", overrides.get("system") or _PAPER.system, SystemName)
+    system = convert("system", overrides.get("system") or _PAPER.system, RegisteredSystem)
     if profile == "demo" and token_run():
         return override(_TOKEN, overrides)
-    return override(override(_SETTINGS[profile], _EXCEPTIONS[profile].get(system, {})), overrides)
+    own = override(_SETTINGS[profile], REGISTRY[system].settings.get(profile, {}))
+    return override(own, overrides)
 
 
 def structuring_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[StructuringConfig]:
@@ -80,13 +70,13 @@ def structuring_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[
     cells = [
         {"seed": seed, "treebank": treebank, "system": system, "train_share": share}
         for treebank in treebanks
-        for system in SYSTEMS
-        for share in (_SHARES[profile] if system in TRAINED_SYSTEMS else (1.0,))
-        for seed in range(1, _SEEDS[profile].get(system, 1) + 1)
+        for system, spec in REGISTRY.items()
+        for share in (_SHARES[profile] if spec.trained else (1.0,))
+        for seed in range(1, spec.seeds.get(profile, 1) + 1)
     ]
     cells.sort(key=lambda cell: str(cell["seed"]))
     fixed = {name: value for name, value in overrides.items() if value is not None}
     if "system" in fixed:
-        system = convert("system", fixed["system"], SystemName)
+        system = convert("system", fixed["system"], RegisteredSystem)
         cells = [cell for cell in cells if cell["system"] == system]
     return iter(dict.fromkeys(structuring_config(profile, **cell | fixed) for cell in cells))

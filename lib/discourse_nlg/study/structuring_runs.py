@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
@@ -14,17 +14,13 @@ from discourse_nlg.pipeline.fact_trees import plan_treebank
 from discourse_nlg.pipeline.museum_treebank import museum_treebank
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.structuring import metrics, treebanks
-from discourse_nlg.structuring.config import (
-    SYSTEMS,
-    TRAINED_SYSTEMS,
-    Rule,
-    StructuringConfig,
-    SystemName,
-)
+from discourse_nlg.structuring.config import Rule, StructuringConfig
 from discourse_nlg.structuring.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.documents import Document, Structure, read_out
 from discourse_nlg.structuring.predictions import from_record, to_record
+from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.structuring.treebanks import Treebank
+from discourse_nlg.study.identity import recorded_settings, settings_read
 from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
 from discourse_nlg.study.structuring_grid import OPEN_TREEBANKS, structuring_config
 
@@ -104,18 +100,20 @@ class StructuringJob:
         ready = config.treebank.lower() in _READY
         label = "-".join(
             [name.lower() if ready else "own", config.system.replace("_", "-")]
-            + [f"{100 * config.train_share:.0f}"] * (config.system in TRAINED_SYSTEMS)
+            + [f"{100 * config.train_share:.0f}"] * REGISTRY[config.system].trained
             + [f"seed{config.seed}"]
         )
         data = self.treebank.checksums | model_checksums(config.encoder)
-        return RunKey(TASK, label, self.profile, name, asdict(config), data, RECIPE)
+        return RunKey(
+            TASK, label, self.profile, name, recorded_settings(TASK, config), data, RECIPE
+        )
 
     def train(self, store: Store) -> list[Record]:
         """Train into ``store.model_folder(key)``, and return the curve: none for a baseline."""
         folder = store.model_folder(self.key)
         if stored := store.get(self.key):
             return stored.curve
-        if self.config.system not in TRAINED_SYSTEMS:
+        if not REGISTRY[self.config.system].trained:
             return []
         if folder.is_dir():
             return json.loads((folder / _CURVE_FILE).read_text())
@@ -150,7 +148,7 @@ class StructuringJob:
         from discourse_nlg.structuring.baselines import new_baseline
         from discourse_nlg.structuring.saving import load_model
 
-        started, trained = time.perf_counter(), self.config.system in TRAINED_SYSTEMS
+        started, trained = time.perf_counter(), REGISTRY[self.config.system].trained
         system = load_model(store.model_folder(self.key)) if trained else new_baseline(self.config)
         kept = DecodedBatches(store.work_folder(self.key) / "decoded")
         answers = {name: system.predict(some, kept) for name, some in self.held_out.items()}
@@ -202,29 +200,32 @@ class StructuringJob:
         return to_record(document.id, kept) | {"units": len(document), **scores}
 
 
-def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[SystemName, StructuringJob]:
+def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[str, StructuringJob]:
     """One job for each system, all on one treebank."""
     overrides["treebank"] = choose_treebank(
         structuring_config(profile, **overrides), corpus
     ).treebank
     return {
         system: StructuringJob(profile, structuring_config(profile, system=system, **overrides))
-        for system in SYSTEMS
+        for system in REGISTRY
     }
 
 
 def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
     """By treebank, the stored runs that have the profile's own settings, at any seed."""
-    found: dict[str, list[Run]] = {}
+    found: dict[str, dict[str, Run]] = {}
     for run in store.runs(TASK):
         key = run.key
+        if (key.profile, key.recipe) != (profile, RECIPE) or key.config["system"] not in REGISTRY:
+            continue
         cell = {name: key.config[name] for name in ("treebank", "system", "train_share", "seed")}
-        own = asdict(structuring_config(profile, **cell))
-        if (key.profile, key.recipe, key.config) == (profile, RECIPE, own):
-            found.setdefault(key.corpus, []).append(run)
-            if key.data != found[key.corpus][0].key.data:
+        own = recorded_settings(TASK, structuring_config(profile, **cell))
+        if settings_read(TASK, key.config) == settings_read(TASK, own):
+            runs = found.setdefault(key.corpus, {})
+            runs.setdefault(key.identity, run)  # Unread settings once made a run of their own.
+            if key.data != next(iter(runs.values())).key.data:
                 raise UserError(
                     f"{store.root}: holds runs on two versions of {key.corpus}, which cannot "
                     "share a table; move one version's runs to another folder"
                 )
-    return found
+    return {corpus: list(runs.values()) for corpus, runs in found.items()}
