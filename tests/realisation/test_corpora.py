@@ -2,12 +2,14 @@ import pytest
 
 from discourse_nlg.common.errors import DataUnavailableError, UserError
 from discourse_nlg.realisation import published
+from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import aligned_rows, load_corpus
 from discourse_nlg.realisation.evaluation.paper_metrics import normalise
 from discourse_nlg.realisation.lexicon import format_lexicon, is_content_terminal, read_lexicon
 from discourse_nlg.realisation.museum import museum_items
 from discourse_nlg.realisation.plans import RELATIONS, Relation, walk
 from discourse_nlg.realisation.relexicalisation import learn_relexicaliser
+from discourse_nlg.realisation.sampling import draw_sample
 from discourse_nlg.study.corpus_figures import published_figures, stored_figures
 from discourse_nlg.study.paper_figures import paper_figures
 
@@ -103,3 +105,17 @@ def test_the_stored_counts_are_those_of_the_corpus():
 def test_the_stored_counts_equal_the_papers_table_1(split):
     printed = paper_figures("methodius")["table_1"][split]
     assert printed.items() <= stored_figures()["splits"][split].items()
+
+
+@pytest.mark.published
+def test_short_shots_are_new_rows_as_long_as_the_few_shots_without_their_opening():
+    corpus = load_corpus("published")
+    zero, short = (
+        draw_sample(corpus, RealisationConfig(portion=5, shots=shots)).train
+        for shots in ("zero", "short")
+    )
+    assert short[:-6] == zero
+    added = [item.plan for item in short[-6:]]
+    assert [len(plan.facts) for plan in added] == [len(i.plan.facts) for i in corpus.few_shot]
+    assert not any(plan.opens_with_comparison for plan in added)
+    assert len(set(added) - {item.plan for item in zero}) == 6

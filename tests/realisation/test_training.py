@@ -175,3 +175,18 @@ def test_our_tokens_give_t5_large_the_papers_number_of_parameters():
     with torch.device("meta"):
         parameters = T5ForConditionalGeneration(large).num_parameters()
     assert parameters == paper_figures("methodius")["parameters"]
+
+
+def test_labels_can_start_from_their_words(museum, config):
+    plain, worded = (
+        Realiser.pretrained(replace(config, label_init=start), museum.labels)
+        for start in ("checkpoint", "words")
+    )
+    before, after = (each.network.shared.weight for each in (plain, worded))
+    number = worded.tokenizer.convert_tokens_to_ids
+    expected = before[number(["▁made", "▁of"])].mean(dim=0)
+    torch.testing.assert_close(after[number("[__fact_made_of")], expected)
+    subject = worded.tokenizer("subject")["input_ids"][:-1]
+    torch.testing.assert_close(after[number("[__arg1")], before[subject].mean(dim=0))
+    changed = (before != after).any(dim=1).nonzero().flatten().tolist()
+    assert changed == sorted(number(list(museum.labels)))

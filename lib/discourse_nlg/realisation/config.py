@@ -7,7 +7,8 @@ from discourse_nlg.common.errors import UserError
 
 Variant = Literal["rststruct", "factstruct", "rstt2t", "factt2t"]
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
-Shots = Literal["zero", "few", "ten"]
+#: "short" is a control for "few": as many rows, as short, but none opens with a comparison.
+Shots = Literal["zero", "few", "ten", "short"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class RealisationConfig:
     max_train_rows: int | None = None
     max_validation_rows: int | None = None
     max_test_rows: int | None = None  # Of each test set.
+
+    # How a tree variant's labels start: as the checkpoint's spare embeddings, or from their words.
+    label_init: Literal["checkpoint", "words"] = "checkpoint"
 
     def __post_init__(self) -> None:
         if not 0 < self.portion <= 100:

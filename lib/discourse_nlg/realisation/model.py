@@ -15,6 +15,7 @@ from transformers import AddedToken, AutoConfig, AutoTokenizer, T5ForConditional
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.labels import embed_labels_as_words
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "realiser.json"
@@ -41,12 +42,13 @@ class Realiser:
     def pretrained(cls, config: RealisationConfig, labels: Iterable[str]) -> "Realiser":
         """``config.model``, before fine-tuning. A structured variant gains a token a label."""
         network = _load_network(config.model, config.dropout)
-        tokenizer = load_tokenizer(
-            config.model, labels if config.variant.endswith("struct") else ()
-        )
+        labels = sorted(labels) if config.variant.endswith("struct") else []
+        tokenizer = load_tokenizer(config.model, labels)
         if len(tokenizer) > network.config.vocab_size:
             torch.manual_seed(config.seed)
             network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+        if config.label_init == "words":
+            embed_labels_as_words(network, tokenizer, labels)
         return cls(config, network, tokenizer)
 
     @classmethod

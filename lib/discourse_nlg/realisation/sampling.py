@@ -25,8 +25,12 @@ class Sample:
 def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
     """A run's rows. The variant plays no part, so that one seed's four runs pair up."""
     source = _users_rows(Path(config.train_file)) if config.train_file else corpus.train
-    shots = {"zero": (), "few": corpus.few_shot, "ten": corpus.ten_shot}[config.shots]
     train = _portion(source, "training", config, config.max_train_rows)
+    shots: Sequence[Item]
+    if config.shots == "short":
+        shots = _rows_as_short_as(corpus.few_shot, source, train, config.seed)
+    else:
+        shots = {"zero": (), "few": corpus.few_shot, "ten": corpus.ten_shot}[config.shots]
     return Sample(
         train=train + list(shots),
         validation=_portion(corpus.validation, "validation", config, config.max_validation_rows),
@@ -43,6 +47,22 @@ def as_pairs(items: Sequence[Item], config: RealisationConfig) -> list[Pair]:
 def portion_size(rows: int, percent: float) -> int:
     """The authors' count."""
     return min(rows, int(rows * percent / 100) + 1)
+
+
+def _rows_as_short_as(
+    shots: Sequence[Item], source: Sequence[Item], train: Sequence[Item], seed: int
+) -> list[Item]:
+    """For each shot, a row with as many facts that does not open with a comparison."""
+    pool = [item for item in source if not item.plan.opens_with_comparison]
+    if not pool:
+        raise UserError("short shots need training rows that do not open with a comparison")
+    random.Random(f"short {seed}").shuffle(pool)
+    seen, rows = {item.plan for item in train}, []
+    for size in (len(shot.plan.facts) for shot in shots):
+        # Like the shots, the rows should be new to the model, where the corpus allows it.
+        rows.append(min(pool, key=lambda row: (abs(len(row.plan.facts) - size), row.plan in seen)))
+        seen.add(rows[-1].plan)
+    return rows
 
 
 def _users_rows(path: Path) -> list[Item]:

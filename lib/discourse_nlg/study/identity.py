@@ -29,7 +29,7 @@ _FIRST_SETTINGS = {
     ),
 }
 #: Part I's settings that only some variants read.
-_READ_BY = {"erase": ("factstruct",)}
+_READ_BY = {"erase": ("factstruct",), "label_init": ("rststruct", "factstruct")}
 
 
 def recorded_settings(task: str, config: Any) -> dict[str, Any]:
