@@ -82,45 +82,47 @@ headline_chart(by_treebank, encoder)
 #
 # ## The rule
 #
-# A table invites us to find what we hoped for. So each claim was given one measure and one rule
-# before its runs were scored on a test set. We had seen development scores, the demo's small runs,
-# and the authors' own outputs.
+# A table invites us to find what we hoped for, so each claim has one measure and one rule. We fixed
+# the measures before any run was scored on a test set. We fixed the rule after seeds 1 to 3, and
+# before the later seeds.
 #
-# Three seeds a side are too few to test, so we pool. Two runs form a **pair** if they differ only
-# in what the claim is about, and a claim takes all its pairs, over seeds, sizes of training set,
-# forms of input and treebanks. Wilcoxon's signed-rank test then asks whether the pairs' differences
-# lie above some bound, or below it, at p < {glue:text}`board_level` on each side. That allows for
-# the two ways in which a claim can be decided. We do not correct across claims.
+# Two runs form a **pair** if they have the same seed and differ only in what the claim is about.
+# Pairs of one seed share their training rows, so they are not separate evidence: **the seed is the
+# unit of evidence**. A claim's differences are averaged within each seed, over the cells of the
+# grid that have six seeds, or else over those that have the most.
 #
-# Failing to find a lead does not show that there is none. For that we need a **margin**, the
-# smallest lead that would matter.
+# An exact sign-flip permutation test on these averages gives a 95% confidence interval. Five seeds
+# all fall on one side by chance once in 16 times, so **a verdict needs six seeds**. With six, the
+# interval runs from the lowest seed's difference to the highest. If the seeds scatter symmetrically
+# about the true difference, each wrong verdict has a probability below {glue:text}`board_level`,
+# even with ties. We do not correct across claims.
 #
-# | The claim | Holds if the differences are shown to be | Does not hold if shown to be |
+# Failing to find a difference does not show that there is none. For that we need a **margin**, the
+# smallest difference that would matter.
+#
+# | The claim | Holds if the interval is | Does not hold if it is |
 # |---|---|---|
 # | One system is better | above zero | below the margin |
-# | Two are level | within the margin, on both sides | beyond the margin |
+# | Two are level | within the margin, on both sides | wholly beyond the margin |
 #
-# Anything else is *undecided*, and so is any claim with fewer than six pairs.
+# Anything else is *undecided*: there are too few seeds, or the interval is too wide to tell.
 #
 # Part I
-# : The margin is {glue:text}`board_margin_1` in 100 items, half the lead in relation errors that
-#   the authors' released outputs show. The two claims about examples use the Challenge test, and
-#   the rest both tests together. The claim about data pairs a series' smallest portion with its
-#   largest.
+# : The margin is {glue:text}`board_margin_1` per 100 items, half the difference in relation errors
+#   that the authors' released outputs show. The claims about examples use the Challenge test, and
+#   the rest both tests together. The claim about data pairs 1% with {glue:text}`board_limited`%.
+#   Both runs of a pair must have been computed in the same precision (bf16 or fp32).
 #
 # Part II
-# : The margin is {glue:text}`board_margin_2` points, the paper's smallest lead among these claims.
-#   An untrained system pairs with every run of its rival, and two untrained systems pair document
-#   by document. Only the claim about long documents uses the long test sets.
+# : The margin is {glue:text}`board_margin_2` points, the paper's smallest difference among these
+#   claims. Each treebank has its own verdict. An untrained rival's one run pairs with every seed of
+#   a trained system. Only the claim about long documents uses the long test sets.
 #
 # ```{warning}
 # A verdict is about these models and these corpora, and [we differ from the papers](differences.md)
 # in both. "Does not hold" says that a result did not carry over, and not that the paper's
 # measurement was wrong.
 #
-# The test treats pairs as independent, which flatters the evidence. They share their test items,
-# and pairs of one seed share training rows too. Trust a verdict less when it rests on one seed.
-#
-# Our runs come from several machines. Pairs from two portions, or two kinds of shots, may also
-# differ in precision (bf16 or fp32), which each run's `run.json` records.
+# Every seed is scored on the same test items, so an interval shows the variation between training
+# runs, and not that between test sets.
 # ```

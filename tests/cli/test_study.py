@@ -21,7 +21,7 @@ def counts(result):
     return json.loads(result.stdout)
 
 
-@pytest.mark.parametrize(("profile", "runs"), [("demo", 4), ("cpu", 56), ("paper", 276)])
+@pytest.mark.parametrize(("profile", "runs"), [("demo", 4), ("cpu", 143), ("paper", 276)])
 def test_each_profile_lists_its_runs(study, profile, runs):
     assert counts(study("--profile", profile, "--dry-run", "--json")) == {
         "done": 0,

@@ -5,7 +5,7 @@ import pytest
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.publishing.scoreboard import structuring_verdicts
+from discourse_nlg.publishing.scoreboard import structuring_scoreboard
 from discourse_nlg.publishing.structuring_results import WHOLE, our_table
 from discourse_nlg.study.store import Store
 from discourse_nlg.study.structuring_runs import TASK, study_runs
@@ -19,9 +19,7 @@ def store(tmp_path):
 
 def tables(store):
     runs = study_runs(store, "cpu")
-    return our_table("cpu", runs["SciDTB"], WHOLE), structuring_verdicts(
-        runs["SciDTB"] + runs["GUM"]
-    )
+    return our_table("cpu", runs["SciDTB"], WHOLE), structuring_scoreboard(runs["SciDTB"])
 
 
 def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(store):
@@ -32,8 +30,8 @@ def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(stor
 
     shutil.rmtree(store.run_folder(runs[0].key))
     fewer, again = tables(store)
-    assert fewer.loc["Pointer network (100%)", "Seeds"] == "2"
-    assert [each["Pairs ahead"].iloc[0][-2:] for each in (verdicts, again)] == ["12", "11"]
+    assert fewer.loc["Pointer network (100%)", "Seeds"] == str(len(runs) - 1)
+    assert verdicts["Difference"].iloc[0] != again["Difference"].iloc[0]
     for run in runs[1:]:
         shutil.rmtree(store.run_folder(run.key))
     assert tables(store)[0].loc["Pointer network (100%)", "Blocked τ"] == "not run"
@@ -44,7 +42,7 @@ def test_runs_of_other_settings_or_data_are_never_pooled(store):
     store.put(replace(run, key=replace(run.key, config=run.key.config | {"beam": 1})))
     assert study_runs(store, "cpu") == before
     assert study_runs(store, "paper") == {}
-    assert set(structuring_verdicts([])["Verdict"]) == {"undecided"}
+    assert set(structuring_scoreboard([])["Verdict"]) == {"undecided"}
     store.put(replace(run, key=replace(run.key, data={"train": "edited"})))
     with pytest.raises(UserError, match="two versions of GUM"):
         study_runs(store, "cpu")

@@ -24,7 +24,7 @@ from discourse_nlg.study.store import Store
 from discourse_nlg.study.structuring_runs import study_runs
 
 store, jobs = Store(sys.argv[1]), study_jobs("cpu", "published", {})
-tables = realisation_results(store, "cpu").runs.values(), *study_runs(store, "cpu").values()
+tables = realisation_results(store, "cpu").all_runs, *study_runs(store, "cpu").values()
 print(json.dumps({
     "with_dummy": sum(hasattr(job.config, "dummy") for job in jobs) / len(jobs),
     "done": sorted(job.key.name for job in jobs if job.key in store),

@@ -30,7 +30,7 @@ def test_the_cpu_grid_gives_both_main_models_the_same_runs_first_seeds_first():
         for system in ("pointer", "depstructurer")
     )
     assert pointer == tree
-    assert len(tree) == 12
+    assert len(tree) == 24
     assert [config.seed for config in grid] == sorted(config.seed for config in grid)
 
 

@@ -14,12 +14,17 @@ from discourse_nlg.study import realisation_claims, structuring_claims
 from discourse_nlg.study.paper_figures import paper_figures
 from discourse_nlg.study.realisation_results import RealisationResults
 from discourse_nlg.study.store import Run
-from discourse_nlg.study.verdicts import Kind, verdict
+from discourse_nlg.study.verdicts import MIN_SEEDS, Kind, confidence_interval, verdict
 
 _MAIN_SYSTEMS = ("pointer", "depstructurer")
+_RELEASED_HEADINGS = {"Difference": "Mean lead", "Seeds ahead": "Pairs ahead"}
 
 
-def realisation_verdicts(results: RealisationResults) -> pd.DataFrame:
+def realisation_scoreboard(
+    results: RealisationResults,
+    claims: Sequence[realisation_claims.Claim] = realisation_claims.CLAIMS,
+) -> pd.DataFrame:
+    """Return a row for each of ``claims``: its verdict on ``results``, and the evidence."""
     rows = {
         claim.text: _row(
             METRIC_NAMES[claim.metric],
@@ -27,12 +32,13 @@ def realisation_verdicts(results: RealisationResults) -> pd.DataFrame:
             realisation_claims.differences(claim, results),
             realisation_claims.MARGIN,
         )
-        for claim in realisation_claims.CLAIMS
+        for claim in claims
     }
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def structuring_verdicts(runs: Sequence[Run]) -> pd.DataFrame:
+def structuring_scoreboard(runs: Sequence[Run]) -> pd.DataFrame:
+    """Return a row for each claim of the second paper: its verdict on one treebank's ``runs``."""
     rows = {
         claim.text: _row(
             METRICS[claim.metric],
@@ -46,12 +52,24 @@ def structuring_verdicts(runs: Sequence[Run]) -> pd.DataFrame:
 
 
 def _row(measure: str, kind: Kind, gaps: Sequence[float], margin: float) -> dict[str, str]:
+    interval = "{:+z.1f} to {:+z.1f}".format(*confidence_interval(gaps))
     return {
         "Verdict": verdict(kind, gaps, margin),
-        "Pairs ahead": f"{sum(gap > 0 for gap in gaps)} of {len(gaps)}" if gaps else "not run",
-        "Mean lead": f"{fmean(gaps):+.1f}" if gaps else "",
+        "Difference": f"{fmean(gaps):+z.1f}" if gaps else "",
+        "95% interval": interval if len(gaps) >= MIN_SEEDS else f"needs {MIN_SEEDS} seeds",
+        "Seeds ahead": f"{sum(gap > 0 for gap in gaps)} of {len(gaps)}" if gaps else "not run",
         "Measure": measure,
     }
+
+
+def realisation_verdicts(results: RealisationResults) -> pd.DataFrame:
+    """Return ``realisation_scoreboard(results)`` under the headings that older programs read."""
+    return realisation_scoreboard(results).rename(columns=_RELEASED_HEADINGS)
+
+
+def structuring_verdicts(runs: Sequence[Run]) -> pd.DataFrame:
+    """Return ``structuring_scoreboard(runs)`` under the headings that older programs read."""
+    return structuring_scoreboard(runs).rename(columns=_RELEASED_HEADINGS)
 
 
 def tally(verdicts: pd.DataFrame) -> str:

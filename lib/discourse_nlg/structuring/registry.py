@@ -104,7 +104,7 @@ for _spec in (
         trained=True,
         colour="#D55E00",
         ignores=("tree_weight", "roots", *_LANGUAGE_MODEL),
-        seeds={"cpu": 3},
+        seeds={"cpu": 6},
         settings={"paper": {"dropout": 0.15}},
     ),
     SystemSpec(
@@ -114,7 +114,7 @@ for _spec in (
         trained=True,
         colour="#0072B2",
         ignores=_LANGUAGE_MODEL,
-        seeds={"cpu": 3},
+        seeds={"cpu": 6},
     ),
     SystemSpec("gold_tree", "Gold tree", _BASELINES + "GoldTree", colour="#000000", reads=()),
 ):

@@ -10,9 +10,9 @@ from discourse_nlg.study.realisation_results import (
     RealisationResults,
     error_rate,
 )
-from discourse_nlg.study.verdicts import Kind
+from discourse_nlg.study.verdicts import Kind, PairedDifference, seed_means
 
-#: Errors in 100 items: half the lead that relations have in the authors' ten released outputs.
+#: Errors per 100 items: half the difference that relations make in the authors' released outputs.
 MARGIN = 1.0
 #: The largest portion at which the paper finds relations to matter.
 LIMITED = 20
@@ -31,6 +31,8 @@ class Claim:
     rival: Rival
     kind: Kind = "better"
     test_sets: tuple[str, ...] = BOTH
+    #: The controls that the favoured run and its rival come from. "" is the grid itself.
+    controls: tuple[str, str] = ("", "")
 
 
 def _other_variant(rivals: dict[str, str], among: Callable[[Place], bool]) -> Rival:
@@ -45,10 +47,9 @@ def _fewer_shots(more: str, fewer: str) -> Rival:
     return lambda place, _: place._replace(shots=fewer) if place.shots == more else None
 
 
-def _least_data(place: Place, places: Collection[Place]) -> Place | None:
-    """Only a series' two ends are paired, so that no run counts twice."""
-    series = sorted(other for other in places if other._replace(portion=place.portion) == place)
-    return series[0] if series[0] != place == series[-1] else None
+def _least_data(place: Place, _: Collection[Place]) -> Place | None:
+    """Under the cpu profile these two train on as many rows, so only the data differs."""
+    return place._replace(portion=1) if place[1:3] == ("few", LIMITED) else None
 
 
 def _is_limited(place: Place) -> bool:
@@ -92,11 +93,43 @@ CLAIMS = (
     ),
 )
 
+#: Our own questions about those results, under the same rule.
+FOLLOW_UPS = (
+    Claim(
+        "Trees do better when their labels start from words",
+        "faulty_items",
+        lambda place, _: place,
+        controls=("words", ""),
+    ),
+    Claim(
+        "Flat input beats those trees too",
+        "faulty_items",
+        _other_variant(_AS_TREE, _is_limited),
+        controls=("", "words"),
+    ),
+    Claim(
+        "Three examples beat other rows as short",
+        "relation_errors",
+        _fewer_shots("few", "short"),
+        test_sets=CHALLENGE,
+    ),
+)
+
 
 def differences(claim: Claim, results: RealisationResults) -> list[float]:
-    """For each pair of runs, how many fewer errors in 100 items the favoured one makes."""
-    runs = results.runs
-    rates = {place: error_rate(run, claim.metric, claim.test_sets) for place, run in runs.items()}
-    rivals = {place: claim.rival(place, runs) for place in runs}
-    # Rounded, so that equal counts tie when they are ranked.
-    return [round(rates[r] - rates[place], 9) for place, r in rivals.items() if r and r in runs]
+    """For each seed, how many fewer errors per 100 items the runs that ``claim`` favours make.
+
+    Two of the runs in ``results`` are paired only if they were computed in the same precision.
+    """
+    runs, rivals = (
+        results.controls.get(name, {}) if name else results.runs for name in claim.controls
+    )
+    pairs = []
+    for place, run in runs.items():
+        rival = claim.rival(place, rivals)
+        if rival and rival in rivals and rivals[rival].precision == run.precision:
+            own, other = (
+                error_rate(r, claim.metric, claim.test_sets) for r in (run, rivals[rival])
+            )
+            pairs.append(PairedDifference(place[:3], place.seed, other - own))
+    return seed_means(pairs)

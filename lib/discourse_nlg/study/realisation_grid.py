@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from discourse_nlg.common.settings import override, token_run
-from discourse_nlg.realisation.config import VARIANTS, RealisationConfig, Shots
+from discourse_nlg.realisation.config import VARIANTS, RealisationConfig, Shots, Variant
 from discourse_nlg.study.profiles import Profile, checked_profile
 
+_ROW_BUDGET = 900
 _PAPER = RealisationConfig()
 _CPU = replace(
     _PAPER,
@@ -14,7 +16,7 @@ _CPU = replace(
     learning_rate=1e-3,
     schedule="linear",
     dropout=0.0,
-    row_budget=900,
+    row_budget=_ROW_BUDGET,
 )
 _DEMO = replace(
     _CPU,
@@ -31,21 +33,47 @@ _TOKEN = replace(_TOKEN, shots="zero", beam=2, max_output_tokens=12)
 
 _SETTINGS: dict[Profile, RealisationConfig] = {"demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
 
-#: Rows of shots, portions and the number of seeds.
-_GRIDS: dict[Profile, list[tuple[Shots, tuple[float, ...], int]]] = {
-    "demo": [(_DEMO.shots, (_DEMO.portion,), 1)],
+#: The controls of the cpu profile: by name, what each changes in a run of its grid.
+CONTROLS: dict[str, Mapping[str, object]] = {
+    "words": {"label_init": "words"},
+    "longer": {"row_budget": 4 * _ROW_BUDGET},
+    "words, longer": {"label_init": "words", "row_budget": 4 * _ROW_BUDGET},
+}
+
+
+class _Block(NamedTuple):
+    """The runs of every combination of these portions, variants and seeds from 1."""
+
+    shots: Shots
+    portions: tuple[float, ...]
+    seeds: int
+    variants: tuple[Variant, ...] = VARIANTS
+    control: str = ""
+
+
+_PORTIONS = (1, 3, 5, 10, 20, 50)
+_GRIDS: dict[Profile, list[_Block]] = {
+    "demo": [_Block(_DEMO.shots, (_DEMO.portion,), 1)],
     "cpu": [
-        ("few", (1, 5, 20), 3),
-        ("zero", (1, 5, 20), 1),
-        ("ten", (5,), 1),
-        ("few", (100,), 1),
+        _Block("few", (5,), 6),
+        _Block("few", (5,), 6, ("rststruct", "factstruct"), "words"),
+        _Block("short", (5,), 6, ("rstt2t",)),
+        _Block("zero", (5,), 6, ("rstt2t",)),
+        _Block("ten", (5,), 6, ("rstt2t",)),
+        _Block("few", (5,), 3, ("rstt2t", "rststruct"), "longer"),
+        _Block("few", (5,), 3, ("rststruct",), "words, longer"),
+        _Block("few", (1, 20), 6, ("rstt2t",)),
+        _Block("few", (1, 20), 3),
+        _Block("few", (*_PORTIONS, 100), 1),
+        _Block("zero", (*_PORTIONS, 100), 1),
+        _Block("ten", (5, 100), 1),
     ],
     "paper": [
-        ("few", (1, 3, 5, 10, 20, 50), 5),
-        ("zero", (1, 3, 5, 10, 20, 50), 5),
-        ("few", (100,), 3),
-        ("zero", (100,), 3),
-        ("ten", (100,), 3),
+        _Block("few", _PORTIONS, 5),
+        _Block("zero", _PORTIONS, 5),
+        _Block("few", (100,), 3),
+        _Block("zero", (100,), 3),
+        _Block("ten", (100,), 3),
     ],
 }
 
@@ -73,10 +101,17 @@ def realisation_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[
 
     An override of the variant, portion, shots or seed fixes that axis of the grid.
     """
-    base, rows = realisation_config(profile, **overrides), _GRIDS[checked_profile(profile)]
-    for seed in range(1, max(seeds for _, _, seeds in rows) + 1):
-        for shots, portions, seeds in rows:
-            for portion in portions if seed <= seeds else ():
-                for variant in VARIANTS:
-                    cell = {"variant": variant, "portion": portion, "shots": shots, "seed": seed}
-                    yield override(base, {k: v for k, v in cell.items() if k not in overrides})
+    base, blocks = realisation_config(profile, **overrides), _GRIDS[checked_profile(profile)]
+    # A control is only one while the settings that it changes are the profile's own.
+    fixed = {*overrides, *(["row_budget"] if "epochs" in overrides else [])}
+    cells = [
+        {"variant": variant, "portion": portion, "shots": block.shots, "seed": seed, **changes}
+        for seed in range(1, max(block.seeds for block in blocks) + 1)
+        for block in blocks
+        if seed <= block.seeds and fixed.isdisjoint(changes := CONTROLS.get(block.control, {}))
+        for portion in block.portions
+        for variant in block.variants
+        if "variant" not in fixed or variant == base.variant
+    ]
+    free = ({name: value for name, value in cell.items() if name not in fixed} for cell in cells)
+    return iter(dict.fromkeys(override(base, cell) for cell in free))

@@ -1,15 +1,16 @@
 """The stored Part I runs that may share a table, by their place in the paper's grid."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from discourse_nlg.study.realisation_grid import realisation_config
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.study.realisation_grid import CONTROLS, realisation_config
 from discourse_nlg.study.realisation_runs import TASK
-from discourse_nlg.study.store import Run, Store, digest
+from discourse_nlg.study.store import Run, RunKey, Store, digest
 
 STANDARD, CHALLENGE = ("standard",), ("challenge",)
 BOTH = STANDARD + CHALLENGE
@@ -27,6 +28,13 @@ class RealisationResults:
     profile: str
     runs: Mapping[Place, Run]
     left_out: int = 0  # The profile's runs of another model, corpus or setting.
+    #: By a name in ``CONTROLS``, the runs that differ from ``runs`` in just its settings.
+    controls: Mapping[str, Mapping[Place, Run]] = field(default_factory=dict)
+
+    @property
+    def all_runs(self) -> list[Run]:
+        """The runs of the grid and of its controls."""
+        return [run for runs in (self.runs, *self.controls.values()) for run in runs.values()]
 
     def seeds(self, variant: str, shots: str, portion: float) -> dict[int, Run]:
         here = (place for place in sorted(self.runs) if place[:3] == (variant, shots, portion))
@@ -52,14 +60,24 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
     """The largest set of the profile's runs that differ in nothing but their place in the grid."""
     groups: dict[str, dict[Place, Run]] = {}
     for run in store.runs(TASK):
-        key, settings = run.key, dict(run.key.config)
-        place = Place(*(settings.pop(name) for name in Place._fields))
-        # A user's training file is summed after sampling, so its checksum varies with the place.
-        data = key.data | ({"train": ""} if settings["train_file"] else {})
-        if key.profile == profile:
-            groups.setdefault(digest([key.corpus, data, key.recipe, settings]), {})[place] = run
-    largest = max(groups.values(), key=len, default={})
-    return RealisationResults(profile, largest, sum(map(len, groups.values())) - len(largest))
+        if run.key.profile == profile:
+            place = Place(*(run.key.config[name] for name in Place._fields))
+            groups.setdefault(_group_of(run.key), {})[place] = run
+    if not groups:
+        return RealisationResults(profile, {})
+    largest = max(groups.values(), key=len)
+    key = next(iter(largest.values())).key
+    others = {group: runs for group, runs in groups.items() if runs is not largest}
+    controls = {name: others.pop(_group_of(key, **CONTROLS[name]), {}) for name in CONTROLS}
+    return RealisationResults(profile, largest, sum(map(len, others.values())), controls)
+
+
+def _group_of(key: RunKey, **changes: object) -> str:
+    """A hash of all about a run except its place."""
+    settings = asdict(RealisationConfig()) | key.config | changes | dict.fromkeys(Place._fields)
+    # A user's training file is summed after sampling, so its checksum varies with the place.
+    data = key.data | ({"train": ""} if settings["train_file"] else {})
+    return digest([key.corpus, data, key.recipe, settings])
 
 
 def errors(runs: Sequence[Run], metric: str, sets: Sequence[str]) -> NDArray[np.int64]:
@@ -68,5 +86,5 @@ def errors(runs: Sequence[Run], metric: str, sets: Sequence[str]) -> NDArray[np.
 
 
 def error_rate(run: Run, metric: str, sets: Sequence[str]) -> float:
-    """Errors in 100 items."""
+    """Errors per 100 items."""
     return 100 * float(errors([run], metric, sets).mean())

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.study.store import Run
-from discourse_nlg.study.verdicts import Kind
+from discourse_nlg.study.verdicts import Kind, PairedDifference, seed_means
 
-#: In points. The paper's smallest lead on Blocked τ among these claims is as large.
+#: In points. The paper's smallest difference on Blocked τ among these claims is as large.
 MARGIN = 2.0
 #: A smaller test set is left out. SciDTB's long one has a single document.
 LEAST_DOCUMENTS = 10
@@ -42,23 +42,29 @@ CLAIMS = (
 
 
 def differences(claim: Claim, runs: Iterable[Run]) -> list[float]:
-    """One for each pair of runs, or for each document where neither system has training to vary."""
+    """For each seed of ``runs``, by how many points the system that ``claim`` favours is ahead."""
     usable = [run for run in runs if len(run.items.get(claim.test_set, ())) >= LEAST_DOCUMENTS]
-    found: list[float] = []
+    found = []
     for pair in _pairs(claim, usable):
         a, b = ({row["id"]: row[claim.metric] for row in r.items[claim.test_set]} for r in pair)
-        gaps = [a[document] - b[document] for document in a if document in b]
-        found += [fmean(gaps)] if any(map(_is_trained, pair)) else gaps
-    return found
+        gap = fmean(a[document] - b[document] for document in a if document in b)
+        key = pair[0].key
+        cell = key.corpus, key.config["system"], key.config["train_share"]
+        found.append(PairedDifference(cell, key.config["seed"], gap))
+    return seed_means(found)
 
 
 def _pairs(claim: Claim, runs: Sequence[Run]) -> Iterator[tuple[Run, Run]]:
-    """Runs pair within a treebank. Trained ones must share their seed, and all but what differs."""
+    """Runs pair within a treebank and a seed, and share all but what the claim is about.
+
+    An untrained rival has no training to vary, so its first seed serves for every seed.
+    """
     for a in runs:
         for b in runs:
             first, second = a.key.config, b.key.config
             trained = _is_trained(a) and _is_trained(b)
-            if a.key.corpus != b.key.corpus or (trained and first["seed"] != second["seed"]):
+            seed = first["seed"] if _is_trained(a) == _is_trained(b) else 1
+            if a.key.corpus != b.key.corpus or second["seed"] != seed:
                 continue
             systems = (first["system"], second["system"])
             shares = (first["train_share"], second["train_share"])
