@@ -5,8 +5,8 @@ import tempfile
 from measuring import in_fresh_process, stopwatch, store_figures
 
 from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.study.realisation_grid import realisation_config
-from discourse_nlg.study.realisation_runs import RealisationJob
+from discourse_nlg.study.grids.realisation import realisation_config
+from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.store import Record, Store
 
 SLICE = {"max_facts": 4, "max_train_rows": 8, "max_validation_rows": 2, "max_test_rows": 1}

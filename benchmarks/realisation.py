@@ -20,7 +20,7 @@ from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.sampling import Pair, as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus
-from discourse_nlg.study.realisation_grid import realisation_config
+from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.store import Record, current_provenance
 
 EPOCHS = 4

@@ -15,9 +15,9 @@ from measuring import in_fresh_process, stopwatch, store_figures
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.readers.dependencies import to_json_line
 from discourse_nlg.structuring.treebanks import from_folder
+from discourse_nlg.study.grids.structuring import structuring_config
+from discourse_nlg.study.jobs.structuring import choose_treebank, load_treebank
 from discourse_nlg.study.store import Record
-from discourse_nlg.study.structuring_grid import structuring_config
-from discourse_nlg.study.structuring_runs import choose_treebank, load_treebank
 
 STEPS = 5
 LONG_DOCUMENT_UNITS = 500

@@ -25,19 +25,30 @@ from IPython.display import HTML, display
 from myst_nb import glue
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
-from discourse_nlg.common.settings import convert
-from discourse_nlg.publishing import audit_charts as charts
-from discourse_nlg.publishing import audit_tables as tables
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.fault_report import highlighted
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.evaluation.facts.checker import check
-from discourse_nlg.realisation.evaluation.facts.reader import read
-from discourse_nlg.realisation.evaluation.planted import FORESEEN_ERRORS, apply_edit
-from discourse_nlg.study.audit import PAPER_ALARMS, read_figures
-from discourse_nlg.study.scoring_comparison import compare_scores
-from discourse_nlg.study.significance import p_runs
+from discourse_nlg.analysis import PAPER_ALARMS, audit_figures
+from discourse_nlg.common import convert
+from discourse_nlg.plots import (
+    DETECTORS,
+    claims_table,
+    comparison_frame,
+    detection_chart,
+    false_alarm_chart,
+    fault_kinds,
+    fault_kinds_chart,
+    highlighted,
+    null_chart,
+    real_verdicts,
+    reference_table,
+    released_systems,
+    run_totals,
+    sample_verdicts,
+    split_tests,
+    use_book_style,
+    verdicts,
+)
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.realisation import FORESEEN_ERRORS, apply_edit, check, load_corpus, read
+from discourse_nlg.scoring import compare_scores, p_runs
 
 check_parameters(globals())
 seed = convert("seed", seed, int)
@@ -56,7 +67,7 @@ rows = load_corpus("builtin").challenge
 contrasts = (item for item in rows if " Unlike" in item.text and "other" not in item.text)
 item = next(item for item in contrasts if len(item.plan.facts) == 5)
 print(item.text)
-tables.claims_table(item.text, read(item.plan, item.text))
+claims_table(item.text, read(item.plan, item.text))
 
 # %% [markdown]
 # Let $C$ be these claims and $F$ the plan's facts, each a triple of subject, predicate and value.
@@ -96,8 +107,8 @@ HTML(highlighted(paraphrase, check(item.plan, paraphrase)))
 # pass.
 
 # %%
-references = read_figures("references")
-tables.reference_table(references)
+references = audit_figures("references")
+reference_table(references)
 
 # %% tags=["remove-cell"]
 *held_out, train = references
@@ -119,8 +130,8 @@ glue("audit_dropped", dropped, display=False)
 # object. These are the kinds that the checker was designed for.
 
 # %%
-edits = read_figures("edits")
-charts.detection_chart(edits, ["foreseen"], "Foreseen errors, planted in the published references")
+edits = audit_figures("edits")
+detection_chart(edits, ["foreseen"], "Foreseen errors, planted in the published references")
 
 # %% [markdown]
 # Each of the paper's metrics catches what it was made for, and little else. Lexical hallucinations
@@ -130,10 +141,10 @@ charts.detection_chart(edits, ["foreseen"], "Foreseen errors, planted in the pub
 # written, which makes them the fairer test.
 
 # %%
-charts.detection_chart(edits, ["later"], "Errors thought up after the checker was written")
+detection_chart(edits, ["later"], "Errors thought up after the checker was written")
 
 # %% tags=["remove-cell"]
-first_try = pd.DataFrame(read_figures("first_try"))
+first_try = pd.DataFrame(audit_figures("first_try"))
 glue("audit_later_kinds", len(first_try), display=False)
 glue("audit_first_caught", f"{first_try['faulty_items'].sum():,}", display=False)
 glue("audit_first_texts", f"{first_try['texts'].sum():,}", display=False)
@@ -145,7 +156,7 @@ glue("audit_first_texts", f"{first_try['texts'].sum():,}", display=False)
 # score is zero.
 
 # %%
-charts.detection_chart(edits, ["harmless"], "Harmless rewrites of the same references")
+detection_chart(edits, ["harmless"], "Harmless rewrites of the same references")
 
 # %% [markdown]
 # Pooling all the edits gives each metric a confusion matrix, and two summaries of it:
@@ -157,8 +168,8 @@ charts.detection_chart(edits, ["harmless"], "Harmless rewrites of the same refer
 
 # %%
 summary = {}
-for metric, name in tables.DETECTORS.items():
-    texts = tables.verdicts(edits, metric)
+for metric, name in DETECTORS.items():
+    texts = verdicts(edits, metric)
     truth, guess = texts["error"], texts["flagged"]
     cells = confusion_matrix(truth, guess).ravel()
     summary[name] = dict(zip(["passed", "false alarm", "missed", "caught"], cells, strict=True))
@@ -178,8 +189,8 @@ pd.DataFrame(summary).T
 # labels.
 
 # %%
-systems = tables.released_systems()
-sample = tables.sample_verdicts(systems)
+systems = released_systems()
+sample = sample_verdicts(systems)
 pd.DataFrame(
     confusion_matrix(sample["faulty"], sample["flagged"]),
     index=["labelled faithful", "labelled faulty"],
@@ -202,7 +213,7 @@ sample[sample["faulty"] != sample["flagged"]].set_index(["file", "line"])
 # Here is how the checker and the paper's four metrics divide all the outputs of the ten runs.
 
 # %%
-real = tables.real_verdicts(systems)
+real = real_verdicts(systems)
 overlap = pd.crosstab(real["fact checker"], real["paper's metrics"])
 overlap.rename(index={False: "passes", True: "flags"}, columns={False: "pass", True: "flag"})
 
@@ -219,7 +230,7 @@ glue("audit_paper_only", int(overlap.loc[False, True]), display=False)
 # things such as "he" for a name, or a missing capital.
 
 # %%
-charts.fault_kinds_chart(tables.fault_kinds(systems))
+fault_kinds_chart(fault_kinds(systems))
 
 # %% [markdown]
 # A text with several kinds of fault is counted under each. The commonest faults are additions: the
@@ -240,14 +251,14 @@ charts.fault_kinds_chart(tables.fault_kinds(systems))
 # $$
 
 # %%
-totals = tables.run_totals(systems)["relation_errors"].tolist()
+totals = run_totals(systems)["relation_errors"].tolist()
 ways = np.array(list(combinations(totals, 5)))  # The first is the real one.
 gaps = 2 * ways.sum(axis=1) - sum(totals)
 extreme = abs(gaps) >= abs(gaps[0])
 print(f"p = {extreme.sum()}/{len(gaps)} = {extreme.mean():.3f}")
 
 # %%
-charts.null_chart(gaps / 5, gaps[0] / 5, "Relation errors, with whole runs dealt at random")
+null_chart(gaps / 5, gaps[0] / 5, "Relation errors, with whole runs dealt at random")
 
 # %% [markdown]
 # Compare this with the last chapter's histogram. The real difference is the same, but chance now
@@ -259,8 +270,8 @@ charts.null_chart(gaps / 5, gaps[0] / 5, "Relation errors, with whole runs dealt
 
 # %%
 with_relations, without = (list(runs.values()) for runs in systems.values())
-halves = tables.split_tests([with_relations, without], size=2)
-charts.false_alarm_chart(halves, "Two runs against two others of the same system")
+halves = split_tests([with_relations, without], size=2)
+false_alarm_chart(halves, "Two runs against two others of the same system")
 
 # %% [markdown]
 # The test over items finds a difference again and again. That is not quite a fair contest, since
@@ -268,8 +279,8 @@ charts.false_alarm_chart(halves, "Two runs against two others of the same system
 # into two teams of five, in every possible way. The teams then differ by chance alone.
 
 # %%
-teams = tables.split_tests([with_relations + without], size=5)
-charts.false_alarm_chart(teams, "All ten runs dealt into two teams of five")
+teams = split_tests([with_relations + without], size=5)
+false_alarm_chart(teams, "All ten runs dealt into two teams of five")
 
 # %% [markdown]
 # The test over runs keeps its promise, as an exact test must. The test over items answers its own
@@ -284,7 +295,7 @@ charts.false_alarm_chart(teams, "All ten runs dealt into two teams of five")
 
 # %%
 comparison = compare_scores(with_relations, without, metrics=[*PAPER_ALARMS, "faulty_items"])
-tables.comparison_frame(comparison)
+comparison_frame(comparison)
 
 # %% tags=["remove-cell"]
 faulty, relation = comparison["faulty_items"], comparison["relation_errors"]

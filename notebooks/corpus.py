@@ -15,17 +15,18 @@ corpus = "auto"  # published, builtin, or auto for the first if it can be had
 import pandas as pd
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.plan_charts import plan_sizes, plan_tree, table_1
-from discourse_nlg.publishing.tables import labelled_texts
-from discourse_nlg.realisation.config import VARIANTS, RealisationConfig
-from discourse_nlg.realisation.corpus import aligned_rows, load_corpus
-from discourse_nlg.realisation.relexicalisation import learn_relexicaliser
-from discourse_nlg.realisation.sampling import draw_sample
-from discourse_nlg.realisation.variants import model_input
-from discourse_nlg.study.corpus_figures import describe, stored_figures
-from discourse_nlg.study.paper_figures import paper_figures
+from discourse_nlg.analysis import corpus_figures, describe_corpus, paper_figures
+from discourse_nlg.plots import labelled_texts, plan_sizes, plan_tree, table_1, use_book_style
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.realisation import (
+    VARIANTS,
+    RealisationConfig,
+    aligned_rows,
+    draw_sample,
+    learn_relexicaliser,
+    load_corpus,
+    model_input,
+)
 
 check_parameters(globals())
 use_book_style()
@@ -88,7 +89,7 @@ pd.DataFrame({terminal: vars(relexicaliser.phrases[terminal]) for terminal in in
 # that this page gives for the published corpus, are read from the stored results.
 
 # %%
-published = stored_figures()
+published = corpus_figures()
 pd.DataFrame(published["relexicalisation"]).T
 
 # %% [markdown]
@@ -133,7 +134,7 @@ for split in ("validation", "standard", "challenge"):
 # plans.
 
 # %%
-table_1(**{data.name: describe(data)})
+table_1(**{data.name: describe_corpus(data)})
 
 # %%
 plan_sizes(data)
@@ -234,6 +235,6 @@ def distinct_plans(portion, seed):
 
 
 # %% tags=["check"]
-assert distinct_plans(100, seed=1) == describe(data)["train"]["distinct_plans"]
+assert distinct_plans(100, seed=1) == describe_corpus(data)["train"]["distinct_plans"]
 assert 0 < distinct_plans(1, seed=2) < distinct_plans(20, seed=2) < distinct_plans(100, seed=2)
 print("Passed.")

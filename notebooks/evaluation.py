@@ -18,19 +18,30 @@ import numpy as np
 import pandas as pd
 from myst_nb import glue
 
-from discourse_nlg.common.settings import convert
-from discourse_nlg.publishing.audit_charts import null_chart, runs_chart
-from discourse_nlg.publishing.audit_tables import DETECTORS, released_systems, run_totals
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.tables import labelled_texts
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.evaluation import paper_metrics
-from discourse_nlg.realisation.evaluation.scoring import score_outputs
-from discourse_nlg.realisation.items import Item
-from discourse_nlg.realisation.plans import parse_plan
-from discourse_nlg.study.audit import PAPER_ALARMS
-from discourse_nlg.study.significance import ROUNDS, p_items
+from discourse_nlg.analysis import PAPER_ALARMS
+from discourse_nlg.common import convert
+from discourse_nlg.plots import (
+    DETECTORS,
+    labelled_texts,
+    null_chart,
+    released_systems,
+    run_totals,
+    runs_chart,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.realisation import (
+    Item,
+    content_errors,
+    load_corpus,
+    mistaken_identity,
+    normalise,
+    parse_plan,
+    relation_error,
+    score_outputs,
+    unseen_words,
+)
+from discourse_nlg.scoring import ROUNDS, p_items
 
 check_parameters(globals())
 seed = convert("seed", seed, int)
@@ -70,7 +81,7 @@ reference = (
 
 # %%
 def tokens(text):
-    return paper_metrics.normalise([text], corpus.lexicon)[0]
+    return normalise([text], corpus.lexicon)[0]
 
 
 print(*tokens(reference))
@@ -90,7 +101,7 @@ print(*tokens(reference))
 
 # %%
 wrong_town = reference.replace("Bergen", "Ghent")
-paper_metrics.content_errors(tokens(reference), tokens(wrong_town))
+content_errors(tokens(reference), tokens(wrong_town))
 
 # %% [markdown]
 # ## Relation errors
@@ -101,7 +112,7 @@ paper_metrics.content_errors(tokens(reference), tokens(wrong_town))
 
 # %%
 flipped = reference.replace("Unlike", "Like")
-paper_metrics.relation_error(tokens(reference), tokens(flipped))
+relation_error(tokens(reference), tokens(flipped))
 
 # %% [markdown]
 # ## Mistaken identity
@@ -112,7 +123,7 @@ paper_metrics.relation_error(tokens(reference), tokens(flipped))
 # %%
 swapped = reference.replace("goblet", "#").replace("drum", "goblet").replace("#", "drum")
 print(swapped)
-paper_metrics.mistaken_identity(plan, swapped)
+mistaken_identity(plan, swapped)
 
 # %% [markdown]
 # ## Lexical hallucinations
@@ -123,7 +134,7 @@ paper_metrics.mistaken_identity(plan, swapped)
 
 # %%
 embroidered = reference.replace("a goblet", "a splendid goblet")
-paper_metrics.unseen_words(embroidered, corpus.vocabulary)
+unseen_words(embroidered, corpus.vocabulary)
 
 # %% [markdown]
 # ## All four together
@@ -173,7 +184,7 @@ runs_chart(totals, PAPER_ALARMS)
 # ## Is the difference real?
 #
 # Let $a_i$ and $b_i$ be the two systems' errors on item $i$, averaged over their runs. The
-# difference in errors a run is $d = \sum_i (a_i - b_i)$.
+# difference in errors per run is $d = \sum_i (a_i - b_i)$.
 
 # %%
 a, b = (np.array([run.column("relation_errors") for run in s.values()]) for s in systems.values())
@@ -215,7 +226,7 @@ glue("eval_without", f"{b.sum(axis=1).mean():g}", display=False)
 glue("eval_p", f"{p:.3f}", display=False)
 
 # %% [markdown]
-# With relations, T5-large makes {glue:text}`eval_with` relation errors a run, and without them
+# With relations, T5-large makes {glue:text}`eval_with` relation errors per run, and without them
 # {glue:text}`eval_without`; p = {glue:text}`eval_p`. By the paper's test, relations help.
 #
 # Notice what was shuffled, though. The test asks whether *these ten models* would differ on other
@@ -252,7 +263,7 @@ def terminals(text):
 
 
 for text in [*outputs.values(), reference + " It was discovered in Bergen.", "This is a goblet."]:
-    expected = sum(paper_metrics.content_errors(tokens(reference), tokens(text)))
+    expected = sum(content_errors(tokens(reference), tokens(text)))
     assert rho(terminals(reference), terminals(text)) == expected, text
 print("Passed.")
 

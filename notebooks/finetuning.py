@@ -32,24 +32,26 @@ max_input_tokens = None
 # %% tags=["hide-input"]
 import pandas as pd
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.tables import labelled_texts
-from discourse_nlg.publishing.training_charts import (
+from discourse_nlg.plots import (
     clean_shares,
     error_table,
+    fine_tuning_curves,
     hardest_item,
-    learning_curves,
+    labelled_texts,
     output_diffs,
+    use_book_style,
 )
-from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.decoding import realise
-from discourse_nlg.realisation.model import Realiser, load_tokenizer
-from discourse_nlg.realisation.plans import parse_plan
-from discourse_nlg.study.realisation_grid import variant_configs
-from discourse_nlg.study.realisation_runs import RealisationJob, keep_best_model
-from discourse_nlg.study.store import Store
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.realisation import (
+    RealisationConfig,
+    Realiser,
+    load_corpus,
+    load_tokenizer,
+    parse_plan,
+    realise,
+)
+from discourse_nlg.study import RealisationJob, Store, keep_best_model
+from discourse_nlg.study.grids import variant_configs
 
 check_parameters(globals())
 use_book_style()
@@ -120,7 +122,7 @@ labelled_texts({f"{name} ({len(row)})": " · ".join(row) for name, row in pieces
 # ## Training
 #
 # Given an input $x$, the model predicts the text $y$ one token at a time. Fine-tuning lowers the
-# mean surprise at each correct token, given the correct tokens before it:
+# mean negative log-likelihood of each correct token, given the correct tokens before it:
 #
 # $$
 # \mathcal{L}(\theta) = -\frac{1}{|y|} \sum_{t=1}^{|y|} \log p_\theta(y_t \mid y_{<t}, x)
@@ -132,7 +134,7 @@ labelled_texts({f"{name} ({len(row)})": " · ".join(row) for name, row in pieces
 
 # %% tags=["nbval-ignore-output"]
 curves = {name: job.train(store) for name, job in jobs.items()}
-learning_curves(curves, caption)
+fine_tuning_curves(curves, caption)
 
 # %% [markdown]
 # All variants predict the same texts, so their losses can be compared. Look at where each curve

@@ -23,8 +23,7 @@
 # %% tags=["remove-cell"]
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.cost_tables import benchmark, cost_table, machine
+from discourse_nlg.plots import benchmark, cost_table, machine, use_book_style
 
 use_book_style()
 measured = benchmark("book")

@@ -8,12 +8,8 @@
 # - the question that Part I asks, and why its answer is not obvious.
 
 # %% tags=["hide-input"]
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.plan_charts import plan_tree
-from discourse_nlg.publishing.tables import labelled_texts
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.plans import Plan, parse_plan
-from discourse_nlg.realisation.variants import model_input
+from discourse_nlg.plots import labelled_texts, plan_tree, use_book_style
+from discourse_nlg.realisation import Plan, load_corpus, model_input, parse_plan
 
 use_book_style()
 

@@ -14,12 +14,15 @@ from itertools import permutations
 import pandas as pd
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.tree_charts import chance_chart
-from discourse_nlg.publishing.tree_drawings import block_drawing, dependency_drawing
-from discourse_nlg.publishing.tree_tables import chance_table, order_table
-from discourse_nlg.structuring import metrics
-from discourse_nlg.structuring.documents import Document, Structure
+from discourse_nlg.plots import (
+    block_drawing,
+    chance_chart,
+    chance_table,
+    dependency_drawing,
+    order_table,
+    use_book_style,
+)
+from discourse_nlg.structuring import Document, Structure, metrics
 
 use_book_style()
 

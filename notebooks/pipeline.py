@@ -37,21 +37,23 @@ from statistics import fmean
 from IPython.display import HTML, display
 from myst_nb import glue
 
-from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
-from discourse_nlg.publishing import pipeline_charts as charts
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.fault_report import highlighted
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.plan_charts import plan_tree
-from discourse_nlg.publishing.tree_drawings import dependency_drawing
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.evaluation.facts.checker import check
-from discourse_nlg.realisation.plans import parse_plan
-from discourse_nlg.structuring.documents import read_out
-from discourse_nlg.structuring.metrics import kendall_tau
-from discourse_nlg.study.pipeline_runs import TASK, pipeline_job
-from discourse_nlg.study.store import Store
+from discourse_nlg.common import STORED_RESULTS
+from discourse_nlg.pipeline import as_document, as_plan, random_structure
+from discourse_nlg.plots import (
+    dependency_drawing,
+    extra_faulty,
+    fault_table,
+    faulty_chart,
+    highlighted,
+    pipeline_caption,
+    plan_tree,
+    source_table,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.realisation import check, load_corpus, parse_plan
+from discourse_nlg.structuring import kendall_tau, read_out
+from discourse_nlg.study import Store, pipeline_job
 
 check_parameters(globals())
 use_book_style()
@@ -149,8 +151,8 @@ for source, written in texts.items():
 
 # %% tags=["nbval-ignore-output"]
 run = job.score(store, structures, texts)
-print(charts.caption(run))
-charts.source_table(run)
+print(pipeline_caption(run))
+source_table(run)
 
 # %% [markdown]
 # Under `demo` this is a handful of short items, and a flat realiser that sees a plan's order and
@@ -162,17 +164,17 @@ charts.source_table(run)
 # plan, so every part of the predicted tree reaches it.
 
 # %%
-stored = next(run for run in Store(STORED_RESULTS).runs(TASK) if run.key.profile == "cpu")
-print(charts.caption(stored))
-charts.source_table(stored)
+stored = next(run for run in Store(STORED_RESULTS).runs("pipeline") if run.key.profile == "cpu")
+print(pipeline_caption(stored))
+source_table(stored)
 
 # %%
-charts.faulty_chart(stored)
+faulty_chart(stored)
 
 # %% tags=["remove-cell"]
 for source in ("predicted", "random"):
     glue(f"plans_{source}_tau", f"{stored.scores[source]['tau']:.1f}", display=False)
-    extra = "{:+.0f} (95% interval {:+.0f} to {:+.0f})".format(*charts.extra_faulty(stored, source))
+    extra = "{:+.0f} (95% interval {:+.0f} to {:+.0f})".format(*extra_faulty(stored, source))
     glue(f"plans_{source}_extra", extra, display=False)
 glue("plans_gold_faulty", stored.scores["gold"]["faulty_items"], display=False)
 glue("plans_items", stored.scores["gold"]["items"], display=False)
@@ -187,7 +189,7 @@ glue("plans_items", stored.scores["gold"]["items"], display=False)
 # *true*? The kinds of fault give a clue.
 
 # %%
-charts.fault_table(stored)
+fault_table(stored)
 
 # %% [markdown]
 # Mostly, facts and comparisons go missing. The realiser has learned the usual order along with the

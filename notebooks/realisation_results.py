@@ -17,15 +17,19 @@ results = "_build/results"
 # %% tags=["hide-input"]
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters, study_to_show
-from discourse_nlg.publishing.realisation_charts import error_chart
-from discourse_nlg.publishing.realisation_tables import identity_table, opening_table, shots_table
-from discourse_nlg.publishing.scoreboard import realisation_verdicts, tally
-from discourse_nlg.study.corpus_figures import stored_figures
-from discourse_nlg.study.realisation_grid import realisation_grid
-from discourse_nlg.study.realisation_results import BOTH, CHALLENGE, realisation_results
-from discourse_nlg.study.significance import holm
+from discourse_nlg.analysis import BOTH, CHALLENGE, corpus_figures, realisation_results
+from discourse_nlg.plots import (
+    error_chart,
+    identity_table,
+    opening_table,
+    realisation_scoreboard,
+    shots_table,
+    tally,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters, study_to_show
+from discourse_nlg.scoring import holm
+from discourse_nlg.study.grids import realisation_grid
 
 check_parameters(globals())
 use_book_style()
@@ -33,7 +37,7 @@ use_book_style()
 # %%
 profile, store = study_to_show(profile, results)
 stored = realisation_results(store, profile)
-verdicts = realisation_verdicts(stored)
+verdicts = realisation_scoreboard(stored)
 
 PORTIONS, SHOTS = (1, 3, 5, 10, 20, 50), ("zero", "few", "ten")
 few_shot = [("few", portion) for portion in PORTIONS]
@@ -46,7 +50,7 @@ left_out = f"; {stored.left_out} with other settings are left out" if stored.lef
 glue("texts_runs", f"{len(stored.runs)} of the {planned}", display=False)
 glue("texts_setting", stored.caption + left_out, display=False)
 glue("texts_tally", tally(verdicts), display=False)
-openings = stored_figures()["splits"]["challenge"]["open_with_comparison"]
+openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings, display=False)
 
 # %% [markdown]
@@ -171,7 +175,7 @@ opening_table(stored)
 # batches and their order, and a short run is sensitive to that. So we need a control: the items
 # that do not open with a comparison. A lead on those is luck, or a side effect of the examples, and
 # only a larger lead on the openings shows that the construction was learnt. The table gives
-# relation errors in 100 items, over all portions. We added it after seeing the runs, so no verdict
+# relation errors per 100 items, over all portions. We added it after seeing the runs, so no verdict
 # rests on it.
 
 # %%
@@ -203,7 +207,7 @@ identity_table(stored)
 # ## Verdicts
 #
 # Each claim pools all the pairs of runs that bear on it, by the
-# [scoreboard's rule](scoreboard.ipynb#the-rule). A lead is in errors avoided in 100 items. Of the
+# [scoreboard's rule](scoreboard.ipynb#the-rule). A lead is in errors avoided per 100 items. Of the
 # claims, {glue:text}`texts_tally`.
 
 # %%

@@ -9,27 +9,26 @@
 import pandas as pd
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.cost_tables import (
+from discourse_nlg.analysis import development_runs, paper_figures
+from discourse_nlg.plots import (
     benchmark,
     cost_table,
     cpu_grid_hours,
     grid_size,
     machine,
+    use_book_style,
     whole_run,
 )
-from discourse_nlg.study.paper_figures import paper_figures
-from discourse_nlg.study.structuring_figures import development_runs
 
 use_book_style()
 book, part_1, part_2, large = map(benchmark, ("book", "realisation", "structuring", "paper_size"))
 
 # The estimate for a GPU. A training step costs about six operations a weight and token, and a
 # token passes through half of T5's weights.
-EPOCHS, TOKENS_A_ROW, OPERATIONS_A_SECOND = 20, 220, 15e12
+EPOCHS, TOKENS_PER_ROW, OPERATIONS_PER_SECOND = 20, 220, 15e12
 weights = paper_figures("methodius")["parameters"]
 paper_runs, paper_rows = grid_size("paper", EPOCHS)
-gpu_hours = 3 * weights * TOKENS_A_ROW * paper_rows / OPERATIONS_A_SECOND / 3600
+gpu_hours = 3 * weights * TOKENS_PER_ROW * paper_rows / OPERATIONS_PER_SECOND / 3600
 structurers = [run for run in development_runs() if run.curve]
 
 for name, value in {
@@ -43,8 +42,8 @@ for name, value in {
     "paper_runs": paper_runs,
     "gpu_hours": f"{round(gpu_hours, -1):.0f}",
     "gpu_gb": f"{16 * weights / 2**30:.0f}",
-    "assumed": f"{EPOCHS} epochs a run, {TOKENS_A_ROW} tokens a row and "
-    f"{OPERATIONS_A_SECOND / 1e12:.0f} TFLOP/s sustained",
+    "assumed": f"{EPOCHS} epochs per run, {TOKENS_PER_ROW} tokens per row and "
+    f"{OPERATIONS_PER_SECOND / 1e12:.0f} TFLOP/s sustained",
     "large_steps": large["steps"],
     "large_texts": large["texts_decoded"],
     "large_seconds": f"{large['seconds']:.0f}",

@@ -11,21 +11,24 @@ results = "_build/results"
 # %% tags=["remove-cell"]
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters, study_to_show
-from discourse_nlg.publishing.scoreboard import (
-    headline_chart,
-    realisation_verdicts,
-    seeds,
-    structuring_verdicts,
-    tally,
+from discourse_nlg.analysis import (
+    LEVEL,
+    LIMITED,
+    REALISATION_MARGIN,
+    STRUCTURING_MARGIN,
+    realisation_results,
 )
-from discourse_nlg.study import realisation_claims, structuring_claims
-from discourse_nlg.study.realisation_grid import realisation_grid
-from discourse_nlg.study.realisation_results import realisation_results
-from discourse_nlg.study.structuring_grid import structuring_config, structuring_grid
-from discourse_nlg.study.structuring_runs import study_runs
-from discourse_nlg.study.verdicts import LEVEL
+from discourse_nlg.plots import (
+    headline_chart,
+    realisation_scoreboard,
+    seeds,
+    structuring_scoreboard,
+    tally,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters, study_to_show
+from discourse_nlg.study import study_runs
+from discourse_nlg.study.grids import realisation_grid, structuring_config, structuring_grid
 
 check_parameters(globals())
 use_book_style()
@@ -34,7 +37,7 @@ profile, store = study_to_show(profile, results)
 texts, by_treebank = realisation_results(store, profile), study_runs(store, profile)
 trees = [run for runs in by_treebank.values() for run in runs]
 encoder = structuring_config(profile).encoder_name
-part_1, part_2 = realisation_verdicts(texts), structuring_verdicts(trees)
+part_1, part_2 = realisation_scoreboard(texts), structuring_scoreboard(trees)
 
 for name, value in {
     "runs_1": f"{len(texts.runs)} of the {len(list(realisation_grid(profile, {})))}",
@@ -44,9 +47,9 @@ for name, value in {
     + seeds(trees),
     "tally_1": tally(part_1),
     "tally_2": tally(part_2),
-    "margin_1": f"{realisation_claims.MARGIN:g}",
-    "margin_2": f"{structuring_claims.MARGIN:g}",
-    "limited": realisation_claims.LIMITED,
+    "margin_1": f"{REALISATION_MARGIN:g}",
+    "margin_2": f"{STRUCTURING_MARGIN:g}",
+    "limited": LIMITED,
     "level": f"{LEVEL / 2:g}",
 }.items():
     glue(f"board_{name}", value, display=False)
@@ -55,7 +58,7 @@ for name, value in {
 # ## Neural Methodius Revisited
 #
 # The evidence is {glue:text}`board_runs_1` planned runs ({glue:text}`board_setting_1`). Of the
-# claims, {glue:text}`board_tally_1`. A lead is in errors avoided in 100 items, and "limited" means
+# claims, {glue:text}`board_tally_1`. A lead is in errors avoided per 100 items, and "limited" means
 # up to {glue:text}`board_limited`% of the training set.
 
 # %% tags=["remove-input"]

@@ -35,25 +35,32 @@ import pandas as pd
 import torch
 from myst_nb import glue
 
-from discourse_nlg.common.settings import convert
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.tree_charts import learning_curves, seed_chart
-from discourse_nlg.publishing.tree_drawings import arc_probability_drawing, dependency_drawing
-from discourse_nlg.publishing.tree_tables import caption, document_scores, score_table
-from discourse_nlg.structuring.clauses import outline
-from discourse_nlg.structuring.config import SYSTEMS
-from discourse_nlg.structuring.documents import all_trees
-from discourse_nlg.structuring.layers import Pointer
-from discourse_nlg.structuring.matrix_tree import laplacian, log_partition
-from discourse_nlg.structuring.models import new_model
-from discourse_nlg.structuring.saving import load_model
-from discourse_nlg.structuring.spanning import best_tree
-from discourse_nlg.study.paper_figures import paper_figures
-from discourse_nlg.study.store import Store
-from discourse_nlg.study.structuring_figures import development_runs
-from discourse_nlg.study.structuring_grid import structuring_config
-from discourse_nlg.study.structuring_runs import system_jobs
+from discourse_nlg.analysis import development_runs, paper_figures
+from discourse_nlg.common import convert
+from discourse_nlg.plots import (
+    arc_probability_drawing,
+    dependency_drawing,
+    document_scores,
+    learning_curves,
+    score_table,
+    seed_chart,
+    structuring_caption,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.structuring import (
+    SYSTEMS,
+    Pointer,
+    all_trees,
+    best_tree,
+    laplacian,
+    load_model,
+    log_partition,
+    new_model,
+    outline,
+)
+from discourse_nlg.study import Store, system_jobs
+from discourse_nlg.study.grids import structuring_config
 
 check_parameters(globals())
 use_book_style()
@@ -274,7 +281,7 @@ dependency_drawing(documents[index].edus, answer.heads, "DepStructurer", answer.
 
 # %% tags=["nbval-ignore-output"]
 runs = [jobs[name].score(store, answers[name]) for name in main]
-print(caption(runs, held_out))
+print(structuring_caption(runs, held_out))
 score_table(document_scores(runs, held_out))
 
 # %% [markdown]
@@ -311,13 +318,13 @@ score_table(document_scores(runs, held_out, shared=True))
 
 # %%
 stored = development_runs()
-print(caption(stored, "dev_short"))
+print(structuring_caption(stored, "dev_short"))
 rows = document_scores(stored, "dev_short")
 score_table(rows)
 
 # %%
 main_models = rows[rows["system"].isin(["Pointer network", "DepStructurer"])]
-seed_chart(main_models, "SciDTB development set, frozen ALBERT: one dot a seed")
+seed_chart(main_models, "SciDTB development set, frozen ALBERT: one dot per seed")
 
 # %% tags=["remove-cell"]
 ours = main_models.groupby("system", observed=True)[["blocked_tau", "tau"]].mean()
@@ -341,7 +348,7 @@ for metric in ours:
 
 # %%
 slices = development_runs("paper")
-learning_curves({"DepStructurer": slices[0].curve}, caption(slices, "dev_short"))
+learning_curves({"DepStructurer": slices[0].curve}, structuring_caption(slices, "dev_short"))
 
 # %% [markdown]
 # ## Using the model

@@ -30,23 +30,24 @@ epochs = None
 # %% tags=["hide-input"]
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.tables import labelled_texts
-from discourse_nlg.publishing.tree_charts import length_chart, metric_scatter
-from discourse_nlg.publishing.tree_drawings import block_drawing, dependency_drawing
-from discourse_nlg.publishing.tree_tables import (
+from discourse_nlg.analysis import development_runs
+from discourse_nlg.plots import (
     attachment_table,
-    caption,
+    block_drawing,
+    dependency_drawing,
     document_scores,
+    labelled_texts,
+    length_chart,
+    metric_scatter,
     neighbour_table,
     rival_answers,
+    structuring_caption,
     telling_documents,
+    use_book_style,
 )
-from discourse_nlg.structuring.documents import dependents, linearise
-from discourse_nlg.study.store import Store
-from discourse_nlg.study.structuring_figures import development_runs
-from discourse_nlg.study.structuring_runs import system_jobs
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.structuring import dependents, linearise
+from discourse_nlg.study import Store, system_jobs
 
 check_parameters(globals())
 use_book_style()
@@ -71,7 +72,7 @@ store = Store(results)
 runs = [jobs[name].run(store) for name in ("depstructurer", "pointer")]
 held_out, documents = next(iter(jobs["depstructurer"].held_out.items()))
 live = document_scores(runs, held_out)
-print(caption(runs, held_out))
+print(structuring_caption(runs, held_out))
 
 # %% [markdown]
 # ## One document, closely
@@ -130,7 +131,7 @@ attachment_table(documents, jobs["depstructurer"].decode(store)[held_out])
 
 # %%
 stored = development_runs()
-print(caption(stored, "dev_short"))
+print(structuring_caption(stored, "dev_short"))
 rows = document_scores(stored, "dev_short")
 ids = telling_documents(rows)
 block_drawing(rival_answers(rows, ids["best"]), "DepStructurer's largest lead, seed 1")

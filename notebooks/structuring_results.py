@@ -21,16 +21,21 @@ import pandas as pd
 from IPython.display import Markdown, display
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters, study_to_show
-from discourse_nlg.publishing.scoreboard import structuring_verdicts, tally
-from discourse_nlg.publishing.structuring_results import LONG, WHOLE, our_table, paper_table
-from discourse_nlg.publishing.tree_charts import length_chart
-from discourse_nlg.publishing.tree_tables import document_scores
-from discourse_nlg.study.structuring_claims import LEAST_DOCUMENTS
-from discourse_nlg.study.structuring_grid import structuring_config
-from discourse_nlg.study.structuring_runs import study_runs
-from discourse_nlg.study.verdicts import p_above
+from discourse_nlg.analysis import LEAST_DOCUMENTS, p_above
+from discourse_nlg.plots import (
+    LONG,
+    WHOLE,
+    document_scores,
+    length_chart,
+    our_table,
+    paper_table,
+    structuring_scoreboard,
+    tally,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters, study_to_show
+from discourse_nlg.study import study_runs
+from discourse_nlg.study.grids import structuring_config
 
 check_parameters(globals())
 use_book_style()
@@ -107,7 +112,7 @@ for treebank, some in by_treebank.items():
 # *shown* to be less than a margin. If the test merely finds nothing, the claim is undecided.
 
 # %%
-verdicts = structuring_verdicts(runs)
+verdicts = structuring_scoreboard(runs)
 verdicts
 
 # %% tags=["remove-cell"]

@@ -20,22 +20,25 @@ subtrees = None  # true cuts a folder's long constituency trees into subtrees
 import pandas as pd
 from myst_nb import glue
 
-from discourse_nlg.publishing.charts import use_book_style
-from discourse_nlg.publishing.parameters import check_parameters
-from discourse_nlg.publishing.tree_drawings import constituency_drawing, dependency_drawing
-from discourse_nlg.publishing.tree_tables import treebank_table
-from discourse_nlg.structuring.constituency import to_dependencies
-from discourse_nlg.structuring.documents import (
+from discourse_nlg.analysis import treebank_figures
+from discourse_nlg.plots import (
+    constituency_drawing,
+    dependency_drawing,
+    treebank_table,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters
+from discourse_nlg.structuring import (
     Document,
     all_trees,
     dependents,
     is_projective,
     linearise,
+    parse_dis,
+    to_dependencies,
 )
-from discourse_nlg.structuring.readers.dis import parse_dis
-from discourse_nlg.study.structuring_figures import stored_figures
-from discourse_nlg.study.structuring_grid import structuring_config
-from discourse_nlg.study.structuring_runs import choose_treebank, load_treebank
+from discourse_nlg.study import choose_treebank, load_treebank
+from discourse_nlg.study.grids import structuring_config
 
 check_parameters(globals())
 use_book_style()
@@ -169,7 +172,7 @@ dependency_drawing(crossed.edus, crossed.heads, "Crossing arcs")
 # These counts are read from the stored results.
 
 # %%
-published = treebank_table(stored_figures())
+published = treebank_table(treebank_figures())
 published.query("Rule != 'li'").droplevel("Rule")[["Documents", "Units", "Several roots"]]
 
 # %% [markdown]

@@ -1,6 +1,26 @@
-"""Discourse Structure in Neural Text Generation: the code behind the book."""
+"""Discourse Structure in Neural Text Generation: the code behind the book.
 
+The functions here mirror the commands of ``discourse-nlg``. Each is loaded on first use, so that
+scoring a file imports no torch. A mistake in the input raises ``UserError``.
+"""
+
+import sys
 import warnings
 
+import lazy_loader
+
+from discourse_nlg._aliases import AliasFinder
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "api.runs": ["results"],
+        "api.texts": ["compare", "convert", "export", "realise", "score"],
+        "api.trees": ["score_trees", "structure"],
+        "common.errors": ["UserError"],
+    },
+)
+
+sys.meta_path.insert(0, AliasFinder())
 # transformers asks tqdm for notebook widgets, and tqdm then warns at the top of every chapter.
 warnings.filterwarnings("ignore", message="IProgress not found")

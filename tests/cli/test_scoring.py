@@ -207,8 +207,8 @@ def test_stored_runs_pair_by_seed_on_their_shared_items():
 
 def test_scoring_imports_no_heavy_library():
     program = (
-        "import sys, discourse_nlg.cli, discourse_nlg.publishing.fault_report, "
-        "discourse_nlg.study.scoring_tables;"
+        "import sys, discourse_nlg.cli, discourse_nlg.plots.faults, "
+        "discourse_nlg.scoring.tables;"
         "print(*{'torch', 'transformers', 'pandas', 'numpy'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from discourse_nlg.study.grid import study_jobs
-from discourse_nlg.study.realisation_grid import realisation_config
-from discourse_nlg.study.realisation_runs import RealisationJob
+from discourse_nlg.study.grids.expansion import study_jobs
+from discourse_nlg.study.grids.realisation import realisation_config
+from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.store import Store
 
 

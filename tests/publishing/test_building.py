@@ -10,9 +10,9 @@ import pytest
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.plots.charts.plans import plan_layout
+from discourse_nlg.plots.charts.training import output_diffs, word_diff
 from discourse_nlg.publishing import chapters
-from discourse_nlg.publishing.plan_charts import plan_layout
-from discourse_nlg.publishing.training_charts import output_diffs, word_diff
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.study.store import Store
 

@@ -11,10 +11,10 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
+from discourse_nlg.plots.charts.style import VEGA_LITE
 from discourse_nlg.publishing import repository
 from discourse_nlg.publishing.building import build_book
 from discourse_nlg.publishing.chapters import CONTENTS, chapter_names, read_committed
-from discourse_nlg.publishing.charts import VEGA_LITE
 
 pytestmark = pytest.mark.slow
 

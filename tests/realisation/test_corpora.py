@@ -1,5 +1,7 @@
 import pytest
 
+from discourse_nlg.analysis.figures.corpus import corpus_figures, published_figures
+from discourse_nlg.analysis.figures.papers import paper_figures
 from discourse_nlg.common.errors import DataUnavailableError, UserError
 from discourse_nlg.realisation import published
 from discourse_nlg.realisation.config import RealisationConfig
@@ -10,8 +12,6 @@ from discourse_nlg.realisation.museum import museum_items
 from discourse_nlg.realisation.plans import RELATIONS, Relation, walk
 from discourse_nlg.realisation.relexicalisation import learn_relexicaliser
 from discourse_nlg.realisation.sampling import draw_sample
-from discourse_nlg.study.corpus_figures import published_figures, stored_figures
-from discourse_nlg.study.paper_figures import paper_figures
 
 
 def test_the_museum_has_thousands_of_plans_and_no_split_shares_one(museum):
@@ -98,13 +98,13 @@ def test_no_terminal_is_left_in_the_training_set():
 
 @pytest.mark.published
 def test_the_stored_counts_are_those_of_the_corpus():
-    assert stored_figures() == published_figures()
+    assert corpus_figures() == published_figures()
 
 
 @pytest.mark.parametrize("split", ["validation", "standard", "challenge"])
 def test_the_stored_counts_equal_the_papers_table_1(split):
     printed = paper_figures("methodius")["table_1"][split]
-    assert printed.items() <= stored_figures()["splits"][split].items()
+    assert printed.items() <= corpus_figures()["splits"][split].items()
 
 
 @pytest.mark.published

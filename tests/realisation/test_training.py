@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 import torch
 
+from discourse_nlg.analysis.figures.papers import paper_figures
 from discourse_nlg.common.checkpoints import Checkpoint
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation import decoding, training
@@ -11,7 +12,6 @@ from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.model import Realiser, load_tokenizer
 from discourse_nlg.realisation.sampling import as_pairs, draw_sample
-from discourse_nlg.study.paper_figures import paper_figures
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ from statistics import fmean
 import pandas as pd
 import pytest
 
-from discourse_nlg.publishing import tree_tables
-from discourse_nlg.publishing.tree_drawings import block_drawing, dependency_drawing
+from discourse_nlg.plots.drawings import block_drawing, dependency_drawing
+from discourse_nlg.plots.tables import trees as tree_tables
 from discourse_nlg.structuring.documents import Document, Structure
 from discourse_nlg.structuring.metrics import blocked_tau
 

@@ -8,15 +8,15 @@ from click.testing import CliRunner
 
 from discourse_nlg.cli import main
 from discourse_nlg.common.errors import DataUnavailableError, UserError
-from discourse_nlg.publishing import tree_tables
+from discourse_nlg.plots.tables import trees as tree_tables
 from discourse_nlg.structuring import systems, training
 from discourse_nlg.structuring.config import SYSTEMS
 from discourse_nlg.structuring.language_model import LanguageModel
 from discourse_nlg.structuring.readers.dependencies import to_json_line
 from discourse_nlg.structuring.saving import load_model
-from discourse_nlg.study import structuring_runs
+from discourse_nlg.study.jobs import structuring as structuring_runs
+from discourse_nlg.study.jobs.structuring import StructuringJob, choose_treebank
 from discourse_nlg.study.store import Store
-from discourse_nlg.study.structuring_runs import StructuringJob, choose_treebank
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_the_commands_reproduce_a_stored_runs_scores_and_order_a_users_clauses(
 def test_interrupted_decoding_carries_on_and_gives_the_same_answers(
     job, store, tmp_path, monkeypatch, system, method
 ):
-    monkeypatch.setattr(systems, "_UNITS_A_BATCH", 1)  # So each document is a batch.
+    monkeypatch.setattr(systems, "_UNITS_PER_BATCH", 1)  # So each document is a batch.
     ordering, calls, stop_at = getattr(LanguageModel, method), [], None
 
     def watched(self, *arguments):

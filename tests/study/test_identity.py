@@ -12,16 +12,16 @@ import pytest
 from discourse_nlg.common.locations import PROJECT_ROOT, STORED_RESULTS
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.study.jobs.structuring import StructuringJob, study_runs
 from discourse_nlg.study.store import Store
-from discourse_nlg.study.structuring_runs import StructuringJob, study_runs
 
 SMALL = {"treebank": "builtin", "train_documents": 4, "dev_documents": 2, "short_documents": 2}
 COUNT_RUNS = """
 import json, sys
-from discourse_nlg.study.grid import study_jobs
-from discourse_nlg.study.realisation_results import realisation_results
+from discourse_nlg.study.grids.expansion import study_jobs
+from discourse_nlg.analysis.results import realisation_results
 from discourse_nlg.study.store import Store
-from discourse_nlg.study.structuring_runs import study_runs
+from discourse_nlg.study.jobs.structuring import study_runs
 
 store, jobs = Store(sys.argv[1]), study_jobs("cpu", "published", {})
 tables = realisation_results(store, "cpu").all_runs, *study_runs(store, "cpu").values()

@@ -8,8 +8,8 @@ from discourse_nlg.realisation import decoding
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import parse_plan
-from discourse_nlg.study import pipeline_runs
-from discourse_nlg.study.pipeline_runs import SOURCES, TASK, pipeline_job
+from discourse_nlg.study.jobs import pipeline as pipeline_runs
+from discourse_nlg.study.jobs.pipeline import SOURCES, TASK, pipeline_job
 from discourse_nlg.study.store import Store
 
 FACTS = (

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.study.realisation_grid import realisation_config
-from discourse_nlg.study.realisation_runs import RealisationJob
+from discourse_nlg.study.grids.realisation import realisation_config
+from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.store import Store
 
 

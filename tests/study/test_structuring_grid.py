@@ -5,7 +5,7 @@ import pytest
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.treebanks import Treebank
-from discourse_nlg.study.structuring_grid import structuring_config, structuring_grid
+from discourse_nlg.study.grids.structuring import structuring_config, structuring_grid
 
 
 def test_the_paper_profile_has_table_1s_rows_and_the_appendixs_settings():

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
+import discourse_nlg as dn
+from discourse_nlg.api.texts import FORMS
 from discourse_nlg.cli import options
-from discourse_nlg.realisation.config import VARIANTS
 
 
 @click.command()
@@ -15,7 +16,7 @@ def fetch(folder: Path | None, models: bool) -> None:
     """Download and verify the corpora, for working offline."""
     from discourse_nlg.structuring.config import StructuringConfig
     from discourse_nlg.study.fetching import fetch_corpora, fetch_model
-    from discourse_nlg.study.realisation_grid import realisation_config
+    from discourse_nlg.study.grids.realisation import realisation_config
 
     click.echo("{} files verified in {}".format(*fetch_corpora(folder)))
     for name in (realisation_config("demo").model, StructuringConfig().encoder) if models else ():
@@ -29,21 +30,15 @@ def fetch(folder: Path | None, models: bool) -> None:
 @options.parameters
 def export(folder: Path, corpus: str, parameters: dict[str, str]) -> None:
     """Write the exact data of one variant, portion, shots and seed, for another system."""
-    from discourse_nlg.realisation.corpus import load_corpus
-    from discourse_nlg.study.export import export
-    from discourse_nlg.study.realisation_grid import realisation_config
-
-    config = realisation_config("paper", **parameters)
-    loaded = load_corpus(corpus)
-    for name, rows in export(folder, loaded, config).items():
-        click.echo(f"{folder / name}.tsv: {rows} rows of the {loaded.name} corpus")
+    for split in dn.export(folder, corpus, **parameters).itertuples():
+        click.echo(f"{split.file}: {split.rows} rows of the {split.corpus} corpus")
 
 
 @click.command()
 @click.option(
     "--to",
     "form",
-    type=click.Choice(["relexicalised", *VARIANTS, "jsonl"], case_sensitive=False),
+    type=click.Choice(FORMS, case_sensitive=False),
     required=True,
 )
 @click.argument("path", type=options.PATH)
@@ -63,14 +58,7 @@ def export(folder: Path, corpus: str, parameters: dict[str, str]) -> None:
 )
 def convert(form: str, path: Path, rule: str, erase: str) -> None:
     """Print a corpus TSV in another form, or discourse trees as JSON Lines."""
-    if form == "jsonl":
-        from discourse_nlg.cli.structuring import convert_trees
-
-        convert_trees(path, rule)
-    else:
-        from discourse_nlg.study.export import converted_rows
-
-        click.echo("\n".join(converted_rows(path, form, erase)))
+    click.echo("\n".join(dn.convert(path, form, rule=rule, erase=erase)))
 
 
 @click.command()
@@ -82,6 +70,4 @@ def convert(form: str, path: Path, rule: str, erase: str) -> None:
 @click.option("--max-output-tokens", type=int, help="A longer text is cut, with a notice.")
 def realise(model: Path, plans: Path, planner: Path | None, **overrides: int | None) -> None:
     """Print a text for each plan, or line of bare facts, in PLANS. MODEL is a fine-tuned T5."""
-    from discourse_nlg.pipeline.users_plans import realise_file
-
-    click.echo("\n".join(realise_file(model, plans, planner, **overrides)))
+    click.echo("\n".join(dn.realise(model, plans, planner, **overrides)))

@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+import discourse_nlg as dn
+
 _INPUT = click.Path(exists=True, path_type=Path)
 _INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -50,21 +52,14 @@ def score(
     CORPUS has a plan, a tab and a reference text a line, or plans alone. Each OUTPUT is a file
     with one text a line, or the folder of a stored run.
     """
-    from discourse_nlg.publishing.fault_report import fault_report
-    from discourse_nlg.study.scoring import score_files
-    from discourse_nlg.study.scoring_tables import file_totals, totals_table, write_per_item
+    from discourse_nlg.scoring.tables import format_totals
 
-    taken = {path.resolve() for path in (corpus, *outputs, lexicon, vocabulary) if path}
-    for path in filter(None, (per_item, html)):
-        if path.resolve() in taken:
-            raise click.UsageError(f"{path} is given twice, and would be overwritten")
-        taken.add(path.resolve())
-    scoring = score_files(corpus, outputs, lexicon, vocabulary)
-    if per_item:
-        write_per_item(scoring, per_item)
-    if html:
-        html.write_text(fault_report(scoring), encoding="utf-8")
-    click.echo(json.dumps(file_totals(scoring), indent=2) if as_json else totals_table(scoring))
+    frame = dn.score(
+        corpus, *outputs, lexicon=lexicon, vocabulary=vocabulary, per_item=per_item, html=html
+    )
+    totals = frame.to_dict("records")
+    signature = frame.attrs["signature"]
+    click.echo(json.dumps(totals, indent=2) if as_json else format_totals(totals, signature))
 
 
 class _TakesLists(click.Command):
@@ -105,10 +100,9 @@ def compare(
 
     p_items is the paper's test, which shuffles items. p_runs is an exact test on the runs' totals.
     """
-    from discourse_nlg.study.scoring import score_files
-    from discourse_nlg.study.scoring_comparison import compare_files
-    from discourse_nlg.study.scoring_tables import comparison_table
+    from discourse_nlg.realisation.evaluation.scoring import METRICS
+    from discourse_nlg.scoring.tables import comparison_table
 
-    files = score_files(corpus, a + b, lexicon, vocabulary).files
-    comparison = compare_files(files[: len(a)], files[len(a) :], paired)
+    frame = dn.compare(corpus, a, b, lexicon=lexicon, vocabulary=vocabulary, paired=paired)
+    comparison = dict.fromkeys(METRICS) | frame.to_dict("index")
     click.echo(json.dumps(comparison, indent=2) if as_json else comparison_table(comparison))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+import discourse_nlg as dn
 from discourse_nlg.cli import options
-from discourse_nlg.common.settings import convert
 from discourse_nlg.structuring.config import Rule
 
 
@@ -28,10 +28,8 @@ def score_trees(gold: Path, predicted: Path, rule: Rule, as_json: bool) -> None:
     "heads" is optional, and is indexed as in GOLD. Scores are in percent.
     """
     from discourse_nlg.structuring.metrics import METRICS
-    from discourse_nlg.structuring.predictions import score_file
-    from discourse_nlg.structuring.readers import read_documents
 
-    scores = score_file(read_documents(gold, rule), predicted)
+    scores = dn.score_trees(gold, predicted, rule)
     if as_json:
         click.echo(json.dumps(scores))
         return
@@ -49,26 +47,19 @@ def structure(model: Path, units: Path, as_json: bool) -> None:
     If UNITS is a tree file or a folder of them, each of its documents is shuffled and structured.
     With --json, the output is then what score-trees reads.
     """
-    from discourse_nlg.structuring.clauses import outline, read_sets
-    from discourse_nlg.structuring.predictions import to_record
+    from discourse_nlg.structuring.clauses import outline
+    from discourse_nlg.structuring.predictions import from_record
 
-    sets = read_sets(units)
-
-    from discourse_nlg.structuring.saving import load_model
-
-    answers = load_model(model).structure(list(sets.values()))
-    for (name, clauses), answer in zip(sets.items(), answers, strict=True):
+    records = dn.structure(model, units)
+    for record in records:
+        clauses = record.pop("units")
         if as_json:
-            click.echo(json.dumps(to_record(name, answer)))
+            click.echo(json.dumps(record))
         else:
-            heading = f"\n# {name}\n" if len(sets) > 1 else ""
-            click.echo(heading + outline(clauses, answer))
+            heading = f"\n# {record['id']}\n" if len(records) > 1 else ""
+            click.echo(heading + outline(clauses, from_record(record, len(clauses))))
 
 
 def convert_trees(path: Path, rule: str) -> None:
-    """Print a tree file, or a folder of them, as JSON Lines."""
-    from discourse_nlg.structuring.readers import read_documents
-    from discourse_nlg.structuring.readers.dependencies import to_json_line
-
-    for document in read_documents(path, convert("rule", rule, Rule)):
-        click.echo(to_json_line(document))
+    """Print the trees at ``path`` as JSON Lines, with constituents converted by ``rule``."""
+    click.echo("\n".join(dn.convert(path, "jsonl", rule=rule)))

@@ -34,13 +34,13 @@ def study(
     as_json: bool,
 ) -> None:
     """Run those of a profile's runs that are not yet stored. Here, auto means published."""
-    from discourse_nlg.study.conducting import conduct
-    from discourse_nlg.study.grid import study_jobs
+    from discourse_nlg.study.grids.expansion import study_jobs
+    from discourse_nlg.study.launching import run_study
     from discourse_nlg.study.store import Store
 
     jobs, store = study_jobs(profile, corpus, parameters, only), Store(results)
     if not dry_run:
-        conduct(
+        run_study(
             jobs,
             store,
             keep_models,

@@ -9,10 +9,6 @@ import torch
 
 from discourse_nlg.common.errors import UserError
 
-# Large tensors in huge pages, which spares a training step on Linux a sixth of its time in page
-# faults. torch reads this when it first allocates.
-os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-
 
 def find_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")

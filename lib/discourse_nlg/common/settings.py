@@ -16,11 +16,6 @@ Config = TypeVar("Config")
 _TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
-def token_run() -> bool:
-    """Whether to train at a token size, as the tests of the chapters do."""
-    return os.environ.get("DISCOURSE_NLG_TOKEN_RUN") == "1"
-
-
 def check_names(names: Iterable[str], known: Iterable[str]) -> None:
     """Refuse a parameter that nothing would read."""
     known = sorted(known)

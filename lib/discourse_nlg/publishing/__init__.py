@@ -1,1 +1,10 @@
-"""Charts and tables, and the execution and rendering of the book."""
+"""Executing chapters, building the site, and students' notebooks."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "parameters": ["check_parameters", "study_to_show"],
+    },
+)

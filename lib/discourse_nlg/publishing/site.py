@@ -16,8 +16,8 @@ import vl_convert
 from nbformat import NotebookNode
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.plots.charts.style import VEGA_LITE
 from discourse_nlg.publishing.chapters import CONTENTS, PAGES, read_committed
-from discourse_nlg.publishing.charts import VEGA_LITE
 from discourse_nlg.publishing.handouts import for_jupyter, is_solution
 from discourse_nlg.publishing.repository import site_settings
 

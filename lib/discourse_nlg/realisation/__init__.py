@@ -1,1 +1,30 @@
 """Part I: from a content plan to a museum description."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "config": ["RealisationConfig", "VARIANTS"],
+        "corpus": ["aligned_rows", "load_corpus"],
+        "decoding": ["realise"],
+        "evaluation.facts.checker": ["check"],
+        "evaluation.facts.reader": ["read"],
+        "evaluation.paper_metrics": [
+            "content_errors",
+            "mistaken_identity",
+            "normalise",
+            "relation_error",
+            "unseen_words",
+        ],
+        "evaluation.planted": ["FORESEEN_ERRORS", "apply_edit"],
+        "evaluation.scoring": ["score_outputs"],
+        "items": ["Item", "read_items"],
+        "model": ["Realiser", "load_tokenizer"],
+        "plans": ["Plan", "parse_plan"],
+        "relexicalisation": ["learn_relexicaliser"],
+        "sampling": ["draw_sample"],
+        "training": ["fine_tune"],
+        "variants": ["model_input"],
+    },
+)

@@ -35,8 +35,8 @@ def fine_tune(
     best, curve = checkpoint.load(network, optimiser) if checkpoint else ({}, [])
 
     epochs = planned_epochs(config, len(examples))
-    steps_an_epoch = math.ceil(len(examples) / config.batch_size)
-    steps, step = epochs * steps_an_epoch, len(curve) * steps_an_epoch
+    steps_per_epoch = math.ceil(len(examples) / config.batch_size)
+    steps, step = epochs * steps_per_epoch, len(curve) * steps_per_epoch
     with progress(None, f"Fine-tuning {config.variant}", total=steps, initial=step) as bar:
         while len(curve) < epochs and len(curve) - best_epoch(curve) < config.patience:
             started = time.perf_counter()

@@ -18,9 +18,9 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import cache_folder
 from discourse_nlg.common.progress import progress
 
-_TOKENS_A_PASS = 1024
-_PADDING_A_PASS = 64  # Tokens that cost about as much as starting another pass.
-_UNITS_A_SHARD = 2048
+_TOKENS_PER_PASS = 1024
+_PADDING_PER_PASS = 64  # Tokens that cost about as much as starting another pass.
+_UNITS_PER_SHARD = 2048
 
 
 def pretrained(kind: Any, name: str, **options: object) -> Any:
@@ -74,7 +74,7 @@ def _passes(longest_first: Sequence[list[int]]) -> list[list[list[int]]]:
     for row in longest_first:
         joined = [*passes[-1], row] if passes else []
         size = len(joined) * len(joined[0]) if joined else 0
-        if 0 < size <= _TOKENS_A_PASS and size - sum(map(len, joined)) <= _PADDING_A_PASS:
+        if 0 < size <= _TOKENS_PER_PASS and size - sum(map(len, joined)) <= _PADDING_PER_PASS:
             passes[-1] = joined
         else:
             passes.append([row])
@@ -129,8 +129,8 @@ class _Cache:
         texts = sorted(missing, key=lambda text: (len(text), text))
         embedder = Embedder(self.name, self.unit_tokens).to(find_device()).eval()
         self.folder.mkdir(parents=True, exist_ok=True)
-        for start in progress(range(0, len(texts), _UNITS_A_SHARD), "Embedding"):
-            chunk = texts[start : start + _UNITS_A_SHARD]
+        for start in progress(range(0, len(texts), _UNITS_PER_SHARD), "Embedding"):
+            chunk = texts[start : start + _UNITS_PER_SHARD]
             shard = np.empty(len(chunk), [("key", "S32"), ("vector", "f4", embedder.width)])
             shard["key"] = [_key(text) for text in chunk]
             shard["vector"] = embedder(chunk).cpu().numpy()

@@ -10,7 +10,7 @@ from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.embeddings import pretrained, pretrained_network
 from discourse_nlg.structuring.systems import Groups, Units
 
-_ROWS_A_PASS = 16
+_ROWS_PER_PASS = 16
 
 
 class LanguageModel:
@@ -59,8 +59,8 @@ class LanguageModel:
             for first in range(min(passes, len(candidates[index])))
         ]
         totals = [0.0] * len(candidates)
-        for start in range(0, len(rows), _ROWS_A_PASS):
-            chunk = rows[start : start + _ROWS_A_PASS]
+        for start in range(0, len(rows), _ROWS_PER_PASS):
+            chunk = rows[start : start + _ROWS_PER_PASS]
             texts = [[*opening, *candidates[index], tokenizer.sep_token_id] for index, _ in chunk]
             batch = tokenizer.pad({"input_ids": texts}, return_tensors="pt", padding_side="right")
             batch = batch.to(self.network.device)

@@ -41,7 +41,7 @@ class Model(System, nn.Module):
 
     @abstractmethod
     def loss(self, documents: Sequence[Document]) -> Tensor:
-        """Negative log likelihood, summed over the documents.
+        """Negative log-likelihood, summed over the documents.
 
         The units need no shuffling here: no layer sees positions, and a loss breaks no ties.
         """

@@ -7,7 +7,7 @@ from typing import Any
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Document, Structure, depths
-from discourse_nlg.structuring.readers.dependencies import blamed, json_records, listed
+from discourse_nlg.structuring.readers.dependencies import errors_located, json_records, typed_list
 
 
 def to_record(name: str, answer: Structure) -> dict[str, Any]:
@@ -17,12 +17,12 @@ def to_record(name: str, answer: Structure) -> dict[str, Any]:
 
 def from_record(record: dict[str, Any], size: int) -> Structure:
     """Raises ValueError unless the record orders, and if it has heads connects, `size` units."""
-    order = listed(record, "order", int)
+    order = typed_list(record, "order", int)
     if sorted(order) != list(range(1, size + 1)):
         raise ValueError(f"'order' must hold each number from 1 to {size} once")
     if record.get("heads") is None:
         return Structure(tuple(order))
-    heads = listed(record, "heads", int)
+    heads = typed_list(record, "heads", int)
     if len(heads) != size:
         raise ValueError(f"the document has {size} units, but there are {len(heads)} heads")
     depths(heads)
@@ -34,7 +34,7 @@ def score_file(gold: Sequence[Document], path: Path) -> metrics.Scores:
     unanswered = {document.id: document for document in gold}
     scores = []
     for number, name, record in json_records(path):
-        with blamed(path, number):
+        with errors_located(path, number):
             if name not in unanswered:
                 raise ValueError(f"no gold document has the id {name!r}; one has {gold[0].id!r}")
             document = unanswered.pop(name)

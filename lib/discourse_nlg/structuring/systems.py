@@ -11,7 +11,7 @@ Units = Sequence[str]
 # Groups of siblings: the index of a document in its batch, and the numbers of the units.
 Groups = list[tuple[int, list[int]]]
 # Documents are decoded together until padding them makes a batch of this many units.
-_UNITS_A_BATCH = 256
+_UNITS_PER_BATCH = 256
 
 
 class System(ABC):
@@ -77,7 +77,7 @@ def sibling_groups(trees: Sequence[Dependents]) -> Groups:
 def _batches(sets: Sequence[Units]) -> list[list[int]]:
     batches: list[list[int]] = []
     for index in sorted(range(len(sets)), key=lambda index: len(sets[index])):
-        if not batches or (len(batches[-1]) + 1) * len(sets[index]) > _UNITS_A_BATCH:
+        if not batches or (len(batches[-1]) + 1) * len(sets[index]) > _UNITS_PER_BATCH:
             batches.append([])
         batches[-1].append(index)
     return batches

@@ -23,7 +23,7 @@ SEARCHED_DROPOUTS = (0.0, 0.05, 0.15, 0.3)
 SEARCH_DOCUMENTS = 15_000
 _STANDARDISING_DOCUMENTS = 2_000
 # Batches are cut from pools of this many, sorted by length: little padding, and still random.
-_BATCHES_A_POOL = 8
+_BATCHES_PER_POOL = 8
 
 
 def train(
@@ -32,7 +32,7 @@ def train(
     development: Sequence[Document],
     checkpoint: Checkpoint | None = None,
 ) -> Curve:
-    """Train in place, ending with the weights of the best epoch. Losses are in nats a unit."""
+    """Train in place, ending with the weights of the best epoch. Losses are in nats per unit."""
     config = model.config
     model.prepare([text for document in (*documents, *development) for text in document.edus])
     if not config.fine_tune:
@@ -130,8 +130,8 @@ def batches_by_length(
 ) -> list[list[Document]]:
     shuffled = shuffler.sample(list(documents), len(documents))
     batches = []
-    for start in range(0, len(shuffled), size * _BATCHES_A_POOL):
-        pool = sorted(shuffled[start : start + size * _BATCHES_A_POOL], key=len)
+    for start in range(0, len(shuffled), size * _BATCHES_PER_POOL):
+        pool = sorted(shuffled[start : start + size * _BATCHES_PER_POOL], key=len)
         batches += [pool[first : first + size] for first in range(0, len(pool), size)]
     shuffler.shuffle(batches)
     return batches

@@ -15,7 +15,7 @@ from filelock import BaseFileLock, Timeout
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.locations import cache_folder
-from discourse_nlg.study.grid import Job
+from discourse_nlg.study.grids.expansion import Job
 from discourse_nlg.study.running import Outcome
 from discourse_nlg.study.store import Run, Store
 

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.study.grid import Job
-from discourse_nlg.study.realisation_runs import RealisationJob
+from discourse_nlg.study.grids.expansion import Job
+from discourse_nlg.study.jobs.realisation import RealisationJob
 
 # A checkpoint holds the weights, the best weights and Adam's two moments, and the old one stays
 # until the new one is whole.

@@ -7,11 +7,13 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.study import pipeline_runs, realisation_runs
-from discourse_nlg.study.pipeline_runs import PipelineJob
-from discourse_nlg.study.realisation_runs import RealisationJob
+from discourse_nlg.study.jobs import pipeline as pipeline_runs
+from discourse_nlg.study.jobs import realisation as realisation_runs
+from discourse_nlg.study.jobs.base import BaseJob
+from discourse_nlg.study.jobs.pipeline import PipelineJob
+from discourse_nlg.study.jobs.realisation import RealisationJob
+from discourse_nlg.study.jobs.structuring import StructuringJob
 from discourse_nlg.study.store import Record, Run, RunKey, Store
-from discourse_nlg.study.structuring_runs import StructuringJob
 
 
 def run_folders(store: Store) -> list[Path]:
@@ -33,7 +35,7 @@ def rescored(run: Run) -> Run:
     return replace(run, scores=scores, items=items)
 
 
-def _job(key: RunKey) -> RealisationJob | StructuringJob | PipelineJob:
+def _job(key: RunKey) -> BaseJob:
     def realiser(config: Record) -> RealisationJob:
         return RealisationJob(key.profile, load_corpus(key.corpus), RealisationConfig(**config))
 

@@ -10,7 +10,7 @@ from datetime import timedelta
 from filelock import Timeout
 
 from discourse_nlg.common.errors import UserError, notice
-from discourse_nlg.study.grid import Job
+from discourse_nlg.study.grids.expansion import Job
 from discourse_nlg.study.store import Store
 
 
@@ -67,7 +67,7 @@ def clear_leftovers(jobs: Sequence[Job], store: Store) -> None:
             shutil.rmtree(store.work_folder(job.key), ignore_errors=True)
 
 
-def follow(outcomes: Iterator[Outcome], total: int) -> None:
+def report_progress(outcomes: Iterator[Outcome], total: int) -> None:
     """Report each run as it ends, and all failures once the rest have run."""
     started, failures = time.monotonic(), []
     for done, outcome in enumerate(outcomes, 1):

@@ -24,7 +24,7 @@ def read_rsd(path: Path) -> list[Document]:
         is_header = not texts and cells[0].lower() == "id"
         if not any(cells) or line.startswith("#") or is_header:
             continue
-        with blamed(path, number):
+        with errors_located(path, number):
             if len(cells) < _RSD_COLUMNS:
                 raise ValueError(
                     f"needs at least {_RSD_COLUMNS} columns with tabs between, but has "
@@ -36,14 +36,14 @@ def read_rsd(path: Path) -> list[Document]:
                 raise ValueError(f"the head {cells[_RSD_HEAD_COLUMN][:30]!r} is not a number")
             texts.append(cells[1])
             heads.append(int(cells[_RSD_HEAD_COLUMN]))
-    with blamed(path):
+    with errors_located(path):
         return [_document(path.stem, texts, heads)]
 
 
 def read_scidtb(path: Path) -> list[Document]:
     record = _parse(read_text(path, MAX_TREE_BYTES), path, first_line=1)
-    with blamed(path):
-        entries = listed(record, "root", dict)
+    with errors_located(path):
+        entries = typed_list(record, "root", dict)
         units = [entry for entry in entries if entry.get("id") != 0]
         for number, unit in enumerate(units, 1):
             if unit.get("id") != number:
@@ -58,8 +58,8 @@ def read_scidtb(path: Path) -> list[Document]:
 def read_jsonl(path: Path) -> list[Document]:
     documents = []
     for number, name, record in json_records(path):
-        with blamed(path, number):
-            texts, heads = listed(record, "edus", str), listed(record, "heads", int)
+        with errors_located(path, number):
+            texts, heads = typed_list(record, "edus", str), typed_list(record, "heads", int)
             documents.append(_document(name, texts, heads))
     return documents
 
@@ -76,7 +76,7 @@ def json_records(path: Path) -> Iterator[tuple[int, str, dict[str, Any]]]:
         if not line.strip():
             continue
         record = _parse(line, path, number)
-        with blamed(path, number):
+        with errors_located(path, number):
             if type(record.get("id")) not in (str, int):
                 raise ValueError("needs an 'id', as text or a whole number")
             name = str(record["id"]).encode().decode()  # Refuses half a surrogate pair.
@@ -87,7 +87,7 @@ def json_records(path: Path) -> Iterator[tuple[int, str, dict[str, Any]]]:
         raise UserError(f"{path}: holds no documents")
 
 
-def listed(record: dict[str, Any], key: str, kind: type) -> list[Any]:
+def typed_list(record: dict[str, Any], key: str, kind: type) -> list[Any]:
     values = record.get(key)
     if not isinstance(values, list) or any(type(value) is not kind for value in values):
         noun = {int: "whole numbers", str: "texts", dict: "objects"}[kind]
@@ -96,7 +96,7 @@ def listed(record: dict[str, Any], key: str, kind: type) -> list[Any]:
 
 
 @contextmanager
-def blamed(path: Path, line: int | None = None) -> Iterator[None]:
+def errors_located(path: Path, line: int | None = None) -> Iterator[None]:
     """Turn a ValueError into a message that names the file and line."""
     try:
         yield

@@ -1,0 +1,165 @@
+"""Auditing the metrics on the published corpus and its authors' ten T5-large outputs.
+
+``python -m discourse_nlg.analysis.audit`` rewrites the figures in ``results/audit``. They hold
+counts, line numbers and labels, and no text of the corpus or of the outputs.
+"""
+
+import json
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.common.progress import progress
+from discourse_nlg.common.textfiles import read_lines
+from discourse_nlg.realisation.evaluation import planted
+from discourse_nlg.realisation.evaluation.facts.checker import check
+from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores, score_outputs
+from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.published import published_corpus, released_outputs
+from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.study.store import Record
+
+AUDIT_FOLDER = STORED_RESULTS / "audit"
+#: The paper's four metrics. RHO is the sum of the three other counts in METRICS.
+PAPER_ALARMS = ("relation_errors", "rho", "lexical_hallucinations", "mistaken_identity")
+EDITS = {
+    "foreseen": planted.FORESEEN_ERRORS,
+    "later": planted.LATER_ERRORS,
+    "harmless": planted.HARMLESS_EDITS,
+}
+
+
+def paper_flags(row: Record) -> bool:
+    """Whether any of the paper's metrics objects to an item."""
+    return any(row[metric] for metric in PAPER_ALARMS)
+
+
+def audit_references(items: Sequence[Item]) -> Record:
+    """The references that the fact checker flags, as they are and lower-cased."""
+    flagged = [
+        {"line": line, "kinds": sorted({fault.kind.value for fault in faults})}
+        for line, item in enumerate(items, 1)
+        if (faults := check(item.plan, item.text or ""))
+    ]
+    lower_cased = sum(bool(check(item.plan, (item.text or "").lower())) for item in items)
+    return {"items": len(items), "flagged_lower_cased": lower_cased, "flagged": flagged}
+
+
+def audit_edits(items: Sequence[Item], corpus: Corpus) -> list[Record]:
+    """For each kind of edit, how many texts it changed and how many each metric flags."""
+    # A reference that is flagged already would make any planted error look caught.
+    items = [item for item in items if not check(item.plan, item.text or "")]
+    counts = []
+    for group, edits in EDITS.items():
+        for kind, edit in edits.items():
+            if edited := planted.apply_edit(edit, items):
+                changed, texts = zip(*edited, strict=True)
+                rows = score_outputs(changed, texts, corpus.lexicon, corpus.vocabulary).per_item
+                flags = {m: sum(bool(r[m]) for r in rows) for m in (*PAPER_ALARMS, "faulty_items")}
+                flags["any_paper_metric"] = sum(map(paper_flags, rows))
+                counts.append({"kind": kind, "group": group, "texts": len(rows), **flags})
+    return counts
+
+
+def released_texts() -> dict[str, list[str]]:
+    """The ten outputs, by their short names: "1hyp" to "5hyp" and "F1hyp" to "F5hyp"."""
+    return {
+        path.name.partition(".")[0]: [bare_text(line) for line in read_lines(path)]
+        for path in released_outputs()
+    }
+
+
+def packed(scores: Scores) -> Record:
+    """Only the counts that are not zero, by line, and only the kinds of the faults."""
+    rows = dict(enumerate(scores.per_item, 1))
+    counts = {m: {line: row[m] for line, row in rows.items() if row[m]} for m in METRICS}
+    kinds = {line: [fault["kind"] for fault in row["faults"]] for line, row in rows.items()}
+    return {"items": len(rows), **counts, "faults": {n: each for n, each in kinds.items() if each}}
+
+
+def unpacked(record: Record) -> Scores:
+    """The scores that ``packed`` stored, once they have been through JSON."""
+    return Scores(
+        [
+            {metric: record[metric].get(line, 0) for metric in METRICS}
+            | {"faults": [{"kind": kind} for kind in record["faults"].get(line, [])]}
+            for line in map(str, range(1, record["items"] + 1))
+        ]
+    )
+
+
+def draw_sample(seed: int, size: int = 100) -> list[tuple[str, int]]:
+    """Files and lines of ``size`` flagged and ``size`` passed outputs, shuffled together.
+
+    All of them differ from their references.
+    """
+    pools: dict[bool, list[tuple[str, int]]] = {True: [], False: []}
+    for name, texts in sorted(released_texts().items()):
+        for line, (item, text) in enumerate(
+            zip(published_corpus().standard, texts, strict=True), 1
+        ):
+            if text != item.text:
+                pools[bool(check(item.plan, text))].append((name, line))
+    rng = random.Random(seed)
+    return rng.sample(
+        [each for pool in pools.values() for each in rng.sample(pool, size)], 2 * size
+    )
+
+
+def audit_figures(name: str, folder: Path = AUDIT_FOLDER) -> Any:
+    return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def _write_figures(name: str, figures: list[Record], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = ",\n".join(map(json.dumps, figures))  # One record a line, for readable diffs.
+    (folder / f"{name}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+
+
+def write_audit(folder: Path) -> None:
+    corpus = published_corpus()
+    references = [
+        {"split": name, **audit_references(corpus.splits[name])}
+        for name in ("standard", "challenge", "validation", "train")
+    ]
+    _write_figures("references", references, folder)
+
+    edits = audit_edits(corpus.standard, corpus)
+    _write_figures("edits", edits, folder)
+    # A kind's first result is never replaced, so mending the checker cannot flatter it.
+    first = audit_figures("first_try", folder) if (folder / "first_try.json").exists() else []
+    tried = {row["kind"] for row in first}
+    first += [
+        {key: row[key] for key in ("kind", "texts", "faulty_items")}
+        for row in edits
+        if row["group"] == "later" and row["kind"] not in tried
+    ]
+    _write_figures("first_try", first, folder)
+
+    outputs = []
+    for name, texts in progress(sorted(released_texts().items()), "Scoring"):
+        scores = score_outputs(corpus.standard, texts, corpus.lexicon, corpus.vocabulary)
+        outputs.append({"file": name, **packed(scores)})
+    _write_figures("outputs", outputs, folder)
+
+
+@click.command()
+@click.option(
+    "--sample", type=int, metavar="SEED", help="Print a sample to label, and no verdicts."
+)
+def main(sample: int | None) -> None:
+    if sample is None:
+        write_audit(AUDIT_FOLDER)
+        return
+    texts = released_texts()
+    for name, line in draw_sample(sample):
+        click.echo(f"{name} {line}\n{published_corpus().standard[line - 1].plan}")
+        click.echo(f"{texts[name][line - 1]}\n")
+
+
+if __name__ == "__main__":
+    main()

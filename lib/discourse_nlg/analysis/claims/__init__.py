@@ -1,0 +1,1 @@
+"""Each paper's claims, with the measurement that tests each one."""

@@ -1,0 +1,135 @@
+"""The claims of the first paper's sections 5 and 6, each with the one measurement that tests it."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from discourse_nlg.analysis.results import (
+    BOTH,
+    CHALLENGE,
+    Place,
+    RealisationResults,
+    error_rate,
+)
+from discourse_nlg.analysis.verdicts import Kind, PairedDifference, seed_means
+
+#: Errors per 100 items: half the difference that relations make in the authors' released outputs.
+REALISATION_MARGIN = 1.0
+#: The largest portion at which the paper finds relations to matter.
+LIMITED = 20
+
+WITHOUT_RELATIONS = {"rststruct": "factstruct", "rstt2t": "factt2t"}
+_AS_TREE = {"rstt2t": "rststruct", "factt2t": "factstruct"}
+
+#: From a run, and all the runs that there are, to the one that it is said to beat, if any.
+Rival = Callable[[Place, Collection[Place]], Place | None]
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    metric: str
+    rival: Rival
+    kind: Kind = "better"
+    test_sets: tuple[str, ...] = BOTH
+    #: The controls that the favoured run and its rival come from. "" is the grid itself.
+    controls: tuple[str, str] = ("", "")
+
+
+def _other_variant(rivals: dict[str, str], among: Callable[[Place], bool]) -> Rival:
+    return lambda place, _: (
+        place._replace(variant=rivals[place.variant])
+        if place.variant in rivals and among(place)
+        else None
+    )
+
+
+def _fewer_shots(more: str, fewer: str) -> Rival:
+    return lambda place, _: place._replace(shots=fewer) if place.shots == more else None
+
+
+def _least_data(place: Place, _: Collection[Place]) -> Place | None:
+    """Under the cpu profile these two train on as many rows, so only the data differs."""
+    return place._replace(portion=1) if place[1:3] == ("few", LIMITED) else None
+
+
+def _is_limited(place: Place) -> bool:
+    return place.shots == "few" and place.portion <= LIMITED
+
+
+CLAIMS = (
+    Claim(
+        "With limited data, relations in the input help",
+        "relation_errors",
+        _other_variant(WITHOUT_RELATIONS, _is_limited),
+    ),
+    Claim(
+        "With flat input, they help with the content too",
+        "rho",
+        _other_variant({"rstt2t": "factt2t"}, _is_limited),
+    ),
+    Claim(
+        "With all the data, they make no difference",
+        "relation_errors",
+        _other_variant(WITHOUT_RELATIONS, lambda place: place.portion == 100),
+        "level",
+    ),
+    Claim(
+        "Short of all the data, flat input beats trees",
+        "faulty_items",
+        _other_variant(_AS_TREE, lambda place: place.shots == "few" and place.portion < 100),
+    ),
+    Claim("More data gives better texts", "faulty_items", _least_data),
+    Claim(
+        "Three examples of a construction beat none",
+        "relation_errors",
+        _fewer_shots("few", "zero"),
+        test_sets=CHALLENGE,
+    ),
+    Claim(
+        "Ten examples swap fewer roles than three",
+        "mistaken_identity",
+        _fewer_shots("ten", "few"),
+        test_sets=CHALLENGE,
+    ),
+)
+
+#: Our own questions about those results, under the same rule.
+FOLLOW_UPS = (
+    Claim(
+        "Trees do better when their labels start from words",
+        "faulty_items",
+        lambda place, _: place,
+        controls=("words", ""),
+    ),
+    Claim(
+        "Flat input beats those trees too",
+        "faulty_items",
+        _other_variant(_AS_TREE, _is_limited),
+        controls=("", "words"),
+    ),
+    Claim(
+        "Three examples beat other rows as short",
+        "relation_errors",
+        _fewer_shots("few", "short"),
+        test_sets=CHALLENGE,
+    ),
+)
+
+
+def differences(claim: Claim, results: RealisationResults) -> list[float]:
+    """For each seed, how many fewer errors per 100 items the runs that ``claim`` favours make.
+
+    Two of the runs in ``results`` are paired only if they were computed in the same precision.
+    """
+    runs, rivals = (
+        results.controls.get(name, {}) if name else results.runs for name in claim.controls
+    )
+    pairs = []
+    for place, run in runs.items():
+        rival = claim.rival(place, rivals)
+        if rival and rival in rivals and rivals[rival].precision == run.precision:
+            own, other = (
+                error_rate(r, claim.metric, claim.test_sets) for r in (run, rivals[rival])
+            )
+            pairs.append(PairedDifference(place[:3], place.seed, other - own))
+    return seed_means(pairs)

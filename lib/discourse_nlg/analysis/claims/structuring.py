@@ -1,0 +1,79 @@
+"""The claims of the second paper's section 5, each with the one measurement that tests it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from discourse_nlg.analysis.verdicts import Kind, PairedDifference, seed_means
+from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.study.store import Run
+
+#: In points. The paper's smallest difference on Blocked τ among these claims is as large.
+STRUCTURING_MARGIN = 2.0
+#: A smaller test set is left out. SciDTB's long one has a single document.
+LEAST_DOCUMENTS = 10
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    metric: str
+    #: The system said to be ahead, and its rival. None is each trained system against itself, on
+    #: a larger training set and on a smaller.
+    systems: tuple[str, str] | None
+    kind: Kind = "better"
+    test_set: str = "test_short"
+
+
+CLAIMS = (
+    Claim("DepStructurer beats the pointer network", "blocked_tau", ("depstructurer", "pointer")),
+    Claim(
+        "It does so on long documents",
+        "blocked_tau",
+        ("depstructurer", "pointer"),
+        test_set="test_long",
+    ),
+    Claim("By Kendall's τ the two are level", "tau", ("depstructurer", "pointer"), "level"),
+    Claim("TI+LMD beats the pointer network", "blocked_tau", ("ti_lmd", "pointer")),
+    Claim("More training data helps", "blocked_tau", None),
+    Claim("Learned trees beat unsupervised ones", "uas", ("depstructurer", "uti")),
+    Claim("Even an unsupervised tree beats none", "blocked_tau", ("uti", "lmd")),
+)
+
+
+def differences(claim: Claim, runs: Iterable[Run]) -> list[float]:
+    """For each seed of ``runs``, by how many points the system that ``claim`` favours is ahead."""
+    usable = [run for run in runs if len(run.items.get(claim.test_set, ())) >= LEAST_DOCUMENTS]
+    found = []
+    for pair in _pairs(claim, usable):
+        a, b = ({row["id"]: row[claim.metric] for row in r.items[claim.test_set]} for r in pair)
+        gap = fmean(a[document] - b[document] for document in a if document in b)
+        key = pair[0].key
+        cell = key.corpus, key.config["system"], key.config["train_share"]
+        found.append(PairedDifference(cell, key.config["seed"], gap))
+    return seed_means(found)
+
+
+def _pairs(claim: Claim, runs: Sequence[Run]) -> Iterator[tuple[Run, Run]]:
+    """Runs pair within a treebank and a seed, and share all but what the claim is about.
+
+    An untrained rival has no training to vary, so its first seed serves for every seed.
+    """
+    for a in runs:
+        for b in runs:
+            first, second = a.key.config, b.key.config
+            trained = _is_trained(a) and _is_trained(b)
+            seed = first["seed"] if _is_trained(a) == _is_trained(b) else 1
+            if a.key.corpus != b.key.corpus or second["seed"] != seed:
+                continue
+            systems = (first["system"], second["system"])
+            shares = (first["train_share"], second["train_share"])
+            if claim.systems is None:
+                if trained and systems[0] == systems[1] and shares[0] > shares[1]:
+                    yield a, b
+            elif systems == claim.systems and (not trained or shares[0] == shares[1]):
+                yield a, b
+
+
+def _is_trained(run: Run) -> bool:
+    return REGISTRY[run.key.config["system"]].trained

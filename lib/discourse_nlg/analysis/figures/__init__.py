@@ -1,0 +1,1 @@
+"""Stored counts of the corpora and treebanks, and the papers' published figures."""

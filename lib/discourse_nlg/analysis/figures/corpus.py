@@ -1,0 +1,58 @@
+"""Counts that describe a corpus. Run as a module, it stores those of the published one."""
+
+import json
+from collections.abc import Sequence
+
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.plans import COMPARISONS
+from discourse_nlg.realisation.published import delexicalised_split, published_relexicaliser
+from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.study.store import Record
+
+STORED = STORED_RESULTS / "methodius_corpus.json"
+TABLE_SPLITS = ("train", "validation", "challenge", "standard")
+
+
+def describe_corpus(corpus: Corpus) -> dict[str, Record]:
+    """For each split: the columns of the paper's Table 1, and its overlap with training."""
+    trained_on = {item.plan for item in corpus.train}
+    return {
+        name: _counts(corpus.splits[name])
+        | {"plan_in_training": sum(item.plan in trained_on for item in corpus.splits[name])}
+        for name in TABLE_SPLITS
+    }
+
+
+def published_figures() -> Record:
+    corpus, relexicaliser = load_corpus("published"), published_relexicaliser()
+    rebuilt = {}
+    for name in ("standard", "challenge", "validation"):
+        ours = {relexicaliser.item(item) for item in delexicalised_split(name)}
+        plans, theirs = {item.plan for item in ours}, corpus.splits[name]
+        rebuilt[name] = {
+            "rows": len(theirs),
+            "same_plan": sum(item.plan in plans for item in theirs),
+            "same_plan_and_text": sum(item in ours for item in theirs),
+        }
+    return {"splits": describe_corpus(corpus), "relexicalisation": rebuilt}
+
+
+def corpus_figures() -> Record:
+    return json.loads(STORED.read_text())
+
+
+def _counts(items: Sequence[Item]) -> Record:
+    relations = [{relation.name for relation in item.plan.comparisons} for item in items]
+    return {
+        "rows": len(items),
+        "mean_tokens": round(sum(len(str(item).split()) for item in items) / len(items)),
+        **{name: sum(name in found for found in relations) for name in COMPARISONS},
+        "distinct_plans": len({item.plan for item in items}),
+        "open_with_comparison": sum(item.plan.opens_with_comparison for item in items),
+    }
+
+
+if __name__ == "__main__":
+    STORED.write_text(json.dumps(published_figures(), indent=1) + "\n")

@@ -1,0 +1,90 @@
+"""The stored Part I runs that may share a table, by their place in the paper's grid."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config
+from discourse_nlg.study.jobs.realisation import TASK
+from discourse_nlg.study.store import Run, RunKey, Store, digest
+
+STANDARD, CHALLENGE = ("standard",), ("challenge",)
+BOTH = STANDARD + CHALLENGE
+
+
+class Place(NamedTuple):
+    variant: str
+    shots: str
+    portion: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class RealisationResults:
+    profile: str
+    runs: Mapping[Place, Run]
+    left_out: int = 0  # The profile's runs of another model, corpus or setting.
+    #: By a name in ``CONTROLS``, the runs that differ from ``runs`` in just its settings.
+    controls: Mapping[str, Mapping[Place, Run]] = field(default_factory=dict)
+
+    @property
+    def all_runs(self) -> list[Run]:
+        """The runs of the grid and of its controls."""
+        return [run for runs in (self.runs, *self.controls.values()) for run in runs.values()]
+
+    def seeds(self, variant: str, shots: str, portion: float) -> dict[int, Run]:
+        here = (place for place in sorted(self.runs) if place[:3] == (variant, shots, portion))
+        return {place.seed: self.runs[place] for place in here}
+
+    @property
+    def caption(self) -> str:
+        """The model and the corpus, and any setting that is not the profile's."""
+        if not self.runs:
+            return f"{self.profile} profile"
+        key, own = next(iter(self.runs.values())).key, asdict(realisation_config(self.profile))
+        changed = [
+            f", {name} = {value}"
+            for name, value in key.config.items()
+            if name not in (*Place._fields, "model") and value != own.get(name)
+        ]
+        return f"{key.config['model']}, {key.corpus} corpus, {self.profile} profile" + "".join(
+            changed
+        )
+
+
+def realisation_results(store: Store, profile: str) -> RealisationResults:
+    """The largest set of the profile's runs that differ in nothing but their place in the grid."""
+    groups: dict[str, dict[Place, Run]] = {}
+    for run in store.runs(TASK):
+        if run.key.profile == profile:
+            place = Place(*(run.key.config[name] for name in Place._fields))
+            groups.setdefault(_group_of(run.key), {})[place] = run
+    if not groups:
+        return RealisationResults(profile, {})
+    largest = max(groups.values(), key=len)
+    key = next(iter(largest.values())).key
+    others = {group: runs for group, runs in groups.items() if runs is not largest}
+    controls = {name: others.pop(_group_of(key, **CONTROLS[name]), {}) for name in CONTROLS}
+    return RealisationResults(profile, largest, sum(map(len, others.values())), controls)
+
+
+def _group_of(key: RunKey, **changes: object) -> str:
+    """A hash of all about a run except its place."""
+    settings = asdict(RealisationConfig()) | key.config | changes | dict.fromkeys(Place._fields)
+    # A user's training file is summed after sampling, so its checksum varies with the place.
+    data = key.data | ({"train": ""} if settings["train_file"] else {})
+    return digest([key.corpus, data, key.recipe, settings])
+
+
+def errors(runs: Sequence[Run], metric: str, sets: Sequence[str]) -> NDArray[np.int64]:
+    """[runs, items], as the tests of significance take them."""
+    return np.array([[row[metric] for name in sets for row in run.items[name]] for run in runs])
+
+
+def error_rate(run: Run, metric: str, sets: Sequence[str]) -> float:
+    """Errors per 100 items."""
+    return 100 * float(errors([run], metric, sets).mean())

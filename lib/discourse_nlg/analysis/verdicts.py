@@ -1,0 +1,105 @@
+"""The one rule by which paired runs give a verdict on a claim. The seed is the unit of evidence.
+
+The test is the exact sign-flip permutation test of the mean difference, which stays exact when
+differences are tied or zero. Flipping the signs of some differences raises their sum just when the
+mean of those is below zero. So the means of all subsets give both the p-value and, in sorted
+order, the confidence interval.
+"""
+
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discourse_nlg.scoring.significance import Interval
+
+LEVEL = 0.05
+#: With fewer, even differences that all have one sign are too likely to arise by chance.
+MIN_SEEDS = math.floor(math.log2(2 / LEVEL)) + 1
+_MAX_ENUMERATED = 20  # Of more differences, a seeded sample of the subsets is taken.
+
+Verdict = Literal["holds", "does not hold", "undecided"]
+#: "better": the mean difference is above zero. "level": it is within the margin of zero.
+Kind = Literal["better", "level"]
+
+
+class PairedDifference(NamedTuple):
+    """How much better one run is than its rival. ``cell`` is all about them except the seed."""
+
+    cell: Hashable
+    seed: int
+    difference: float
+
+
+def seed_means(pairs: Iterable[PairedDifference]) -> list[float]:
+    """Return each seed's mean difference over ``pairs``, in order of seed.
+
+    Every seed must be averaged over the same cells. These are the cells with enough seeds for a
+    verdict or, if there is none, those with the most.
+    """
+    cells: dict[Hashable, dict[int, float]] = {}
+    for pair in pairs:
+        cells.setdefault(pair.cell, {})[pair.seed] = pair.difference
+    if not cells:
+        return []
+    needed = min(MIN_SEEDS, max(map(len, cells.values())))
+    used = [cell for cell in cells.values() if len(cell) >= needed]
+    seeds = sorted(set.intersection(*map(set, used)))
+    # Rounded, so that differences which cancel give exactly zero.
+    return [round(fmean(cell[seed] for cell in used), 9) for seed in seeds]
+
+
+def verdict(kind: Kind, differences: Sequence[float], margin: float) -> Verdict:
+    """Return whether a claim of this ``kind`` holds, given its ``differences``, one for each seed.
+
+    "Better" holds if the confidence interval is above zero, and fails if it is below ``margin``,
+    the least difference that would matter. "Level" holds if the interval lies within the margin on
+    both sides, and fails if it lies wholly beyond it.
+    """
+    low, high = confidence_interval(differences)
+    if kind == "better":
+        return "holds" if low > 0 else "does not hold" if high < margin else "undecided"
+    if -margin < low and high < margin:
+        return "holds"
+    return "does not hold" if low > margin or high < -margin else "undecided"
+
+
+def confidence_interval(differences: Sequence[float]) -> Interval:
+    """Return the true means of ``differences`` that the test does not reject at ``LEVEL``.
+
+    With fewer than ``MIN_SEEDS`` differences it rejects none, and the interval is infinite.
+    """
+    means = np.sort(_subset_means(differences))
+    rank = math.ceil(LEVEL / 2 * (len(means) + 1)) - 1
+    if not rank:
+        return Interval(-math.inf, math.inf)
+    return Interval(float(means[rank - 1]), float(means[-rank]))
+
+
+def sign_flip_p(differences: Sequence[float]) -> float:
+    """Return the share of all ways of signing ``differences`` whose sum is at least as high."""
+    means = _subset_means(differences)
+    return (1 + int((means <= 0).sum())) / (1 + len(means))
+
+
+def p_above(differences: Sequence[float]) -> float:
+    """Return the one-sided p-value of Wilcoxon's signed-rank test, exact with ties and zeros."""
+    from scipy.stats import rankdata  # Slow to import, and no verdict needs it.
+
+    nonzero = [difference for difference in differences if difference]
+    return sign_flip_p(np.copysign(rankdata(np.abs(nonzero)), nonzero).tolist())
+
+
+def _subset_means(values: Sequence[float]) -> NDArray[np.float64]:
+    """The mean of each subset but the empty one."""
+    subsets = np.arange(2 ** min(len(values), _MAX_ENUMERATED))
+    sums, sizes, random = np.zeros(len(subsets)), np.zeros(len(subsets)), np.random.default_rng(0)
+    for bit, value in enumerate(values):
+        enumerated = len(values) <= _MAX_ENUMERATED
+        member = subsets >> bit & 1 if enumerated else random.integers(2, size=len(subsets))
+        sums += member * value
+        sizes += member
+    return (sums[sizes > 0] / sizes[sizes > 0]).round(9)

@@ -1,0 +1,1 @@
+"""The functions of the public front, which the commands call."""

@@ -1,0 +1,184 @@
+"""Part I's functions. Each imports its work when it is called, so that none waits for another's."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from discourse_nlg.api.paths import PathLike, optional_path, path_list
+from discourse_nlg.common import settings
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.config import VARIANTS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMS = ("relexicalised", *VARIANTS, "jsonl")
+
+
+def score(
+    corpus: PathLike,
+    *outputs: PathLike,
+    lexicon: PathLike | None = None,
+    vocabulary: PathLike | None = None,
+    per_item: PathLike | None = None,
+    html: PathLike | None = None,
+) -> "pd.DataFrame":
+    """Score generated texts with the first paper's metrics and the fact checker.
+
+    Args:
+        corpus: A file with a plan and a reference text in each row, or plans alone.
+        outputs: Files with one text for each of those rows, or folders of stored runs.
+        lexicon: Terminals and their phrases, for RHO. By default, those of the rows' corpus.
+        vocabulary: A corpus whose texts hold every known word. By default, the rows' corpus.
+        per_item: Where to write each item's scores and faults, as CSV.
+        html: Where to write a page with the faults highlighted.
+
+    Returns:
+        A row for each of ``outputs``, with ``file``, ``items`` and each metric's total. A metric
+        that does not apply is missing. ``attrs["signature"]`` names the lexicon and vocabulary.
+
+    >>> import discourse_nlg as dn
+    >>> dn.score("test.tsv", "mine.txt", "theirs.txt")[["file", "items", "faulty_items"]]
+             file  items  faulty_items
+    0    mine.txt      4             0
+    1  theirs.txt      4             1
+    """
+    from discourse_nlg.plots.faults import fault_report
+    from discourse_nlg.scoring.files import score_files
+    from discourse_nlg.scoring.tables import totals_frame, write_per_item
+
+    paths = [path for each in outputs for path in path_list(each)]
+    resources = optional_path(lexicon), optional_path(vocabulary)
+    taken = {path.resolve() for path in (Path(corpus), *paths, *resources) if path}
+    for path in map(Path, filter(None, (per_item, html))):
+        if path.resolve() in taken:
+            raise UserError(f"{path} is given twice, and would be overwritten")
+        taken.add(path.resolve())
+    scoring = score_files(Path(corpus), paths, *resources)
+    if per_item:
+        write_per_item(scoring, Path(per_item))
+    if html:
+        Path(html).write_text(fault_report(scoring), encoding="utf-8")
+    return totals_frame(scoring)
+
+
+def compare(
+    corpus: PathLike,
+    a: PathLike | Iterable[PathLike],
+    b: PathLike | Iterable[PathLike],
+    *,
+    lexicon: PathLike | None = None,
+    vocabulary: PathLike | None = None,
+    paired: bool | None = None,
+) -> "pd.DataFrame":
+    """Test whether two systems differ, given one or more runs of each.
+
+    Args:
+        corpus: As for ``score``.
+        a: The first system's output files or stored runs.
+        b: The second system's.
+        lexicon: As for ``score``.
+        vocabulary: As for ``score``.
+        paired: Whether the runs pair up in the order given. By default, stored runs pair by seed.
+
+    Returns:
+        A row for each metric that applies, with the systems' means, the p-values over items and
+        over runs, their Holm corrections, and a 95% interval for A minus B.
+
+    >>> import discourse_nlg as dn
+    >>> tests = dn.compare("test.tsv", ["mine.txt"], ["theirs.txt"])
+    >>> tests.loc[["faulty_items"], ["mean_a", "mean_b", "p_runs"]]
+                  mean_a  mean_b  p_runs
+    faulty_items     0.0     1.0     1.0
+    """
+    import pandas as pd
+
+    from discourse_nlg.scoring.comparison import check_run_counts, compare_files
+    from discourse_nlg.scoring.files import score_files
+
+    first, second = path_list(a), path_list(b)
+    check_run_counts(len(first), len(second), paired)
+    resources = optional_path(lexicon), optional_path(vocabulary)
+    files = score_files(Path(corpus), first + second, *resources).files
+    tests = compare_files(files[: len(first)], files[len(first) :], paired)
+    return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
+
+
+def realise(
+    model: PathLike, plans: PathLike, planner: PathLike | None = None, **overrides: object
+) -> list[str]:
+    """Write a text for each plan, or line of bare facts, in a file.
+
+    Args:
+        model: The folder of a fine-tuned T5.
+        plans: The file.
+        planner: The folder of a structurer, which arranges bare facts into plans.
+        overrides: Settings in place of the model's own, such as ``beam`` or ``max_output_tokens``.
+
+    Returns:
+        The texts, in the order of the plans.
+
+    >>> import discourse_nlg as dn
+    >>> len(dn.realise("models/realiser", "test.tsv", beam=2))
+    4
+    """
+    from discourse_nlg.pipeline.users_plans import realise_file
+
+    return realise_file(Path(model), Path(plans), optional_path(planner), **overrides)
+
+
+def convert(
+    path: PathLike, to: str, *, rule: str = "hirao", erase: str = "comparisons"
+) -> list[str]:
+    """Put a corpus file into another form, or discourse trees into JSON Lines.
+
+    Args:
+        path: A corpus file or, for "jsonl", a tree file or a folder of them.
+        to: "relexicalised", "rststruct", "factstruct", "rstt2t", "factt2t" or "jsonl".
+        rule: For "jsonl", how constituents become dependencies: "hirao" or "li".
+        erase: For "factstruct", the relations to remove: "comparisons" or "all".
+
+    Returns:
+        The lines of the converted file.
+
+    >>> import discourse_nlg as dn
+    >>> dn.convert("jug.txt", to="rstt2t")
+    ['this jug is a jug. this jug is made of tin.']
+    """
+    form = settings.convert("to", to, Literal[FORMS])
+    if form == "jsonl":
+        from discourse_nlg.api.trees import read_gold
+        from discourse_nlg.structuring.readers.dependencies import to_json_line
+
+        return [to_json_line(document) for document in read_gold(path, rule)]
+    from discourse_nlg.study.export import converted_rows
+
+    erase = settings.convert("erase", erase, Literal["comparisons", "all"])
+    return converted_rows(Path(path), form, erase)
+
+
+def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.DataFrame":
+    """Write the exact inputs and texts of one run, for training another system on them.
+
+    Args:
+        folder: Where to write. No file that differs is overwritten.
+        corpus: "published", "builtin", or "auto" for the first that can be had.
+        parameters: Part I's settings, such as ``variant``, ``portion``, ``shots`` and ``seed``.
+
+    Returns:
+        A row for each split, with its ``file``, its number of ``rows`` and its ``corpus``.
+
+    >>> import discourse_nlg as dn
+    >>> dn.export("data", "builtin", portion=1).index.tolist()
+    ['train', 'valid', 'standard', 'challenge']
+    """
+    import pandas as pd
+
+    from discourse_nlg.realisation.corpus import load_corpus
+    from discourse_nlg.study.export import export as write_splits
+    from discourse_nlg.study.grids.realisation import realisation_config
+
+    config, loaded = realisation_config("paper", **parameters), load_corpus(corpus)
+    rows = write_splits(Path(folder), loaded, config)
+    files = [str(Path(folder, f"{name}.tsv")) for name in rows]
+    return pd.DataFrame({"file": files, "rows": rows.values(), "corpus": loaded.name}, list(rows))

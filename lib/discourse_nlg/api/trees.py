@@ -1,0 +1,66 @@
+"""Part II's functions."""
+
+from pathlib import Path
+from typing import Any
+
+from discourse_nlg.api.paths import PathLike
+from discourse_nlg.common.settings import convert
+from discourse_nlg.structuring.clauses import read_sets
+from discourse_nlg.structuring.config import Rule
+from discourse_nlg.structuring.documents import Document
+from discourse_nlg.structuring.predictions import score_file, to_record
+from discourse_nlg.structuring.readers import read_documents
+
+
+def score_trees(
+    gold: PathLike, predicted: PathLike, rule: str = "hirao"
+) -> dict[str, float | None]:
+    """Score predicted orders and trees.
+
+    Args:
+        gold: A tree file, or a folder of them.
+        predicted: JSON Lines with ``id``, ``order`` and, optionally, ``heads`` for each document.
+        rule: How constituency trees in ``gold`` become dependency trees: "hirao" or "li".
+
+    Returns:
+        ``blocked_tau``, ``tau``, ``pos``, ``pmr``, ``uas`` and ``las``, in percent and averaged
+        over documents. The last two are None unless every prediction has heads.
+
+    >>> import discourse_nlg as dn
+    >>> dn.score_trees("gold.jsonl", "predicted.jsonl")["uas"]
+    75.0
+    """
+    return score_file(read_gold(gold, rule), Path(predicted))
+
+
+def structure(model: PathLike, units: PathLike) -> list[dict[str, Any]]:
+    """Order clauses and build their tree.
+
+    Args:
+        model: The folder of a saved structurer.
+        units: A file with one clause per line. Or a tree file or a folder of them, each of whose
+            documents is shuffled and structured.
+
+    Returns:
+        For each set of clauses, its ``id``, its ``units`` as given, their numbers from 1 in the
+        predicted ``order`` and, if the model builds trees, each unit's head in ``heads``.
+
+    >>> import discourse_nlg as dn
+    >>> (answer,) = dn.structure("models/structurer", "clauses.txt")
+    >>> sorted(answer["order"]), answer["heads"].count(0)
+    ([1, 2, 3], 1)
+    """
+    sets = read_sets(Path(units))
+
+    from discourse_nlg.structuring.saving import load_model  # A bad file need not wait for torch.
+
+    answers = load_model(Path(model)).structure(list(sets.values()))
+    return [
+        to_record(name, answer) | {"units": list(clauses)}
+        for (name, clauses), answer in zip(sets.items(), answers, strict=True)
+    ]
+
+
+def read_gold(path: PathLike, rule: str) -> list[Document]:
+    """Return the documents at ``path``, with constituency trees converted by ``rule``."""
+    return read_documents(Path(path), convert("rule", rule, Rule))

@@ -1,0 +1,75 @@
+"""Tables and charts of a Part III run."""
+
+from collections import Counter
+
+import altair as alt
+import pandas as pd
+
+from discourse_nlg.scoring.significance import difference_interval, mean_interval
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.study.store import Run
+
+_COLUMNS = {
+    "items": "Items",
+    "same_plan": "Plans equal to gold",
+    "uas": "UAS",
+    "plan_tau": "τ of the plan",
+    "tau": "τ of the text",
+    "blocked_tau": "Blocked τ of the text",
+    "faulty_items": "Faulty texts",
+}
+
+
+def pipeline_caption(run: Run) -> str:
+    realiser, planner = run.key.config["realiser"], run.key.config["planner"]
+    encoder = StructuringConfig(**planner).encoder_name
+    return (
+        f"{realiser['model']} ({realiser['variant']}, {realiser['portion']:g}%) and {encoder}; "
+        f"{run.key.corpus} corpus, Standard test, one seed"
+    )
+
+
+def source_table(run: Run) -> pd.DataFrame:
+    table = pd.DataFrame.from_dict(run.scores, orient="index")[list(_COLUMNS)]
+    return table.round(1).rename(columns=_COLUMNS)
+
+
+def extra_faulty(run: Run, source: str) -> tuple[float, float, float]:
+    """How many more texts are faulty than from gold plans, and its 95% interval over items."""
+    a, b = ([_faulty(run, name)] for name in (source, "gold"))
+    return sum(a[0]) - sum(b[0]), *difference_interval(a, b)
+
+
+def faulty_chart(run: Run) -> alt.LayerChart:
+    rows = []
+    for source, scores in run.scores.items():
+        counts = (scores["faulty_items"], *mean_interval([_faulty(run, source)]))
+        rows.append((source, *(round(count / scores["items"], 3) for count in counts)))
+    columns = ["plans", "share", "low", "high"]
+    base = alt.Chart(pd.DataFrame(rows, columns=columns), height=alt.Step(32)).encode(
+        alt.Y("plans:N", title=None, sort=list(run.scores)), tooltip=columns
+    )
+    share = alt.X("share:Q", title="Faulty texts, with a 95% interval over items").axis(format="%")
+    bars = base.mark_bar(color="#aaaaaa", size=18).encode(share)
+    return (bars + base.mark_rule(color="black").encode(x="low:Q", x2="high:Q")).properties(
+        title=alt.Title(
+            "Faults by the source of the plan", subtitle=pipeline_caption(run).split("; ")
+        ),
+        description="Bars for the share of faulty texts from gold, rebuilt, predicted and random "
+        "plans.",
+    )
+
+
+def fault_table(run: Run) -> pd.DataFrame:
+    """The texts that have each kind of fault."""
+    counts = {
+        source: Counter(kind for row in rows for kind in {f["kind"] for f in row["faults"]})
+        for source, rows in run.items.items()
+    }
+    table = pd.DataFrame(counts).fillna(0).astype(int).sort_index()
+    table = table.sort_values("random", ascending=False, kind="stable")
+    return table.rename(index=lambda kind: kind.replace("_", " "))
+
+
+def _faulty(run: Run, source: str) -> list[int]:
+    return [row["faulty_items"] for row in run.items[source]]

@@ -1,0 +1,116 @@
+"""Pictures and tables of plans and corpora."""
+
+from collections.abc import Mapping
+
+import altair as alt
+import pandas as pd
+
+from discourse_nlg.plots.charts.style import PALETTE
+from discourse_nlg.realisation.plans import COMPARISONS, Fact, Node, Plan, Relation
+from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.study.store import Record
+
+_KINDS = {"comparison": PALETTE[2], "other relation": PALETTE[0], "fact": "#222222"}
+_KINDS |= {"optional type": PALETTE[6]}
+_LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 85, 30, 330
+_SPLIT_TITLES = {"train": "Training"}
+_TABLE_1 = {
+    "rows": "Rows",
+    "mean_tokens": "Mean tokens",
+    "similarity": "Similarity",
+    "contrast": "Contrast",
+}
+
+
+def plan_layout(plan: Plan) -> tuple[list[Record], list[Record]]:
+    """Nodes and edges. Each leaf has a row, and a relation sits midway between its children."""
+    nodes: list[Record] = []
+    edges: list[Record] = []
+
+    def place(node: Plan | Node, depth: int) -> float:
+        if isinstance(node, Plan | Relation):
+            rows = [place(child, depth + 1) for child in node.children]
+            row = (rows[0] + rows[-1]) / 2
+            edges.append({"x": depth + 0.5, "y": rows[0], "x2": depth + 0.5, "y2": rows[-1]})
+            edges.append({"x": depth, "y": row, "x2": depth + 0.5, "y2": row})
+            edges.extend({"x": depth + 0.5, "y": y, "x2": depth + 1, "y2": y} for y in rows)
+            label = node.name if isinstance(node, Relation) else "plan"
+            kind = "comparison" if label in COMPARISONS else "other relation"
+        else:
+            row = sum(placed["leaf"] for placed in nodes)
+            kind, predicate = (
+                ("fact", node.predicate) if isinstance(node, Fact) else ("optional type", "type")
+            )
+            label = f"{predicate}({node.subject}, {node.value})"
+        leaf = not isinstance(node, Plan | Relation)
+        nodes.append({"x": depth, "y": row, "label": label, "kind": kind, "leaf": leaf})
+        return row
+
+    place(plan, 0)
+    return nodes, edges
+
+
+def plan_tree(plan: Plan) -> alt.LayerChart:
+    nodes, edges = plan_layout(plan)
+    depth, rows = max(node["x"] for node in nodes), sum(node["leaf"] for node in nodes)
+    width = depth + 0.4 + _LEAF_WIDTH / _LEVEL_WIDTH
+    x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-0.4, width - 0.4], nice=False))
+    y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[rows - 0.5, -0.5], nice=False))
+    scale = alt.Scale(domain=list(_KINDS), range=list(_KINDS.values()))
+    colour = alt.Color("kind:N", scale=scale, title=None, legend=alt.Legend(orient="bottom"))
+    lines = alt.Chart(pd.DataFrame(edges)).mark_rule(color="#bbbbbb").encode(x, y, x2="x2", y2="y2")
+    marks = alt.Chart(pd.DataFrame(nodes)).encode(x, y, colour, tooltip=["kind", "label"])
+    labels = marks.encode(text="label")
+    return alt.layer(
+        lines,
+        marks.mark_circle(size=60, opacity=1),
+        labels.transform_filter("datum.leaf").mark_text(align="left", dx=8, fontSize=12),
+        labels.transform_filter("!datum.leaf").mark_text(dy=-11, fontSize=12, fontWeight="bold"),
+    ).properties(
+        width=round(width * _LEVEL_WIDTH),
+        height=rows * _ROW_HEIGHT,
+        description="A content plan as a tree: relations branch from left to right, and the "
+        "facts are its leaves, in the order in which the text states them.",
+    )
+
+
+def plan_sizes(corpus: Corpus) -> alt.Chart:
+    splits = ("train", "standard", "challenge")
+    sizes = pd.DataFrame(
+        {"split": _title(name), "facts": len(item.plan.facts)}
+        for name in splits
+        for item in corpus.splits[name]
+    )
+    shares = sizes.groupby("split").value_counts(normalize=True).round(3).reset_index(name="share")
+    return (
+        alt.Chart(shares.sort_values(["split", "facts"]))
+        .mark_bar()
+        .encode(
+            alt.X("facts:O", title="Facts in a plan", axis=alt.Axis(labelAngle=0)),
+            alt.Y("share:Q", title="Rows", axis=alt.Axis(format="%", tickCount=3)),
+            alt.Row("split:N", title=None, sort=[_title(name) for name in splits]),
+            tooltip=["split", "facts", alt.Tooltip("share", format=".1%")],
+        )
+        .properties(
+            height=70,
+            width=420,
+            title=f"Length of plans in the {corpus.name} corpus",
+            description="Histograms of the number of facts in a plan, for the training set and "
+            "the two test sets. Challenge plans are the shortest.",
+        )
+    )
+
+
+def table_1(**sources: Mapping[str, Record]) -> pd.DataFrame:
+    """The paper's Table 1, with a column under each heading for each source of counts."""
+    return pd.DataFrame(
+        {
+            (heading, source): {_title(name): counts[column] for name, counts in splits.items()}
+            for column, heading in _TABLE_1.items()
+            for source, splits in sources.items()
+        }
+    )
+
+
+def _title(split: str) -> str:
+    return _SPLIT_TITLES.get(split, split.capitalize())

@@ -1,0 +1,111 @@
+"""Charts of Part II's runs. `rows` are those of `tree_tables.document_scores`."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+
+import altair as alt
+import pandas as pd
+
+from discourse_nlg.plots.charts.style import PALETTE
+from discourse_nlg.structuring.metrics import METRICS
+from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
+from discourse_nlg.study.store import Record
+
+# From Paul Tol's muted scheme, for when the book's palette is used up.
+_MORE_COLOURS = ("#332288", "#882255", "#999933", "#44AA99", "#AA4499", "#117733")
+
+
+def learning_curves(curves: Mapping[str, Sequence[Record]], title: str) -> alt.FacetChart:
+    """One panel a model, each with its own scale, for their losses are of different things."""
+    points = pd.DataFrame(
+        {"model": name, "epoch": epoch["epoch"], "set": label, "loss": round(epoch[key], 3)}
+        for name, curve in curves.items()
+        for epoch in curve
+        for key, label in (("train_loss", "training"), ("dev_loss", "development"))
+    )
+    lines = alt.Chart(points, width=250, height=180).mark_line(point=True)
+    lines = lines.encode(
+        alt.X("epoch:Q", title="Epoch").axis(tickMinStep=1, format="d").scale(zero=False),
+        alt.Y("loss:Q", title="Loss (nats per unit)").scale(zero=False),
+        alt.Color("set:N", title=None)
+        .scale(range=[PALETTE[2], PALETTE[0]])
+        .legend(orient="bottom"),
+        tooltip=["model", "set", "epoch", "loss"],
+    )
+    panels = lines.facet(alt.Facet("model:N", title=None, sort=list(curves)), columns=2)
+    return panels.resolve_scale(x="independent", y="independent").properties(
+        title=title, description=f"{title}: training and development loss, epoch by epoch."
+    )
+
+
+def seed_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
+    """Each run as a dot, so that a gap between systems can be held against that between seeds."""
+    means = rows.groupby(["system", "seed"], observed=True)[["blocked_tau", "tau"]].mean().round(1)
+    points = means.rename(columns=METRICS).reset_index().melt(["system", "seed"], var_name="metric")
+    dots = alt.Chart(points, width=230, height=alt.Step(36)).mark_circle(size=90, opacity=0.75)
+    dots = dots.encode(
+        alt.X("value:Q", title="Percent").scale(zero=False, padding=12),
+        alt.Y("system:N", title=None, sort=list(SYSTEMS.values())),
+        system_colour(rows).legend(None),
+        tooltip=["system", "seed", "metric", "value"],
+    )
+    return (
+        dots.facet(column=alt.Column("metric:N", title=None))
+        .resolve_scale(x="independent")
+        .properties(title=title, description=f"{title}: one dot for each system and seed.")
+    )
+
+
+def length_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
+    by_length = rows.groupby(["system", "length"], observed=True)
+    means = by_length[["blocked_tau", "tau"]].mean().round(1).rename(columns=METRICS)
+    means["documents"] = by_length["id"].nunique()
+    points = means.reset_index().melt(["system", "length", "documents"], var_name="metric")
+    lines = alt.Chart(points, width=250, height=220).mark_line(point=True)
+    lines = lines.encode(
+        alt.X("length:O", title="Units", sort=list(rows["length"].cat.categories)).axis(
+            labelAngle=0
+        ),
+        alt.Y("value:Q", title="Percent"),
+        system_colour(rows).legend(orient="bottom"),
+        tooltip=["system", "length", "documents", "metric", "value"],
+    )
+    return lines.facet(column=alt.Column("metric:N", title=None)).properties(
+        title=title, description=f"{title}: each system's mean scores by the length of a document."
+    )
+
+
+def metric_scatter(rows: pd.DataFrame, title: str) -> alt.LayerChart:
+    """Blocked τ against τ, one dot per answer. None can lie below the diagonal."""
+    points = rows[["system", "id", "units", "tau", "blocked_tau"]].round(1)
+    scale = alt.Scale(domain=[-100, 100])
+    axes = (
+        alt.X("tau:Q", title=METRICS["tau"], scale=scale),
+        alt.Y("blocked_tau:Q", title=METRICS["blocked_tau"], scale=scale),
+    )
+    ends = pd.DataFrame({"tau": [-100, 100], "blocked_tau": [-100, 100]})
+    diagonal = alt.Chart(ends).mark_line(color="#bbbbbb", strokeWidth=1).encode(*axes)
+    dots = alt.Chart(points).mark_circle(size=35, opacity=0.6)
+    return (diagonal + dots.encode(*axes, system_colour(rows), tooltip=list(points))).properties(
+        title=title, description=f"{title}: Blocked τ against Kendall's τ.", width=340, height=340
+    )
+
+
+def chance_chart(table: pd.DataFrame, title: str) -> alt.Chart:
+    """Draws `tree_tables.chance_table`."""
+    points = table.reset_index().melt("units", var_name="measure", value_name="mean")
+    lines = alt.Chart(points, title=title, description=f"{title}: mean τ and Blocked τ by length.")
+    return lines.mark_line(point=True).encode(
+        alt.X("units:Q", title="Units"),
+        alt.Y("mean:Q", title="Mean score (percent)"),
+        alt.Color("measure:N", title=None).scale(range=[PALETTE[0], PALETTE[2]]),
+        tooltip=["units", "measure", "mean"],
+    )
+
+
+def system_colour(rows: pd.DataFrame) -> alt.Color:
+    taken = {spec.colour for spec in REGISTRY.values()}
+    spare = cycle([colour for colour in (*PALETTE, *_MORE_COLOURS) if colour not in taken])
+    colours = {spec.label: spec.colour or next(spare) for spec in REGISTRY.values()}
+    shown = {name: colour for name, colour in colours.items() if name in set(rows["system"])}
+    return alt.Color("system:N", title=None).scale(domain=list(shown), range=list(shown.values()))

@@ -1,0 +1,132 @@
+"""The verdict on each claim of either paper, and the chart that opens the book."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+
+import altair as alt
+import pandas as pd
+
+from discourse_nlg.analysis.claims import realisation as realisation_claims
+from discourse_nlg.analysis.claims import structuring as structuring_claims
+from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.results import RealisationResults
+from discourse_nlg.analysis.verdicts import MIN_SEEDS, Kind, confidence_interval, verdict
+from discourse_nlg.plots.charts.trees import system_colour
+from discourse_nlg.plots.tables.texts import METRIC_NAMES
+from discourse_nlg.structuring.metrics import METRICS
+from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.study.store import Run
+
+_MAIN_SYSTEMS = ("pointer", "depstructurer")
+_RELEASED_HEADINGS = {"Difference": "Mean lead", "Seeds ahead": "Pairs ahead"}
+
+
+def realisation_scoreboard(
+    results: RealisationResults,
+    claims: Sequence[realisation_claims.Claim] = realisation_claims.CLAIMS,
+) -> pd.DataFrame:
+    """Return a row for each of ``claims``: its verdict on ``results``, and the evidence."""
+    rows = {
+        claim.text: _row(
+            METRIC_NAMES[claim.metric],
+            claim.kind,
+            realisation_claims.differences(claim, results),
+            realisation_claims.REALISATION_MARGIN,
+        )
+        for claim in claims
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def structuring_scoreboard(runs: Sequence[Run]) -> pd.DataFrame:
+    """Return a row for each claim of the second paper: its verdict on one treebank's ``runs``."""
+    rows = {
+        claim.text: _row(
+            METRICS[claim.metric],
+            claim.kind,
+            structuring_claims.differences(claim, runs),
+            structuring_claims.STRUCTURING_MARGIN,
+        )
+        for claim in structuring_claims.CLAIMS
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _row(measure: str, kind: Kind, gaps: Sequence[float], margin: float) -> dict[str, str]:
+    interval = "{:+z.1f} to {:+z.1f}".format(*confidence_interval(gaps))
+    return {
+        "Verdict": verdict(kind, gaps, margin),
+        "Difference": f"{fmean(gaps):+z.1f}" if gaps else "",
+        "95% interval": interval if len(gaps) >= MIN_SEEDS else f"needs {MIN_SEEDS} seeds",
+        "Seeds ahead": f"{sum(gap > 0 for gap in gaps)} of {len(gaps)}" if gaps else "not run",
+        "Measure": measure,
+    }
+
+
+def realisation_verdicts(results: RealisationResults) -> pd.DataFrame:
+    """Return ``realisation_scoreboard(results)`` under the headings that older programs read."""
+    return realisation_scoreboard(results).rename(columns=_RELEASED_HEADINGS)
+
+
+def structuring_verdicts(runs: Sequence[Run]) -> pd.DataFrame:
+    """Return ``structuring_scoreboard(runs)`` under the headings that older programs read."""
+    return structuring_scoreboard(runs).rename(columns=_RELEASED_HEADINGS)
+
+
+def tally(verdicts: pd.DataFrame) -> str:
+    """Such as "2 hold, 1 does not hold and 4 are undecided"."""
+    wordings = {
+        "holds": ("holds", "hold"),
+        "does not hold": ("does not hold", "do not hold"),
+        "undecided": ("is undecided", "are undecided"),
+    }
+    counts = {name: int((verdicts["Verdict"] == name).sum()) for name in wordings}
+    parts = [f"{n} {wordings[name][n != 1]}" for name, n in counts.items() if n]
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else f"all {parts[0]}"
+
+
+def seeds(runs: Iterable[Run]) -> str:
+    """Such as "up to 3 seeds", since some cells of a grid have fewer than others."""
+    count = len({run.key.config["seed"] for run in runs})
+    return {0: "no seeds", 1: "one seed"}.get(count, f"up to {count} seeds")
+
+
+def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> alt.LayerChart:
+    """The two main systems on all the training data: in the paper, and on each treebank here."""
+    cited = paper_figures("depstructurer")["table_1"]["whole"]
+    rows = [
+        ("MEGA-DT (cited)", SYSTEMS[system], cited[f"{SYSTEMS[system]} (215k)"]["blocked_tau"])
+        for system in _MAIN_SYSTEMS
+    ]
+    rows += [
+        (
+            f"{treebank} (here)",
+            SYSTEMS[run.key.config["system"]],
+            round(fmean(row["blocked_tau"] for some in run.items.values() for row in some), 2),
+        )
+        for treebank, runs in by_treebank.items()
+        for run in runs
+        if run.key.config["system"] in _MAIN_SYSTEMS and run.key.config["train_share"] == 1
+    ]
+    points = pd.DataFrame(rows, columns=["treebank", "system", "score"])
+    base = alt.Chart(points, width=380, height=56 * points["treebank"].nunique()).encode(
+        alt.Y("treebank:N", title=None, sort=None),
+        alt.YOffset("system:N", sort=[SYSTEMS[system] for system in _MAIN_SYSTEMS]),
+    )
+    mean = alt.Tooltip("mean(score):Q", format=".1f")
+    bars = base.mark_bar().encode(
+        alt.X("mean(score):Q", title="Blocked τ on the test set (higher is better)"),
+        system_colour(points).legend(orient="bottom"),
+        tooltip=["treebank", "system", mean],
+    )
+    dots = base.mark_point(color="black", size=14, strokeWidth=1, opacity=1).encode(
+        x="score:Q", tooltip=["treebank", "system", "score"]
+    )
+    return (bars + dots).properties(
+        title=alt.Title(
+            "Does a discourse tree help to order clauses?",
+            subtitle=f"Here: {encoder}, one dot per seed",
+        ),
+        description="Bars for the Blocked τ of the pointer network and of DepStructurer, as the "
+        "paper reports them and on each treebank here.",
+    )

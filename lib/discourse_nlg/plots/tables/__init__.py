@@ -1,0 +1,1 @@
+"""Tables for the chapters, a module for each subject."""

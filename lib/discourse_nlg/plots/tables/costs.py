@@ -1,0 +1,63 @@
+"""What the profiles cost, from the figures that the benchmarks store."""
+
+import json
+
+import pandas as pd
+
+from discourse_nlg.analysis.figures.corpus import corpus_figures
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.realisation.config import planned_epochs
+from discourse_nlg.realisation.sampling import portion_size
+from discourse_nlg.study.grids.realisation import realisation_grid
+from discourse_nlg.study.store import Record
+
+
+def benchmark(name: str) -> Record:
+    return json.loads((STORED_RESULTS / "benchmarks" / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def machine(figures: Record) -> str:
+    hardware = figures["provenance"]["hardware"]
+    device = hardware["gpu"] or f"{hardware['processor']}, {hardware['threads']} threads"
+    return f"{device}, {hardware['precision']}"
+
+
+def cost_table(rows: dict[str, Record], against: str | None = None) -> pd.DataFrame:
+    """Time and peak memory by name, and each row's speed as a multiple of row ``against``."""
+    measured = pd.DataFrame.from_dict(rows, orient="index")
+    table = pd.DataFrame(
+        {
+            "Seconds": measured["seconds"].round().astype(int),
+            "Peak memory (GB)": (measured["peak_mb"] / 1024).round(1),
+        }
+    )
+    if against:
+        table["Speed"] = (rows[against]["seconds"] / measured["seconds"]).map("{:.1f}×".format)
+    return table
+
+
+def whole_run(stages: Record) -> Record:
+    return {
+        "seconds": sum(stage["seconds"] for stage in stages.values()),
+        "peak_mb": max(stage["peak_mb"] for stage in stages.values()),
+    }
+
+
+def grid_size(profile: str, epochs: int | None = None) -> tuple[int, int]:
+    """A profile's Part I runs, and the rows that they train on in all, leaving out the shots.
+
+    ``epochs`` stands in for the number that early stopping would choose.
+    """
+    available = corpus_figures()["splits"]["train"]["rows"]
+    configs = list(realisation_grid(profile, {}))
+    sizes = [portion_size(available, config.portion) for config in configs]
+    pairs = zip(configs, sizes, strict=True)
+    return len(configs), sum(rows * (epochs or planned_epochs(c, rows)) for c, rows in pairs)
+
+
+def cpu_grid_hours(figures: Record) -> float:
+    """The benchmark's run, scaled to the `cpu` profile's Part I."""
+    runs, rows = grid_size("cpu")
+    ours, work = figures["run"]["ours"], figures["work"]
+    training = ours["training"]["seconds"] * rows / (work["rows"] * work["epochs"])
+    return (training + runs * ours["decoding"]["seconds"]) / 3600

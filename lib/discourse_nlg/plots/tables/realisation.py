@@ -1,0 +1,82 @@
+"""The first paper's Table 2, and what became of the comparisons that open a text."""
+
+from collections import Counter
+
+import pandas as pd
+from IPython.display import Markdown
+
+from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.results import RealisationResults
+from discourse_nlg.plots.charts.realisation import Cell, cell_name
+from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.realisation.evaluation.openings import OUTCOMES
+from discourse_nlg.study.store import Run
+
+
+def identity_table(results: RealisationResults) -> pd.DataFrame:
+    """The most cases of mistaken identity in any one run on the Challenge test, and the paper's."""
+    table = {}
+    for column in paper_figures("methodius")["table_2"]:
+        cell: Cell = (column["shots"], column["portion"])
+        ours = {}
+        for variant in VARIANTS:
+            runs = results.seeds(variant, *cell).values()
+            counts = [run.scores["challenge"]["mistaken_identity"] for run in runs]
+            ours[variant] = f"{max(counts)} ({len(counts)})" if counts else "not run"
+        table[cell_name(cell), "paper"] = {name: str(column[name]) for name in VARIANTS}
+        table[cell_name(cell), "here"] = ours
+    return pd.DataFrame.from_dict(table, orient="index")
+
+
+def opening_table(results: RealisationResults) -> pd.DataFrame | Markdown:
+    """By shots and variant, the percentage of opening comparisons that met each end.
+
+    Rows are only comparable on the same training rows, so it takes the portion at which the most
+    kinds of shots were run, and the largest of those.
+    """
+    shots_at: dict[float, set[str]] = {}
+    for place in results.runs:
+        shots_at.setdefault(place.portion, set()).add(place.shots)
+    portion = max(shots_at, key=lambda size: (len(shots_at[size]), size), default=100.0)
+    table = {}
+    for shots in ("zero", "few", "ten"):
+        for variant in VARIANTS:
+            runs = results.seeds(variant, shots, portion).values()
+            ends = Counter(row["opening"] for run in runs for row in run.items["challenge"])
+            del ends[None]
+            shares = {end: f"{ends[end] / ends.total():.0%}" for end in OUTCOMES if ends}
+            counts = {"texts": str(ends.total()) if runs else "not run"}
+            table[cell_name((shots, portion)), variant] = counts | shares
+    if not results.runs:
+        return Markdown("*Opening comparisons: not run.*")
+    columns = ["texts", *OUTCOMES]
+    return pd.DataFrame(list(table.values()), pd.MultiIndex.from_tuples(table), columns).fillna("")
+
+
+def shots_table(results: RealisationResults) -> pd.DataFrame | Markdown:
+    """Relation errors per 100 items of paired zero- and few-shot runs, by kind of item."""
+    pairs = [
+        pd.DataFrame({"zero": _rates_by_kind(run), "few": _rates_by_kind(results.runs[twin])})
+        for place, run in results.runs.items()
+        if place.shots == "zero" and (twin := place._replace(shots="few")) in results.runs
+    ]
+    if not pairs:
+        return Markdown("*Zero-shot beside few-shot: not run.*")
+    rates = pd.concat(pairs)
+    by_kind = rates.assign(ahead=rates["few"] < rates["zero"]).groupby(level=0)
+    return pd.DataFrame(
+        {
+            "zero-shot": by_kind["zero"].mean().round(1),
+            "few-shot": by_kind["few"].mean().round(1),
+            "Pairs with few-shot ahead": by_kind["ahead"].sum().astype(str) + f" of {len(pairs)}",
+        }
+    )
+
+
+def _rates_by_kind(run: Run) -> pd.Series:
+    kinds = ["Standard test"] * len(run.items["standard"]) + [
+        "Challenge test, " + ("opening with a comparison" if row["opening"] else "the rest")
+        for row in run.items["challenge"]
+    ]
+    rows = run.items["standard"] + run.items["challenge"]
+    return 100 * pd.Series([row["relation_errors"] for row in rows]).groupby(pd.Index(kinds)).mean()

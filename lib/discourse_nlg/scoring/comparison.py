@@ -1,0 +1,74 @@
+"""Comparing two systems, each run several times, on every metric."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores
+from discourse_nlg.scoring import significance
+from discourse_nlg.scoring.files import ScoredFile
+
+MAX_RUNS = 30  # A side. The exact test's cost grows with the cube of this.
+
+Comparison = dict[str, dict[str, Any] | None]
+
+
+def compare_scores(
+    a: Sequence[Scores],
+    b: Sequence[Scores],
+    paired: bool = False,
+    metrics: Sequence[str] = METRICS,
+) -> Comparison:
+    """By metric: the means, both tests, and a 95% interval for A less B; None where unscored.
+
+    The ``_holm`` values correct for testing all the metrics that could be scored.
+    """
+    comparison: Comparison = dict.fromkeys(metrics)
+    for metric in metrics:
+        errors_a, errors_b = ([run.column(metric) for run in runs] for runs in (a, b))
+        if any(None in run for run in errors_a + errors_b):
+            continue
+        comparison[metric] = {
+            "mean_a": sum(map(sum, errors_a)) / len(a),
+            "mean_b": sum(map(sum, errors_b)) / len(b),
+            "p_items": significance.p_items(errors_a, errors_b),
+            "p_runs": significance.p_runs(errors_a, errors_b, paired),
+            "interval": list(significance.difference_interval(errors_a, errors_b, paired)),
+            "paired": paired,
+        }
+    tested = [result for result in comparison.values() if result]
+    for test in ("p_items", "p_runs"):
+        for result, p in zip(tested, significance.holm([r[test] for r in tested]), strict=True):
+            result[f"{test}_holm"] = p
+    return comparison
+
+
+def check_run_counts(a: int, b: int, paired: bool | None) -> None:
+    """Refuse to compare ``a`` runs with ``b`` if they are too many, none, or cannot be ``paired``."""
+    if not 0 < min(a, b) <= max(a, b) <= MAX_RUNS:
+        raise UserError(f"a system needs a run, and may have at most {MAX_RUNS} runs")
+    if paired and a != b:
+        raise UserError(f"--paired needs as many runs on each side, not {a} and {b}")
+
+
+def compare_files(
+    a: Sequence[ScoredFile], b: Sequence[ScoredFile], paired: bool | None = None
+) -> Comparison:
+    """Unless ``paired`` says otherwise, stored runs with the same seeds are paired by seed."""
+    check_run_counts(len(a), len(b), paired)
+    seeds_a, seeds_b = ({file.outputs.seed: file for file in files} for files in (a, b))
+    one_run_per_seed = None not in seeds_a and len(seeds_a) == len(a) == len(b)
+    if paired is not False and one_run_per_seed and seeds_a.keys() == seeds_b.keys():
+        paired, b = True, [seeds_b[seed] for seed in seeds_a]
+
+    lines = sorted(set.intersection(*(set(file.outputs.texts) for file in (*a, *b))))
+    if not lines:
+        raise UserError("these runs have no item in common")
+    if any(len(file.items) > len(lines) for file in (*a, *b)):
+        notice(f"comparing the {len(lines)} items that every run holds")
+
+    def on_shared_items(file: ScoredFile) -> Scores:
+        by_line = dict(zip(file.outputs.texts, file.scores.per_item, strict=True))
+        return Scores([by_line[line] for line in lines])
+
+    return compare_scores([*map(on_shared_items, a)], [*map(on_shared_items, b)], bool(paired))

@@ -1,0 +1,83 @@
+"""Scores as a table for the terminal, and as a spreadsheet."""
+
+import csv
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from discourse_nlg.realisation.evaluation.scoring import METRICS
+from discourse_nlg.scoring.files import Scoring
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def file_totals(scoring: Scoring) -> list[dict[str, Any]]:
+    return [{"file": str(file.outputs.path), **file.scores.totals} for file in scoring.files]
+
+
+def totals_frame(scoring: Scoring) -> "pd.DataFrame":
+    """Return the ``file_totals`` of ``scoring`` as a data frame, with its signature in ``attrs``."""
+    import pandas as pd  # Slow to import, and a mistake in the input should not wait for it.
+
+    frame = pd.DataFrame(file_totals(scoring), columns=["file", "items", *METRICS])
+    frame = frame.astype(dict.fromkeys(METRICS, "Int64"))
+    frame.attrs["signature"] = scoring.signature
+    return frame
+
+
+def totals_table(scoring: Scoring) -> str:
+    """Return the totals of ``scoring`` as text, with a column for each file."""
+    return format_totals(file_totals(scoring), scoring.signature)
+
+
+def format_totals(totals: list[dict[str, Any]], signature: str) -> str:
+    """Return each file's ``totals`` as a column of text, above the ``signature``."""
+    names = [Path(row["file"]).name for row in totals]
+    if len(set(names)) < len(names):
+        names = [row["file"] for row in totals]
+    rows = [[key, *(row[key] for row in totals)] for key in ("items", *METRICS)]
+    return f"{_table([['', *names], *rows])}\n\n{signature}"
+
+
+def comparison_table(comparison: dict[str, dict[str, Any] | None]) -> str:
+    rows: list[list[Any]] = [
+        ["", "mean_a", "mean_b", "a - b, 95% interval", "p_items", "Holm", "p_runs", "Holm"]
+    ]
+    tests = ("p_items", "p_items_holm", "p_runs", "p_runs_holm")
+    for metric, result in comparison.items():
+        cells: list[Any] = [None] * 7
+        if result:
+            cells = [f"{result[mean]:.1f}" for mean in ("mean_a", "mean_b")]
+            cells.append("{:.1f} to {:.1f}".format(*result["interval"]))
+            cells += [f"{result[test]:.3g}" for test in tests]
+        rows.append([metric, *cells])
+    paired = any(result and result["paired"] for result in comparison.values())
+    return f"{_table(rows)}\n\nerrors a run; runs {'paired' if paired else 'not paired'}"
+
+
+def _table(rows: list[list[Any]]) -> str:
+    cells = [["n/a" if cell is None else str(cell) for cell in row] for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    return "\n".join(
+        "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in cells
+    )
+
+
+def write_per_item(scoring: Scoring, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as handle:
+        writer = csv.writer(handle)
+        writer.writerow(["file", "line", *METRICS, "faults"])
+        for file in scoring.files:
+            name = str(file.outputs.path)
+            # A spreadsheet would take such a name for a formula. Faults open with their kind.
+            name = f"./{name}" if name.lstrip().startswith(tuple("=+-@")) else name
+            rows = zip(file.outputs.texts.items(), file.scores.per_item, strict=True)
+            for (line, text), row in rows:
+                faults = " | ".join(_describe(fault, text) for fault in row["faults"])
+                writer.writerow([name, line, *(row[metric] for metric in METRICS), faults])
+
+
+def _describe(fault: dict[str, Any], text: str) -> str:
+    start, end = fault["start"], fault["end"]
+    place = f' {start}-{end} "{text[start:end]}"' if end > start else ""
+    return f"{fault['kind']}{place}: {fault['detail']}"

@@ -1,0 +1,11 @@
+"""Each part's settings and grid of runs under each profile."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "realisation": ["realisation_config", "realisation_grid", "variant_configs"],
+        "structuring": ["structuring_config", "structuring_grid"],
+    },
+)

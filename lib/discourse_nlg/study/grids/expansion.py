@@ -1,0 +1,81 @@
+"""Expanding a profile into the runs of both parts."""
+
+import typing
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.settings import check_names, convert
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.study.grids.realisation import realisation_grid
+from discourse_nlg.study.grids.structuring import structuring_grid
+from discourse_nlg.study.jobs.realisation import RealisationJob
+from discourse_nlg.study.jobs.structuring import StructuringJob, choose_treebank
+
+Job = RealisationJob | StructuringJob
+
+Part = typing.Literal["realisation", "structuring"]
+_CONFIGS: dict[Part, type] = {"realisation": RealisationConfig, "structuring": StructuringConfig}
+_NAMES = {part: {field.name for field in fields(config)} for part, config in _CONFIGS.items()}
+_ALL_NAMES = set().union(*_NAMES.values())
+
+
+def study_jobs(
+    profile: str, corpus: str, parameters: Mapping[str, str], only: Sequence[str] = ()
+) -> list[Job]:
+    """A profile's runs, first seeds first.
+
+    A parameter goes to each part that has it. ``only`` holds filters such as "variant=rstt2t" or
+    "part=structuring": a run must pass one filter for every key named.
+    """
+    check_names(parameters, _ALL_NAMES)
+    filters = _parsed(only)
+    # Hours of computing on a corpus that nobody chose would be worse than an error.
+    corpus = "published" if corpus == "auto" else corpus
+    grids: dict[Part, Any] = {"realisation": realisation_grid, "structuring": structuring_grid}
+    configs: dict[Part, list[Any]] = {part: [] for part in grids}
+    for part, grid in grids.items():
+        if _selects(part, filters):
+            own = {name: value for name, value in parameters.items() if name in _NAMES[part]}
+            configs[part] = list(dict.fromkeys(grid(profile, own)))
+    if corpus == "builtin":
+        chosen = (choose_treebank(config, corpus) for config in configs["structuring"])
+        configs["structuring"] = list(dict.fromkeys(chosen))
+
+    jobs: list[Job] = [
+        RealisationJob(profile, load_corpus(corpus), config)
+        for config in configs["realisation"]
+        if _passes(config, filters)
+    ]
+    jobs += [StructuringJob(profile, c) for c in configs["structuring"] if _passes(c, filters)]
+    if not jobs:
+        raise UserError(f"no run of the {profile} profile has {' and '.join(only)}")
+    return sorted(jobs, key=lambda job: job.config.seed)
+
+
+def _parsed(only: Sequence[str]) -> dict[str, list[str]]:
+    filters: dict[str, list[str]] = {}
+    for entry in only:
+        name, equals, value = entry.partition("=")
+        if not equals:
+            raise UserError(f"--only takes KEY=VALUE, such as variant=rstt2t, not {entry!r}")
+        filters.setdefault(name.strip(), []).append(value)
+    check_names(filters, _ALL_NAMES | {"part"})
+    return filters
+
+
+def _selects(part: Part, filters: Mapping[str, list[str]]) -> bool:
+    parts = [convert("part", value, Part) for value in filters.get("part", [part])]
+    return part in parts and filters.keys() - {"part"} <= _NAMES[part]
+
+
+def _passes(config: Any, filters: Mapping[str, list[str]]) -> bool:
+    hints = typing.get_type_hints(type(config), include_extras=True)
+    return all(
+        getattr(config, name) in [convert(name, value, hints[name]) for value in values]
+        for name, values in filters.items()
+        if name != "part"
+    )

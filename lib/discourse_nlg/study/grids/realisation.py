@@ -1,0 +1,114 @@
+"""Part I's settings and grid of runs under each profile."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from discourse_nlg.common.settings import override
+from discourse_nlg.realisation.config import VARIANTS, RealisationConfig, Shots, Variant
+from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
+
+_ROW_BUDGET = 900
+_PAPER = RealisationConfig()
+_CPU = replace(
+    _PAPER,
+    model="google-t5/t5-small",
+    learning_rate=1e-3,
+    schedule="linear",
+    dropout=0.0,
+    row_budget=_ROW_BUDGET,
+)
+_DEMO = replace(
+    _CPU,
+    portion=10.0,
+    epochs=2,
+    # The published training set has no contrast in a plan of fewer facts.
+    max_facts=7,
+    max_train_rows=194,
+    max_validation_rows=16,
+    max_test_rows=24,
+)
+_TOKEN = replace(_DEMO, max_facts=3, max_train_rows=2, max_validation_rows=2, max_test_rows=2)
+_TOKEN = replace(_TOKEN, shots="zero", beam=2, max_output_tokens=12)
+
+_SETTINGS = {"token": _TOKEN, "demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
+
+#: The controls of the cpu profile: by name, what each changes in a run of its grid.
+CONTROLS: dict[str, Mapping[str, object]] = {
+    "words": {"label_init": "words"},
+    "longer": {"row_budget": 4 * _ROW_BUDGET},
+    "words, longer": {"label_init": "words", "row_budget": 4 * _ROW_BUDGET},
+}
+
+
+class _Block(NamedTuple):
+    """The runs of every combination of these portions, variants and seeds from 1."""
+
+    shots: Shots
+    portions: tuple[float, ...]
+    seeds: int
+    variants: tuple[Variant, ...] = VARIANTS
+    control: str = ""
+
+
+_PORTIONS = (1, 3, 5, 10, 20, 50)
+_GRIDS: dict[Profile, list[_Block]] = {
+    "demo": [_Block(_DEMO.shots, (_DEMO.portion,), 1)],
+    "cpu": [
+        _Block("few", (5,), 6),
+        _Block("few", (5,), 6, ("rststruct", "factstruct"), "words"),
+        _Block("short", (5,), 6, ("rstt2t",)),
+        _Block("zero", (5,), 6, ("rstt2t",)),
+        _Block("ten", (5,), 6, ("rstt2t",)),
+        _Block("few", (5,), 3, ("rstt2t", "rststruct"), "longer"),
+        _Block("few", (5,), 3, ("rststruct",), "words, longer"),
+        _Block("few", (1, 20), 6, ("rstt2t",)),
+        _Block("few", (1, 20), 3),
+        _Block("few", (*_PORTIONS, 100), 1),
+        _Block("zero", (*_PORTIONS, 100), 1),
+        _Block("ten", (5, 100), 1),
+    ],
+    "paper": [
+        _Block("few", _PORTIONS, 5),
+        _Block("zero", _PORTIONS, 5),
+        _Block("few", (100,), 3),
+        _Block("zero", (100,), 3),
+        _Block("ten", (100,), 3),
+    ],
+}
+
+
+def realisation_config(profile: str, **overrides: object) -> RealisationConfig:
+    """A profile's settings with some changed. A value of None changes nothing."""
+    config = override(_SETTINGS[settings_name(profile)], overrides)
+    # Someone who asks for a portion or for epochs should not have them capped by the profile.
+    lifted = {"portion": "max_train_rows", "epochs": "row_budget"}
+    caps = (cap for name, cap in lifted.items() if overrides.get(name) is not None)
+    return override(config, {cap: "none" for cap in caps if overrides.get(cap) is None})
+
+
+def variant_configs(profile: str, variant: object, **overrides: object) -> list[RealisationConfig]:
+    """The settings of one variant, or of each if ``variant`` is "all"."""
+    variants = VARIANTS if str(variant).lower() == "all" else (variant,)
+    return [realisation_config(profile, variant=name, **overrides) for name in variants]
+
+
+def realisation_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[RealisationConfig]:
+    """Every cell's first seed, then the second seeds, so that a half-done study is of use.
+
+    An override of the variant, portion, shots or seed fixes that axis of the grid.
+    """
+    base, blocks = realisation_config(profile, **overrides), _GRIDS[checked_profile(profile)]
+    # A control is only one while the settings that it changes are the profile's own.
+    fixed = {*overrides, *(["row_budget"] if "epochs" in overrides else [])}
+    cells = [
+        {"variant": variant, "portion": portion, "shots": block.shots, "seed": seed, **changes}
+        for seed in range(1, max(block.seeds for block in blocks) + 1)
+        for block in blocks
+        if seed <= block.seeds and fixed.isdisjoint(changes := CONTROLS.get(block.control, {}))
+        for portion in block.portions
+        for variant in block.variants
+        if "variant" not in fixed or variant == base.variant
+    ]
+    free = ({name: value for name, value in cell.items() if name not in fixed} for cell in cells)
+    return iter(dict.fromkeys(override(base, cell) for cell in free))

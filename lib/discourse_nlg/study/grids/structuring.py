@@ -1,0 +1,80 @@
+"""Part II's settings and grid of runs under each profile."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from discourse_nlg.common.settings import convert, override
+from discourse_nlg.structuring.config import RegisteredSystem, StructuringConfig
+from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
+
+OPEN_TREEBANKS = ("scidtb", "gum")
+
+# The paper's two training sets, of 100,000 and 215,000 documents, where a treebank has as many.
+_PAPER = StructuringConfig(train_documents=215_000)
+_PAPER_SMALLER_SHARE = 100 / 215
+# Chosen on SciDTB's development set, for the pointer network and DepStructurer alike.
+_CPU = StructuringConfig(
+    fine_tune=False,
+    width=256,
+    layers=2,
+    dropout=0.3,
+    learning_rate=0.03,
+    encoder_learning_rate=2e-4,  # Not tuned: for someone who turns `fine_tune` on.
+    warmup_steps=100,
+    weight_decay=1.0,
+    batch_size=16,
+    epochs=40,
+    averaging=0.99,
+    roots=None,
+    lm_context=32,
+    lm_passes=2,
+)
+_DEMO = replace(
+    _CPU,
+    train_documents=240,
+    dev_documents=50,
+    held_out="dev",
+    short_documents=50,
+    long_documents=2,
+    epochs=15,
+)
+_TOKEN = replace(_DEMO, train_documents=4, dev_documents=2, short_documents=2, long_documents=1)
+_TOKEN = replace(_TOKEN, epochs=1, beam=2, lm_context=4, lm_passes=1)
+
+_SETTINGS = {"token": _TOKEN, "demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
+_SHARES: dict[Profile, tuple[float, ...]] = {
+    "demo": (1.0,),
+    "cpu": (0.5, 1.0),
+    "paper": (_PAPER_SMALLER_SHARE, 1.0),
+}
+
+
+def structuring_config(profile: str, **overrides: object) -> StructuringConfig:
+    """A profile's settings with some changed. A value of None changes nothing."""
+    name = settings_name(profile)
+    system = convert("system", overrides.get("system") or _PAPER.system, RegisteredSystem)
+    own = override(_SETTINGS[name], REGISTRY[system].settings.get(name, {}))
+    return override(own, overrides)
+
+
+def structuring_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[StructuringConfig]:
+    """The eight rows of the paper's Table 1, with chance and the gold tree. First seeds come first.
+
+    An override of the treebank, system, share or seed fixes that axis of the grid.
+    """
+    profile = checked_profile(profile)
+    treebanks = OPEN_TREEBANKS[:1] if profile == "demo" else OPEN_TREEBANKS
+    cells = [
+        {"seed": seed, "treebank": treebank, "system": system, "train_share": share}
+        for treebank in treebanks
+        for system, spec in REGISTRY.items()
+        for share in (_SHARES[profile] if spec.trained else (1.0,))
+        for seed in range(1, spec.seeds.get(profile, 1) + 1)
+    ]
+    cells.sort(key=lambda cell: str(cell["seed"]))
+    fixed = {name: value for name, value in overrides.items() if value is not None}
+    if "system" in fixed:
+        system = convert("system", fixed["system"], RegisteredSystem)
+        cells = [cell for cell in cells if cell["system"] == system]
+    return iter(dict.fromkeys(structuring_config(profile, **cell | fixed) for cell in cells))

@@ -1,0 +1,1 @@
+"""One run of each part, from its data to its stored result."""

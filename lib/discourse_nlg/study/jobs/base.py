@@ -1,0 +1,117 @@
+"""The steps that every run shares: look it up, and otherwise train, decode, score and store it."""
+
+import json
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store
+
+if TYPE_CHECKING:
+    from discourse_nlg.common.checkpoints import Checkpoint
+
+Output = TypeVar("Output")  # A system's answer for one item: a text, or an order and a tree.
+_CURVE_FILE = "curve.json"
+
+
+class BaseJob(ABC):
+    """Makes one run. Each step reuses whatever a store already holds."""
+
+    _decoding_seconds = 0.0
+
+    @cached_property
+    @abstractmethod
+    def key(self) -> RunKey:
+        """All that decides the run's result, by which a store finds it."""
+
+    def run(self, store: Store) -> Run:
+        """Return the run from ``store``, having made and stored it if it was not there."""
+        return self._stored_or_scored(store)
+
+    def rescore(self, run: Run) -> Scored:
+        """Return today's totals and item scores for the outputs that ``run`` holds."""
+        return self._scored(*self._stored_outputs(run))
+
+    def _stored_or_scored(self, store: Store, *outputs: Any) -> Run:
+        if stored := store.get(self.key):
+            return stored
+        outputs = outputs or self._outputs(store)
+        curve, timings = self._training_record(store)
+        timings["decoding"] = self._decoding_seconds
+        run = Run(self.key, curve, timings, *self._scored(*outputs))
+        store.put(run)
+        return run
+
+    @abstractmethod
+    def _outputs(self, store: Store) -> tuple[Any, ...]:
+        """The arguments of ``_scored``, computed by the models."""
+
+    @abstractmethod
+    def _stored_outputs(self, run: Run) -> tuple[Any, ...]:
+        """The arguments of ``_scored``, read from a stored run."""
+
+    @abstractmethod
+    def _scored(self, *outputs: Any, **named: Any) -> Scored: ...
+
+    @abstractmethod
+    def _training_record(self, store: Store) -> tuple[list[Record], dict[str, float]]:
+        """The learning curve, and the seconds that each model took to train."""
+
+
+class ModelJob(BaseJob, Generic[Output]):
+    """The run of one system, which is trained first if it has anything to learn."""
+
+    @property
+    def trains(self) -> bool:
+        """Whether the run makes a model."""
+        return True
+
+    def train(self, store: Store) -> list[Record]:
+        """Train into ``store.model_folder(key)``, and return the learning curve, if any."""
+        if stored := store.get(self.key):
+            return stored.curve
+        if not self.trains:
+            return []
+        folder = store.model_folder(self.key)
+        if folder.is_dir():
+            return json.loads((folder / _CURVE_FILE).read_text())
+
+        from discourse_nlg.common.checkpoints import Checkpoint  # Listing runs needs no torch.
+
+        draft = store.new_draft(self.key)
+        curve = self._fit(Checkpoint(store.work_folder(self.key) / "checkpoint.safetensors"), draft)
+        (draft / _CURVE_FILE).write_text(json.dumps(curve))
+        store.publish(draft, folder)
+        return curve
+
+    def decode(self, store: Store) -> dict[str, list[Output]]:
+        """Return, by test set, each item's output from the model that ``train`` put in ``store``."""
+        if stored := store.get(self.key):
+            return self._stored_outputs(stored)[0]
+        started, self._decoding_seconds = time.perf_counter(), 0.0
+        outputs = self._predict(store)
+        self._decoding_seconds += time.perf_counter() - started
+        return outputs
+
+    def _outputs(self, store: Store) -> tuple[Mapping[str, list[Output]]]:
+        self.train(store)
+        return (self.decode(store),)
+
+    def _training_record(self, store: Store) -> tuple[list[Record], dict[str, float]]:
+        curve = self.train(store)
+        return curve, {"training": training_seconds(curve)}
+
+    @abstractmethod
+    def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
+        """Train a model, save it in ``folder``, and return its learning curve."""
+
+    @abstractmethod
+    def _predict(self, store: Store) -> dict[str, list[Output]]: ...
+
+
+def training_seconds(curve: list[Record]) -> float:
+    """Return how long all the epochs of a learning ``curve`` took."""
+    return sum(epoch["seconds"] for epoch in curve)

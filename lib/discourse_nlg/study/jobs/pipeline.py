@@ -1,0 +1,190 @@
+"""One Part III run: one realiser writes from the true plans, a structurer's, and random ones."""
+
+import random
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
+from discourse_nlg.realisation.evaluation.facts.checker import stated_order
+from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.structuring import metrics
+from discourse_nlg.structuring.documents import Structure, read_out
+from discourse_nlg.study.grids.realisation import realisation_config
+from discourse_nlg.study.grids.structuring import structuring_config
+from discourse_nlg.study.jobs.base import BaseJob, training_seconds
+from discourse_nlg.study.jobs.realisation import RealisationJob, stored_texts
+from discourse_nlg.study.jobs.structuring import StructuringJob
+from discourse_nlg.study.profiles import Profile, checked_profile
+from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store
+
+TASK = "pipeline"
+RECIPE = 1  # Raise it when the conversions between plans and trees change.
+#: "rebuilt" is the true plan after a trip through its tree: the best that a structurer could do.
+SOURCES = ("gold", "rebuilt", "predicted", "random")
+
+# The demo borrows the fine-tuning chapter's best learner, which reads only order and comparisons.
+# The others read the whole tree.
+_REALISERS: dict[Profile, Mapping[str, object]] = {
+    "demo": {"variant": "rstt2t"},
+    "cpu": {"variant": "rststruct", "portion": 50},
+    "paper": {"variant": "rststruct"},
+}
+_PLANNERS: dict[Profile, Mapping[str, object]] = {"demo": {}, "cpu": {"epochs": 10}, "paper": {}}
+
+
+def pipeline_job(
+    profile: str, corpus: Corpus, realiser: Mapping[str, object], planner: Mapping[str, object]
+) -> "PipelineJob":
+    """Part III's job: a profile's two models, each with some settings changed."""
+
+    def chosen(defaults: Mapping[str, object], changes: Mapping[str, object]) -> dict[str, object]:
+        # The fine-tuning chapter's variant may be "all", which names no one realiser.
+        named = {name: value for name, value in changes.items() if value not in (None, "all")}
+        return {**defaults, **named}
+
+    profile = checked_profile(profile)
+    writing = realisation_config(profile, **chosen(_REALISERS[profile], realiser))
+    planning = structuring_config(
+        profile, treebank=f"{corpus.name}-plans", **chosen(_PLANNERS[profile], planner)
+    )
+    return PipelineJob(RealisationJob(profile, corpus, writing), StructuringJob(profile, planning))
+
+
+@dataclass
+class PipelineJob(BaseJob):
+    realiser: RealisationJob
+    planner: StructuringJob
+
+    @cached_property
+    def items(self) -> dict[int, Item]:
+        return self.realiser.sample.tests["standard"]
+
+    @cached_property
+    def key(self) -> RunKey:
+        own, other = self.realiser.key, self.planner.key
+        config = {"realiser": own.config, "planner": other.config}
+        data = {"realiser": own.name, "planner": other.name}  # Each name covers data and recipe.
+        return RunKey(TASK, own.label, own.profile, own.corpus, config, data, RECIPE)
+
+    def structures(self, store: Store) -> dict[str, list[Structure]]:
+        """By source, an order and a tree for each item's facts."""
+        if stored := store.get(self.key):
+            return self._stored_structures(stored)
+
+        from discourse_nlg.structuring.saving import load_model
+
+        documents = [as_document(item.plan) for item in self.items.values()]
+        planner = load_model(self._weights(self.planner, store))
+        rng = random.Random(self.planner.config.seed)
+        return self._true_structures() | {
+            "predicted": planner.predict(documents),
+            "random": [random_structure(len(document), rng) for document in documents],
+        }
+
+    def plans(self, structures: Mapping[str, list[Structure]]) -> dict[str, list[Plan]]:
+        gold = [item.plan for item in self.items.values()]
+        rebuilt = {source: list(map(as_plan, gold, structures[source])) for source in SOURCES[1:]}
+        return {"gold": gold, **rebuilt}
+
+    def decode(self, store: Store, plans: Mapping[str, list[Plan]]) -> dict[str, list[str]]:
+        if stored := store.get(self.key):
+            return stored_texts(stored)
+
+        from discourse_nlg.realisation.decoding import realise
+        from discourse_nlg.realisation.model import Realiser
+
+        realiser, started = Realiser.load(self._weights(self.realiser, store)), time.perf_counter()
+        texts = iter(realise(realiser, [plan for source in SOURCES for plan in plans[source]]))
+        self._decoding_seconds = time.perf_counter() - started
+        return {source: [next(texts) for _ in self.items] for source in SOURCES}
+
+    def score(
+        self,
+        store: Store,
+        structures: Mapping[str, list[Structure]],
+        texts: Mapping[str, list[str]],
+    ) -> Run:
+        """Score the ``texts`` written from ``structures``, and return the run, now in ``store``."""
+        return self._stored_or_scored(store, structures, texts)
+
+    def _outputs(self, store: Store) -> tuple[dict[str, list[Structure]], dict[str, list[str]]]:
+        structures = self.structures(store)
+        return structures, self.decode(store, self.plans(structures))
+
+    def _stored_outputs(self, run: Run) -> tuple[dict[str, list[Structure]], dict[str, list[str]]]:
+        return self._stored_structures(run), stored_texts(run)
+
+    def _training_record(self, store: Store) -> tuple[list[Record], dict[str, float]]:
+        curves = {"realiser": self.realiser.train(store), "planner": self.planner.train(store)}
+        curve = [epoch | {"model": name} for name in curves for epoch in curves[name]]
+        return curve, {name: training_seconds(curves[name]) for name in curves}
+
+    def _scored(
+        self, structures: Mapping[str, list[Structure]], texts: Mapping[str, list[str]]
+    ) -> Scored:
+        """Hold every text to the true plan, whose facts the checker accepts in any order."""
+        items, plans, rows = list(self.items.values()), self.plans(structures), {}
+        for source in SOURCES:
+            checked = score_outputs(items, texts[source], None, None).per_item
+            rows[source] = [
+                {"line": line, "output": texts[source][index]}
+                | {name: checked[index][name] for name in ("faulty_items", "faults")}
+                | {"same_plan": plans[source][index] == item.plan}
+                | _tree_record(item, structures[source][index], source)
+                | _closeness(item, texts[source][index])
+                for index, (line, item) in enumerate(self.items.items())
+            ]
+        return {source: _totals(rows[source]) for source in SOURCES}, rows
+
+    def _stored_structures(self, run: Run) -> dict[str, list[Structure]]:
+        return {
+            source: [Structure(tuple(row["order"]), tuple(row["heads"])) for row in rows]
+            for source, rows in run.items.items()
+            if source in ("predicted", "random")
+        } | self._true_structures()
+
+    def _true_structures(self) -> dict[str, list[Structure]]:
+        true = [read_out(as_document(item.plan)) for item in self.items.values()]
+        return {"gold": true, "rebuilt": true}
+
+    def _weights(self, job: RealisationJob | StructuringJob, store: Store) -> Path:
+        if job.key in store and not store.model_folder(job.key).is_dir():
+            store = Store(store.work_folder(self.key))  # A study stored it without its weights.
+        job.train(store)
+        return store.model_folder(job.key)
+
+
+def _tree_record(item: Item, answer: Structure, source: str) -> Record:
+    scores = metrics.score(as_document(item.plan), answer)
+    # The true tree is the corpus's own, which is not ours to pass on.
+    ours = source in ("predicted", "random")
+    tree = {"order": list(answer.order), "heads": list(answer.heads or ())} if ours else {}
+    return tree | {"facts": len(answer.order), "plan_tau": scores["tau"], "uas": scores["uas"]}
+
+
+def _closeness(item: Item, text: str) -> Record:
+    """The text's order against the reference's, over the facts that both state, in percent."""
+    said = stated_order(item.plan, text)
+    shared = [fact for fact in stated_order(item.plan, item.text or "") if fact in said]
+    order = [shared.index(fact) + 1 for fact in said if fact in shared]
+    if len(order) < 2:
+        return {"tau": None, "blocked_tau": None}
+    return {
+        "tau": 100 * metrics.kendall_tau(order),
+        "blocked_tau": 100 * metrics.blocked_tau(order),
+    }
+
+
+def _totals(rows: Sequence[Record]) -> Record:
+    totals: Record = {"items": len(rows)}
+    totals |= {name: sum(row[name] for row in rows) for name in ("faulty_items", "same_plan")}
+    for name in ("plan_tau", "uas", "tau", "blocked_tau"):
+        values = [row[name] for row in rows if row[name] is not None]
+        totals[name] = sum(values) / len(values) if values else None
+    return totals

@@ -1,0 +1,108 @@
+"""One Part I run, from its rows to its stored result. Each step reuses what is already stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.evaluation.openings import opening_outcome
+from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.plans import labels_of
+from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
+from discourse_nlg.realisation.splits import Corpus, checksum
+from discourse_nlg.study.identity import recorded_settings
+from discourse_nlg.study.jobs.base import ModelJob
+from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
+
+if TYPE_CHECKING:
+    from discourse_nlg.common.checkpoints import Checkpoint
+
+TASK = "realisation"
+RECIPE = 1  # Raise it when templates, tokenisation, sampling or training change.
+
+
+@dataclass
+class RealisationJob(ModelJob[str]):
+    """Train, decode and score one variant, reusing whatever a store holds."""
+
+    profile: str
+    corpus: Corpus
+    config: RealisationConfig
+
+    @cached_property
+    def sample(self) -> Sample:
+        return draw_sample(self.corpus, self.config)
+
+    @cached_property
+    def key(self) -> RunKey:
+        config, data = self.config, self.corpus.checksums | model_checksums(self.config.model)
+        if config.train_file:
+            data["train"] = checksum(self.sample.train)
+        label = f"{config.variant}-{config.shots}-{config.portion:g}-seed{config.seed}"
+        settings = recorded_settings(TASK, config)
+        return RunKey(TASK, label, self.profile, self.corpus.name, settings, data, RECIPE)
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return self.corpus.labels | labels_of(item.plan for item in self.sample.train)
+
+    def score(self, store: Store, outputs: Mapping[str, list[str]]) -> Run:
+        """Score the ``outputs`` that ``decode`` gave, and return the run, now in ``store``."""
+        return self._stored_or_scored(store, outputs)
+
+    def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
+        # Listing a study's runs should not wait for torch.
+        from discourse_nlg.realisation.model import Realiser
+        from discourse_nlg.realisation.training import fine_tune
+
+        config, sample = self.config, self.sample
+        realiser = Realiser.pretrained(config, self.labels)
+        for rows in sample.tests.values():  # A test plan that is too long should fail early.
+            realiser.encode_inputs([text for text, _ in as_pairs(list(rows.values()), config)])
+        pairs = as_pairs(sample.train, config), as_pairs(sample.validation, config)
+        curve = fine_tune(realiser, *pairs, checkpoint)
+        realiser.save(folder)
+        return curve
+
+    def _predict(self, store: Store) -> dict[str, list[str]]:
+        from discourse_nlg.realisation.decoding import realise
+        from discourse_nlg.realisation.model import Realiser
+
+        tests = self.sample.tests
+        plans = [item.plan for rows in tests.values() for item in rows.values()]
+        texts = iter(realise(Realiser.load(store.model_folder(self.key)), plans))
+        return {name: [next(texts) for _ in rows] for name, rows in tests.items()}
+
+    def _stored_outputs(self, run: Run) -> tuple[dict[str, list[str]]]:
+        return (stored_texts(run),)
+
+    def _scored(self, outputs: Mapping[str, list[str]]) -> Scored:
+        scores, items = {}, {}
+        for name, rows in self.sample.tests.items():
+            texts, corpus = outputs[name], self.corpus
+            scored = score_outputs(list(rows.values()), texts, corpus.lexicon, corpus.vocabulary)
+            scores[name] = scored.totals
+            items[name] = [
+                {"line": line, "output": text, **counts}
+                | {"opening": opening_outcome(rows[line].plan, text)}
+                for line, text, counts in zip(rows, texts, scored.per_item, strict=True)
+            ]
+        return scores, items
+
+
+def stored_texts(run: Run) -> dict[str, list[str]]:
+    return {name: [row["output"] for row in rows] for name, rows in run.items.items()}
+
+
+def keep_best_model(runs: list[Run], store: Store) -> Path | None:
+    """Copy the model of least validation loss to a name that is easy to type.
+
+    Returns None if none of the runs has kept its weights.
+    """
+    kept = [run for run in runs if store.model_folder(run.key).is_dir()]
+    if not kept:
+        return None
+    best = min(kept, key=lambda run: min(epoch["validation_loss"] for epoch in run.curve))
+    return store.copy_model(best.key, "realiser")

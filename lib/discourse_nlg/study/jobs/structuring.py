@@ -1,0 +1,205 @@
+"""One Part II run, from its documents to its stored result. Each step reuses what is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from discourse_nlg.common.downloads import CorpusChoice
+from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
+from discourse_nlg.common.settings import convert
+from discourse_nlg.pipeline.fact_trees import plan_treebank
+from discourse_nlg.pipeline.museum_treebank import museum_treebank
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.structuring import metrics, treebanks
+from discourse_nlg.structuring.config import Rule, StructuringConfig
+from discourse_nlg.structuring.decoded_batches import DecodedBatches
+from discourse_nlg.structuring.documents import Document, Structure, read_out
+from discourse_nlg.structuring.predictions import from_record, to_record
+from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.structuring.treebanks import Treebank
+from discourse_nlg.study.grids.structuring import OPEN_TREEBANKS, structuring_config
+from discourse_nlg.study.identity import recorded_settings, settings_read
+from discourse_nlg.study.jobs.base import ModelJob
+from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
+
+if TYPE_CHECKING:
+    from discourse_nlg.common.checkpoints import Checkpoint
+
+TASK = "structuring"
+RECIPE = 1  # Raise it when conversion, sampling, the models or training change.
+_READY = (*OPEN_TREEBANKS, "builtin", "published-plans", "builtin-plans")
+
+
+def choose_treebank(config: StructuringConfig, corpus: str = "published") -> StructuringConfig:
+    """Apply `--corpus`, which decides between a published treebank and the built-in one.
+
+    `auto` takes the published one if it can be had. A user's own folder is never replaced.
+    """
+    corpus = convert("corpus", corpus, CorpusChoice)
+    if config.treebank.lower() not in OPEN_TREEBANKS:
+        return config
+    if corpus == "auto":
+        try:
+            load_treebank(config)
+        except DataUnavailableError as error:
+            notice(f"using the built-in treebank, as the published one cannot be had: {error}")
+            corpus = "builtin"
+    return replace(config, treebank="builtin" if corpus == "builtin" else config.treebank.lower())
+
+
+def load_treebank(config: StructuringConfig) -> Treebank:
+    if config.treebank.lower() in _READY:
+        return _ready_treebank(config.treebank.lower(), config.rule)
+    folder = Path(config.treebank).expanduser().resolve()
+    if not config.treebank or not folder.exists():
+        raise UserError(
+            f"parameter 'treebank' must be {', '.join(_READY)} or a folder of trees, not "
+            f"{config.treebank!r}"
+        )
+    stamp = hash(
+        frozenset((path, path.lstat().st_mtime_ns) for path in (folder, *folder.rglob("*")))
+    )
+    return _own_treebank(folder, config.rule, config.subtrees, stamp)
+
+
+@cache
+def _ready_treebank(name: str, rule: Rule) -> Treebank:
+    if name == "gum":
+        return treebanks.gum(rule)
+    if name.endswith("-plans"):
+        return plan_treebank(load_corpus(name.removesuffix("-plans")))
+    return treebanks.scidtb() if name == "scidtb" else museum_treebank()
+
+
+@lru_cache(maxsize=1)  # MEGA-DT takes minutes to read. An edit to any file changes the stamp.
+def _own_treebank(folder: Path, rule: Rule, subtrees: bool, _stamp: int) -> Treebank:
+    return treebanks.from_folder(folder, rule, subtrees)
+
+
+@dataclass
+class StructuringJob(ModelJob[Structure]):
+    """Train, decode and score one system, reusing whatever a store holds."""
+
+    profile: str
+    config: StructuringConfig
+
+    @cached_property
+    def treebank(self) -> Treebank:
+        return load_treebank(self.config)
+
+    @cached_property
+    def held_out(self) -> dict[str, list[Document]]:
+        if sets := self.treebank.held_out(self.config):
+            return sets
+        raise UserError(f"{self.config.treebank}: has no test split; set 'held_out' to dev")
+
+    @cached_property
+    def key(self) -> RunKey:
+        config, name = self.config, self.treebank.name
+        ready = config.treebank.lower() in _READY
+        label = "-".join(
+            [name.lower() if ready else "own", config.system.replace("_", "-")]
+            + [f"{100 * config.train_share:.0f}"] * self.trains
+            + [f"seed{config.seed}"]
+        )
+        data = self.treebank.checksums | model_checksums(config.encoder)
+        return RunKey(
+            TASK, label, self.profile, name, recorded_settings(TASK, config), data, RECIPE
+        )
+
+    @property
+    def trains(self) -> bool:
+        """Whether the system is a model, and not a baseline."""
+        return REGISTRY[self.config.system].trained
+
+    def score(self, store: Store, answers: Mapping[str, list[Structure]]) -> Run:
+        """Score the ``answers`` that ``decode`` gave, and return the run, now in ``store``."""
+        return self._stored_or_scored(store, answers)
+
+    def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
+        # Listing a study's runs should not wait for torch.
+        from discourse_nlg.structuring.models import new_model
+        from discourse_nlg.structuring.saving import save_model
+        from discourse_nlg.structuring.training import search_dropout, train
+
+        config, _ = self.config, self.held_out  # A missing test split should fail early.
+        documents = self.treebank.training(config), self.treebank.development(config)
+        if config.dropout_search:
+            losses = search_dropout(config, *documents)
+            config = replace(config, dropout=min(losses, key=losses.__getitem__))
+        model = new_model(config)
+        # The dropout is recorded because a search may have chosen it.
+        facts = {"documents": len(documents[0]), "dropout": config.dropout}
+        curve = [epoch | facts for epoch in train(model, *documents, checkpoint)]
+        save_model(model, folder)
+        return curve
+
+    def _predict(self, store: Store) -> dict[str, list[Structure]]:
+        from discourse_nlg.structuring.baselines import new_baseline
+        from discourse_nlg.structuring.saving import load_model
+
+        folder = store.model_folder(self.key)
+        system = load_model(folder) if self.trains else new_baseline(self.config)
+        kept = DecodedBatches(store.work_folder(self.key) / "decoded")
+        answers = {name: system.predict(some, kept) for name, some in self.held_out.items()}
+        self._decoding_seconds += kept.reused_seconds
+        return answers
+
+    def _stored_outputs(self, run: Run) -> tuple[dict[str, list[Structure]]]:
+        if self.config.system == "gold_tree":  # It is stored without its heads.
+            answers = {name: list(map(read_out, some)) for name, some in self.held_out.items()}
+        else:
+            answers = {
+                name: [from_record(row, row["units"]) for row in rows]
+                for name, rows in run.items.items()
+            }
+        return (answers,)
+
+    def _scored(self, answers: Mapping[str, list[Structure]]) -> Scored:
+        items = {
+            name: [self._item(*pair) for pair in zip(documents, answers[name], strict=True)]
+            for name, documents in self.held_out.items()
+        }
+        scores: dict[str, Record] = {
+            name: {"documents": len(rows), **metrics.average(rows)} for name, rows in items.items()
+        }
+        return scores, items
+
+    def _item(self, document: Document, answer: Structure) -> Record:
+        # The gold tree is the treebank's own annotation, which is not ours to pass on.
+        kept = Structure(answer.order) if self.config.system == "gold_tree" else answer
+        scores = metrics.score(document, answer)
+        return to_record(document.id, kept) | {"units": len(document), **scores}
+
+
+def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[str, StructuringJob]:
+    """One job for each system, all on one treebank."""
+    overrides["treebank"] = choose_treebank(
+        structuring_config(profile, **overrides), corpus
+    ).treebank
+    return {
+        system: StructuringJob(profile, structuring_config(profile, system=system, **overrides))
+        for system in REGISTRY
+    }
+
+
+def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
+    """By treebank, the stored runs that have the profile's own settings, at any seed."""
+    found: dict[str, dict[str, Run]] = {}
+    for run in store.runs(TASK):
+        key = run.key
+        if (key.profile, key.recipe) != (profile, RECIPE) or key.config["system"] not in REGISTRY:
+            continue
+        cell = {name: key.config[name] for name in ("treebank", "system", "train_share", "seed")}
+        own = recorded_settings(TASK, structuring_config(profile, **cell))
+        if settings_read(TASK, key.config) == settings_read(TASK, own):
+            runs = found.setdefault(key.corpus, {})
+            runs.setdefault(key.identity, run)  # Unread settings once made a run of their own.
+            if key.data != next(iter(runs.values())).key.data:
+                raise UserError(
+                    f"{store.root}: holds runs on two versions of {key.corpus}, which cannot "
+                    "share a table; move one version's runs to another folder"
+                )
+    return {corpus: list(runs.values()) for corpus, runs in found.items()}

@@ -1,0 +1,47 @@
+import json
+
+import pytest
+
+from discourse_nlg.analysis import audit
+from discourse_nlg.realisation.evaluation import planted
+from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.museum import museum_corpus
+
+
+def test_the_checker_catches_planted_errors_and_passes_harmless_edits():
+    corpus = museum_corpus()
+    counts = audit.audit_edits(corpus.standard[:40], corpus)
+    assert {row["kind"] for row in counts} >= planted.FORESEEN_ERRORS.keys()
+    assert {row["group"] for row in counts} == set(audit.EDITS)
+    for row in counts:
+        assert row["faulty_items"] == (0 if row["group"] == "harmless" else row["texts"]), row
+
+
+def test_packing_keeps_the_counts_and_no_text():
+    corpus = museum_corpus()
+    items = corpus.standard[:3]
+    outputs = [items[0].text, "It is splendid.", items[1].text]
+    scores = score_outputs(items, outputs, corpus.lexicon, corpus.vocabulary)
+    stored = json.dumps(audit.packed(scores))
+    expected = [
+        row | {"faults": [{"kind": fault["kind"]} for fault in row["faults"]]}
+        for row in scores.per_item
+    ]
+    assert audit.unpacked(json.loads(stored)).per_item == expected
+    assert "entity0" not in stored
+
+
+@pytest.mark.slow
+@pytest.mark.published
+def test_the_stored_figures_are_those_of_the_present_code(tmp_path):
+    audit.write_audit(tmp_path)
+    for name in ("references", "edits", "outputs"):
+        assert audit.read_figures(name, tmp_path) == audit.read_figures(name)
+
+
+@pytest.mark.slow
+@pytest.mark.published
+def test_the_labelled_sample_is_the_one_that_its_seed_draws():
+    sample = audit.read_figures("sample")
+    labelled = [(label["file"], label["line"]) for label in sample["labels"]]
+    assert labelled == audit.draw_sample(sample["seed"])

@@ -1,0 +1,179 @@
+"""Part I's charts, tables and verdicts, on made-up runs whose errors are known."""
+
+import shutil
+from dataclasses import asdict, replace
+
+import pytest
+import vl_convert
+
+from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differences
+from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
+from discourse_nlg.plots.charts.realisation import EACH_TEST, chart_rows, error_chart
+from discourse_nlg.plots.scoreboard import realisation_scoreboard, seeds, tally
+from discourse_nlg.plots.tables.realisation import identity_table, opening_table, shots_table
+from discourse_nlg.publishing import chapters
+from discourse_nlg.publishing.handouts import for_jupyter
+from discourse_nlg.realisation.evaluation.scoring import METRICS
+from discourse_nlg.study.grids.realisation import realisation_grid
+from discourse_nlg.study.store import Run, RunKey, Store
+
+ITEMS = 100  # So that a count is also a rate.
+# A run's errors in each test set are the sum of these, and of its seed.
+BY_VARIANT = {"rstt2t": 0, "factt2t": 20, "rststruct": 5, "factstruct": 25}
+BY_SHOTS = {"ten": 0, "few": 3, "short": 8, "zero": 10}
+BY_PORTION = {1: 40, 3: 35, 5: 30, 10: 25, 20: 20, 50: 10, 100: 0}
+
+
+def made_up(profile, config):
+    wrong = BY_VARIANT[config.variant] + BY_SHOTS[config.shots] + BY_PORTION[config.portion]
+    wrong -= 2 * (config.label_init == "words") + 9 * (config.row_budget == 3600)
+    rows = [dict.fromkeys(METRICS, int(line < wrong + config.seed)) for line in range(ITEMS)]
+    ends = ["skipped" if config.shots == "zero" else "realised"] * 3 + ["roles swapped"]
+    rows = [row | {"opening": ends.pop() if ends else None} for row in rows]
+    totals = dict.fromkeys(METRICS, wrong + config.seed)
+    key = RunKey("realisation", "run", profile, "builtin", asdict(config), {}, 1)
+    scores, items = (dict.fromkeys(("standard", "challenge"), each) for each in (totals, rows))
+    return Run(key, [], {}, scores, items, {})
+
+
+@pytest.fixture
+def store(tmp_path):
+    store = Store(tmp_path / "results")
+    for config in realisation_grid("cpu", {}):
+        store.put(made_up("cpu", config))
+    return store
+
+
+@pytest.fixture
+def half_done(tmp_path):
+    """Three seeds of few-shot 1, 5 and 20%, and one of a few other cells."""
+    store = Store(tmp_path / "results")
+    seeds = {("few", portion): 3 for portion in (1, 5, 20)} | {("few", 100): 1, ("ten", 5): 1}
+    seeds |= {("zero", portion): 1 for portion in (1, 5, 20)}
+    for config in realisation_grid("cpu", {"label_init": "checkpoint", "row_budget": 900}):
+        if config.seed <= seeds.get((config.shots, config.portion), 0):
+            store.put(made_up("cpu", config))
+    return store
+
+
+def remove(store, *place):
+    shutil.rmtree(store.run_folder(realisation_results(store, "cpu").runs[Place(*place)].key))
+
+
+def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
+    results = realisation_results(store, "cpu")
+    assert [differences(claim, results) for claim in CLAIMS + FOLLOW_UPS] == [
+        *([20] * 6, [20] * 6, [20], [5] * 6, [20] * 6, [7] * 6, [3] * 6),
+        *([2] * 6, [3] * 6, [5] * 6),
+    ]
+    verdicts = realisation_scoreboard(results)
+    assert list(verdicts.iloc[0]) == [
+        "holds",
+        "+20.0",
+        "+20.0 to +20.0",
+        "6 of 6",
+        "relation errors",
+    ]
+    assert list(verdicts.iloc[2])[:4] == ["undecided", "+20.0", "needs 6 seeds", "1 of 1"]
+    assert tally(verdicts) == "6 hold and 1 is undecided"
+    assert {name: len(runs) for name, runs in results.controls.items()} == (
+        {"words": 12, "longer": 6, "words, longer": 3}
+    )
+    assert results.left_out == 0
+
+
+def test_runs_in_two_precisions_are_not_paired(store):
+    results = realisation_results(store, "cpu")
+    place = Place("rstt2t", "zero", 5, 4)
+    other = replace(results.runs[place], provenance={"hardware": {"precision": "fp32"}})
+    assert differences(CLAIMS[5], replace(results, runs=results.runs | {place: other})) == [7] * 5
+
+
+def test_the_papers_five_seeds_decide_no_claim():
+    grid = {Place(c.variant, c.shots, c.portion, c.seed): c for c in realisation_grid("paper", {})}
+    results = RealisationResults("paper", {at: made_up("paper", c) for at, c in grid.items()})
+    assert tally(realisation_scoreboard(results)) == "all 7 are undecided"
+    assert "not run" not in identity_table(results).to_string()
+
+
+def test_runs_of_another_model_corpus_or_profile_are_never_pooled(store):
+    before = realisation_results(store, "cpu")
+    run = next(store.runs("realisation"))
+    for change in (
+        {"config": run.key.config | {"model": "other"}},
+        {"corpus": "published"},
+        {"data": {"train": "edited"}},
+        {"recipe": 2},
+        {"profile": "paper"},
+    ):
+        store.put(replace(run, key=replace(run.key, **change), items={}))
+    after = realisation_results(store, "cpu")
+    assert (after.runs, after.left_out) == (before.runs, 4)
+    assert after.caption == "google-t5/t5-small, builtin corpus, cpu profile"
+    assert "learning_rate = 0.001" in realisation_results(store, "paper").caption
+
+
+def test_a_chart_shows_each_run_and_says_what_was_not_run(half_done):
+    remove(half_done, "factt2t", "ten", 5, 1)
+    results, cells = realisation_results(half_done, "cpu"), [("few", 1), ("few", 3), ("ten", 5)]
+    rows = chart_rows(results, "rho", cells, EACH_TEST).query("panel == 'Standard test'")
+    shown = dict(list(rows.groupby("shown")))
+
+    ours = "variant == 'rstt2t' and cell == 'few-shot, 1%'"
+    assert list(shown["run"].query(ours)["rate"]) == [44, 45, 46]
+    (mean,) = shown["mean"].query(ours).itertuples()
+    # The normal approximation for a share of 45% per 100 items.
+    assert (mean.low, mean.rate, mean.high) == pytest.approx((35.2, 45, 54.8), abs=1.1)
+    assert list(shown["absent"]["cell"]) == ["few-shot, 3%", "ten-shot, 5%"]
+    marks = shown["comparison"]
+    assert list(marks["variant"] + marks["note"]) == ["rststruct*", "rstt2t*", "rststruct*"]
+    assert set(marks["p items"]) == {round(6 / 1001, 3)}  # Six tests, each at its floor.
+
+    picture = vl_convert.vegalite_to_svg(error_chart(results, "rho", cells).to_json())
+    assert picture.count(">not run<") == 4
+    assert error_chart(results, "rho", [("few", 3)]).data == "*RHO: not run.*"
+
+
+def test_the_tables(half_done):
+    results = realisation_results(half_done, "cpu")
+    worst = identity_table(results)
+    assert list(worst.loc["few-shot, 5%", "paper"]) == ["8", "12", "3", "0"]
+    assert list(worst.loc["few-shot, 5%", "here"]) == ["41 (3)", "61 (3)", "36 (3)", "56 (3)"]
+    assert set(worst.loc["zero-shot, 100%", "here"]) == {"not run"}
+    ends = opening_table(results)
+    assert list(ends.loc["few-shot, 5%", "rstt2t"]) == ["12", "75%", "0%", "0%", "25%", "0%"]
+    assert list(ends.loc["zero-shot, 5%", "rstt2t"]) == ["4", "0%", "0%", "75%", "25%", "0%"]
+
+
+def test_shots_are_compared_in_pairs_and_by_kind_of_item(half_done):
+    # The first four items open with a comparison, and every run gets them wrong.
+    remove(half_done, "rstt2t", "few", 5, 1)
+    table = shots_table(realisation_results(half_done, "cpu"))
+    zero = (sum(BY_VARIANT.values()) * 3 + (40 + 30 + 20) * 4 - 30) / 11 + 10 + 1
+    few = zero - 7
+    assert list(table.loc["Standard test"]) == [round(zero, 1), round(few, 1), "11 of 11"]
+    assert list(table.loc["Challenge test, opening with a comparison"]) == [100, 100, "0 of 11"]
+    assert table.loc["Challenge test, the rest", "few-shot"] == round((few - 4) / 0.96, 1)
+    assert "not run" in shots_table(RealisationResults("cpu", {})).data
+
+
+def test_the_scoreboard_counts_the_seeds_that_are_stored(store):
+    runs = realisation_results(store, "cpu").runs
+    assert seeds(runs.values()) == "up to 6 seeds"
+    assert seeds(run for place, run in runs.items() if place.seed == 2) == "one seed"
+    assert seeds([]) == "no seeds"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["scoreboard", "realisation_results"])
+def test_removing_a_run_changes_a_pages_tables_and_prose(store, tmp_path, name):
+    def page():
+        parameters = {"profile": "cpu", "results": str(store.root)}
+        executed = chapters.execute(name, chapters.read_script(name), parameters, tmp_path)
+        return str(for_jupyter(executed).cells)
+
+    whole = page()
+    assert "143 of the 143 planned runs" in whole and "5 of 5" not in whole
+    remove(store, "rstt2t", "few", 1, 2)
+    fewer = page()
+    assert "142 of the 143 planned runs" in fewer and "5 of 5" in fewer

@@ -1,0 +1,48 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.plots.scoreboard import structuring_scoreboard
+from discourse_nlg.plots.tables.structuring import WHOLE, our_table
+from discourse_nlg.study.jobs.structuring import TASK, study_runs
+from discourse_nlg.study.store import Store
+
+
+@pytest.fixture
+def store(tmp_path):
+    shutil.copytree(STORED_RESULTS / "runs" / TASK, tmp_path / "runs" / TASK)
+    return Store(tmp_path)
+
+
+def tables(store):
+    runs = study_runs(store, "cpu")
+    return our_table("cpu", runs["SciDTB"], WHOLE), structuring_scoreboard(runs["SciDTB"])
+
+
+def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(store):
+    runs = [run for run in store.runs(TASK) if run.key.label.startswith("scidtb-pointer-100")]
+    scores = [row["tau"] for run in runs for rows in run.items.values() for row in rows]
+    table, verdicts = tables(store)
+    assert table.loc["Pointer network (100%)", "Kendall's τ"] == f"{sum(scores) / len(scores):.1f}"
+
+    shutil.rmtree(store.run_folder(runs[0].key))
+    fewer, again = tables(store)
+    assert fewer.loc["Pointer network (100%)", "Seeds"] == str(len(runs) - 1)
+    assert verdicts["Difference"].iloc[0] != again["Difference"].iloc[0]
+    for run in runs[1:]:
+        shutil.rmtree(store.run_folder(run.key))
+    assert tables(store)[0].loc["Pointer network (100%)", "Blocked τ"] == "not run"
+
+
+def test_runs_of_other_settings_or_data_are_never_pooled(store):
+    before, run = study_runs(store, "cpu"), next(store.runs(TASK))
+    store.put(replace(run, key=replace(run.key, config=run.key.config | {"beam": 1})))
+    assert study_runs(store, "cpu") == before
+    assert study_runs(store, "paper") == {}
+    assert set(structuring_scoreboard([])["Verdict"]) == {"undecided"}
+    store.put(replace(run, key=replace(run.key, data={"train": "edited"})))
+    with pytest.raises(UserError, match="two versions of GUM"):
+        study_runs(store, "cpu")
