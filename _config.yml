@@ -40,6 +40,7 @@ sphinx:
       - sphinx-mathjax-offline
     html_context: { default_mode: auto }
     html_show_search_summary: false # A page opened from disk may not fetch others.
+    default_role: code # For names in backticks in docstrings.
     autosummary_generate: false
     templates_path: [_templates]
     bibtex_reference_style: author_year

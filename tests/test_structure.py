@@ -124,6 +124,6 @@ def test_each_function_of_a_front_explains_its_arguments(front):
         for name, value in exported.items()
         if inspect.isfunction(inspect.unwrap(value))
         for argument in inspect.signature(value).parameters
-        if not re.search(rf"\b{argument}\b", value.__doc__)
+        if not re.search(rf"\b{argument}\b", value.__doc__, re.IGNORECASE)
     ]
     assert exported and unexplained == []

@@ -1,7 +1,7 @@
 """Discourse Structure in Neural Text Generation: the code behind the book.
 
-The functions here mirror the commands of ``discourse-nlg``. Each is loaded on first use, so that
-scoring a file imports no torch. A mistake in the input raises ``UserError``.
+The functions here mirror the commands of `discourse-nlg`. Each is loaded on first use, so that
+scoring a file imports no torch. A mistake in the input raises `UserError`.
 """
 
 import sys

@@ -69,12 +69,15 @@ _WITH_OLD_NAMES = {old.partition(":")[0] for old in ALIASES if ":" in old}
 
 
 class AliasFinder:
-    """Goes first in ``sys.meta_path``, and answers only for the modules in ``ALIASES``."""
+    """Goes first in `sys.meta_path`, and answers only for the modules in `ALIASES`."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        """Return how to load the module ``name`` from ``path``, or None to leave it to Python."""
+        """Return how to load the module `name` from `path`, or None to leave it to Python.
+
+        `target` is part of the protocol, and is not used.
+        """
         if not name.startswith(_PREFIX):
             return None
         short = name.removeprefix(_PREFIX)
@@ -102,7 +105,7 @@ class _ModuleWithOldNames(SourceFileLoader):
 
 
 class _MovedModule(SourceFileLoader):
-    """An import gives the new module itself, and ``python -m`` runs the new module's file."""
+    """An import gives the new module itself, and `python -m` runs the new module's file."""
 
     def exec_module(self, module: ModuleType) -> None:
         new = _PREFIX + ALIASES[self.name.removeprefix(_PREFIX)]

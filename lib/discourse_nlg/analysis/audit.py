@@ -1,6 +1,6 @@
 """Auditing the metrics on the published corpus and its authors' ten T5-large outputs.
 
-``python -m discourse_nlg.analysis.audit`` rewrites the figures in ``results/audit``. They hold
+`python -m discourse_nlg.analysis.audit` rewrites the figures in `results/audit`. They hold
 counts, line numbers and labels, and no text of the corpus or of the outputs.
 """
 
@@ -34,12 +34,12 @@ EDITS = {
 
 
 def paper_flags(row: Record) -> bool:
-    """Whether any of the paper's metrics objects to an item."""
+    """Return whether any of the paper's metrics objects to an item, given its `row` of scores."""
     return any(row[metric] for metric in PAPER_ALARMS)
 
 
 def audit_references(items: Sequence[Item]) -> Record:
-    """The references that the fact checker flags, as they are and lower-cased."""
+    """Return the references of `items` that the fact checker flags, as they are and lower-cased."""
     flagged = [
         {"line": line, "kinds": sorted({fault.kind.value for fault in faults})}
         for line, item in enumerate(items, 1)
@@ -50,7 +50,10 @@ def audit_references(items: Sequence[Item]) -> Record:
 
 
 def audit_edits(items: Sequence[Item], corpus: Corpus) -> list[Record]:
-    """For each kind of edit, how many texts it changed and how many each metric flags."""
+    """Return, for each kind of edit, how many texts it changed and how many each metric flags.
+
+    The edits are made to the references of `items`, and scored with the lexicon of `corpus`.
+    """
     # A reference that is flagged already would make any planted error look caught.
     items = [item for item in items if not check(item.plan, item.text or "")]
     counts = []
@@ -74,7 +77,7 @@ def released_texts() -> dict[str, list[str]]:
 
 
 def packed(scores: Scores) -> Record:
-    """Only the counts that are not zero, by line, and only the kinds of the faults."""
+    """Return only the nonzero counts in `scores`, by line, and the kinds of the faults."""
     rows = dict(enumerate(scores.per_item, 1))
     counts = {m: {line: row[m] for line, row in rows.items() if row[m]} for m in METRICS}
     kinds = {line: [fault["kind"] for fault in row["faults"]] for line, row in rows.items()}
@@ -82,7 +85,7 @@ def packed(scores: Scores) -> Record:
 
 
 def unpacked(record: Record) -> Scores:
-    """The scores that ``packed`` stored, once they have been through JSON."""
+    """Return the scores that `packed` stored in `record`, once that has been through JSON."""
     return Scores(
         [
             {metric: record[metric].get(line, 0) for metric in METRICS}
@@ -93,7 +96,7 @@ def unpacked(record: Record) -> Scores:
 
 
 def draw_sample(seed: int, size: int = 100) -> list[tuple[str, int]]:
-    """Files and lines of ``size`` flagged and ``size`` passed outputs, shuffled together.
+    """Return files and lines of `size` flagged and `size` passed outputs, shuffled by `seed`.
 
     All of them differ from their references.
     """
@@ -111,6 +114,7 @@ def draw_sample(seed: int, size: int = 100) -> list[tuple[str, int]]:
 
 
 def audit_figures(name: str, folder: Path = AUDIT_FOLDER) -> Any:
+    """Return the audit's stored figures of this `name`, such as "edits", from `folder`."""
     return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
 
 
@@ -121,6 +125,7 @@ def _write_figures(name: str, figures: list[Record], folder: Path) -> None:
 
 
 def write_audit(folder: Path) -> None:
+    """Compute the audit's figures from the published data, and store them in `folder`."""
     corpus = published_corpus()
     references = [
         {"split": name, **audit_references(corpus.splits[name])}
@@ -152,6 +157,7 @@ def write_audit(folder: Path) -> None:
     "--sample", type=int, metavar="SEED", help="Print a sample to label, and no verdicts."
 )
 def main(sample: int | None) -> None:
+    """Rewrite the audit's figures, or print a sample of outputs to label."""
     if sample is None:
         write_audit(AUDIT_FOLDER)
         return

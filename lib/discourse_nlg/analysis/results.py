@@ -17,6 +17,8 @@ BOTH = STANDARD + CHALLENGE
 
 
 class Place(NamedTuple):
+    """Where a run stands in the paper's grid."""
+
     variant: str
     shots: str
     portion: float
@@ -25,10 +27,12 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class RealisationResults:
+    """A profile's comparable Part I runs, by their place in the grid."""
+
     profile: str
     runs: Mapping[Place, Run]
     left_out: int = 0  # The profile's runs of another model, corpus or setting.
-    #: By a name in ``CONTROLS``, the runs that differ from ``runs`` in just its settings.
+    #: By a name in `CONTROLS`, the runs that differ from `runs` in just its settings.
     controls: Mapping[str, Mapping[Place, Run]] = field(default_factory=dict)
 
     @property
@@ -37,6 +41,7 @@ class RealisationResults:
         return [run for runs in (self.runs, *self.controls.values()) for run in runs.values()]
 
     def seeds(self, variant: str, shots: str, portion: float) -> dict[int, Run]:
+        """Return, by seed, the runs of one `variant` with these `shots` and this `portion`."""
         here = (place for place in sorted(self.runs) if place[:3] == (variant, shots, portion))
         return {place.seed: self.runs[place] for place in here}
 
@@ -57,7 +62,10 @@ class RealisationResults:
 
 
 def realisation_results(store: Store, profile: str) -> RealisationResults:
-    """The largest set of the profile's runs that differ in nothing but their place in the grid."""
+    """Return the largest set of runs of `profile` in `store` that differ only in their place.
+
+    The runs of its controls come with it.
+    """
     groups: dict[str, dict[Place, Run]] = {}
     for run in store.runs(TASK):
         if run.key.profile == profile:
@@ -81,10 +89,10 @@ def _group_of(key: RunKey, **changes: object) -> str:
 
 
 def errors(runs: Sequence[Run], metric: str, sets: Sequence[str]) -> NDArray[np.int64]:
-    """[runs, items], as the tests of significance take them."""
+    """Return `metric` for `runs` on the test `sets`, as a matrix [runs, items]."""
     return np.array([[row[metric] for name in sets for row in run.items[name]] for run in runs])
 
 
 def error_rate(run: Run, metric: str, sets: Sequence[str]) -> float:
-    """Errors per 100 items."""
+    """Return the errors per 100 items that `run` makes by `metric` on the test `sets`."""
     return 100 * float(errors([run], metric, sets).mean())

@@ -27,7 +27,7 @@ Kind = Literal["better", "level"]
 
 
 class PairedDifference(NamedTuple):
-    """How much better one run is than its rival. ``cell`` is all about them except the seed."""
+    """How much better one run is than its rival. `cell` is all about them except the seed."""
 
     cell: Hashable
     seed: int
@@ -35,7 +35,7 @@ class PairedDifference(NamedTuple):
 
 
 def seed_means(pairs: Iterable[PairedDifference]) -> list[float]:
-    """Return each seed's mean difference over ``pairs``, in order of seed.
+    """Return each seed's mean difference over `pairs`, in order of seed.
 
     Every seed must be averaged over the same cells. These are the cells with enough seeds for a
     verdict or, if there is none, those with the most.
@@ -53,9 +53,9 @@ def seed_means(pairs: Iterable[PairedDifference]) -> list[float]:
 
 
 def verdict(kind: Kind, differences: Sequence[float], margin: float) -> Verdict:
-    """Return whether a claim of this ``kind`` holds, given its ``differences``, one for each seed.
+    """Return whether a claim of this `kind` holds, given its `differences`, one for each seed.
 
-    "Better" holds if the confidence interval is above zero, and fails if it is below ``margin``,
+    "Better" holds if the confidence interval is above zero, and fails if it is below `margin`,
     the least difference that would matter. "Level" holds if the interval lies within the margin on
     both sides, and fails if it lies wholly beyond it.
     """
@@ -68,9 +68,9 @@ def verdict(kind: Kind, differences: Sequence[float], margin: float) -> Verdict:
 
 
 def confidence_interval(differences: Sequence[float]) -> Interval:
-    """Return the true means of ``differences`` that the test does not reject at ``LEVEL``.
+    """Return the true means of `differences` that the test does not reject at `LEVEL`.
 
-    With fewer than ``MIN_SEEDS`` differences it rejects none, and the interval is infinite.
+    With fewer than `MIN_SEEDS` differences it rejects none, and the interval is infinite.
     """
     means = np.sort(_subset_means(differences))
     rank = math.ceil(LEVEL / 2 * (len(means) + 1)) - 1
@@ -80,13 +80,13 @@ def confidence_interval(differences: Sequence[float]) -> Interval:
 
 
 def sign_flip_p(differences: Sequence[float]) -> float:
-    """Return the share of all ways of signing ``differences`` whose sum is at least as high."""
+    """Return the share of all ways of signing `differences` whose sum is at least as high."""
     means = _subset_means(differences)
     return (1 + int((means <= 0).sum())) / (1 + len(means))
 
 
 def p_above(differences: Sequence[float]) -> float:
-    """Return the one-sided p-value of Wilcoxon's signed-rank test, exact with ties and zeros."""
+    """Return the one-sided signed-rank p-value of `differences`, exact with ties and zeros."""
     from scipy.stats import rankdata  # Slow to import, and no verdict needs it.
 
     nonzero = [difference for difference in differences if difference]

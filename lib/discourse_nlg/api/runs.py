@@ -22,9 +22,9 @@ def results(folder: PathLike = "results", task: str | None = None) -> pd.DataFra
         task: "realisation", "structuring" or "pipeline". By default, all three.
 
     Returns:
-        A row for each run and test set, with the run's name in ``run``, its ``task``, ``profile``,
-        ``corpus`` and ``precision``, its settings, the test set's name in ``set``, and the scores.
-        A pipeline's settings are named as in ``realiser.variant`` and ``planner.seed``.
+        A row for each run and test set, with the run's name in `run`, its `task`, `profile`,
+        `corpus` and `precision`, its settings, the test set's name in `set`, and the scores.
+        A pipeline's settings are named as in `realiser.variant` and `planner.seed`.
 
     >>> import discourse_nlg as dn
     >>> dn.results("results", task="realisation")[["variant", "seed", "set", "items"]]

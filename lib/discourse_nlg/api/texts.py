@@ -34,8 +34,8 @@ def score(
         html: Where to write a page with the faults highlighted.
 
     Returns:
-        A row for each of ``outputs``, with ``file``, ``items`` and each metric's total. A metric
-        that does not apply is missing. ``attrs["signature"]`` names the lexicon and vocabulary.
+        A row for each of `outputs`, with `file`, `items` and each metric's total. A metric
+        that does not apply is missing. `attrs["signature"]` names the lexicon and vocabulary.
 
     >>> import discourse_nlg as dn
     >>> dn.score("test.tsv", "mine.txt", "theirs.txt")[["file", "items", "faulty_items"]]
@@ -74,11 +74,11 @@ def compare(
     """Test whether two systems differ, given one or more runs of each.
 
     Args:
-        corpus: As for ``score``.
+        corpus: As for `score`.
         a: The first system's output files or stored runs.
         b: The second system's.
-        lexicon: As for ``score``.
-        vocabulary: As for ``score``.
+        lexicon: As for `score`.
+        vocabulary: As for `score`.
         paired: Whether the runs pair up in the order given. By default, stored runs pair by seed.
 
     Returns:
@@ -113,7 +113,7 @@ def realise(
         model: The folder of a fine-tuned T5.
         plans: The file.
         planner: The folder of a structurer, which arranges bare facts into plans.
-        overrides: Settings in place of the model's own, such as ``beam`` or ``max_output_tokens``.
+        overrides: Settings in place of the model's own, such as `beam` or `max_output_tokens`.
 
     Returns:
         The texts, in the order of the plans.
@@ -163,10 +163,10 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
     Args:
         folder: Where to write. No file that differs is overwritten.
         corpus: "published", "builtin", or "auto" for the first that can be had.
-        parameters: Part I's settings, such as ``variant``, ``portion``, ``shots`` and ``seed``.
+        parameters: Part I's settings, such as `variant`, `portion`, `shots` and `seed`.
 
     Returns:
-        A row for each split, with its ``file``, its number of ``rows`` and its ``corpus``.
+        A row for each split, with its `file`, its number of `rows` and its `corpus`.
 
     >>> import discourse_nlg as dn
     >>> dn.export("data", "builtin", portion=1).index.tolist()

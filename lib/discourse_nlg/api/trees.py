@@ -19,11 +19,11 @@ def score_trees(
 
     Args:
         gold: A tree file, or a folder of them.
-        predicted: JSON Lines with ``id``, ``order`` and, optionally, ``heads`` for each document.
-        rule: How constituency trees in ``gold`` become dependency trees: "hirao" or "li".
+        predicted: JSON Lines with `id`, `order` and, optionally, `heads` for each document.
+        rule: How constituency trees in `gold` become dependency trees: "hirao" or "li".
 
     Returns:
-        ``blocked_tau``, ``tau``, ``pos``, ``pmr``, ``uas`` and ``las``, in percent and averaged
+        `blocked_tau`, `tau`, `pos`, `pmr`, `uas` and `las`, in percent and averaged
         over documents. The last two are None unless every prediction has heads.
 
     >>> import discourse_nlg as dn
@@ -42,8 +42,8 @@ def structure(model: PathLike, units: PathLike) -> list[dict[str, Any]]:
             documents is shuffled and structured.
 
     Returns:
-        For each set of clauses, its ``id``, its ``units`` as given, their numbers from 1 in the
-        predicted ``order`` and, if the model builds trees, each unit's head in ``heads``.
+        For each set of clauses, its `id`, its `units` as given, their numbers from 1 in the
+        predicted `order` and, if the model builds trees, each unit's head in `heads`.
 
     >>> import discourse_nlg as dn
     >>> (answer,) = dn.structure("models/structurer", "clauses.txt")
@@ -62,5 +62,5 @@ def structure(model: PathLike, units: PathLike) -> list[dict[str, Any]]:
 
 
 def read_gold(path: PathLike, rule: str) -> list[Document]:
-    """Return the documents at ``path``, with constituency trees converted by ``rule``."""
+    """Return the documents at `path`, with constituency trees converted by `rule`."""
     return read_documents(Path(path), convert("rule", rule, Rule))

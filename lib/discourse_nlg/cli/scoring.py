@@ -63,7 +63,7 @@ def score(
 
 
 class _TakesLists(click.Command):
-    """Reads ``--a X Y`` as ``--a X --a Y``, since click has no option of variable length."""
+    """Reads `--a X Y` as `--a X --a Y`, since click has no option of variable length."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spread: list[str] = []

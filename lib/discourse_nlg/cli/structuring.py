@@ -61,5 +61,5 @@ def structure(model: Path, units: Path, as_json: bool) -> None:
 
 
 def convert_trees(path: Path, rule: str) -> None:
-    """Print the trees at ``path`` as JSON Lines, with constituents converted by ``rule``."""
+    """Print the trees at `path` as JSON Lines, with constituents converted by `rule`."""
     click.echo("\n".join(dn.convert(path, "jsonl", rule=rule)))

@@ -15,13 +15,14 @@ Weights = dict[str, torch.Tensor]
 
 
 def copy_of_weights(model: torch.nn.Module) -> Weights:
-    """The trainable parameters, on the CPU. Tied ones appear once."""
+    """Return the trainable parameters of `model`, on the CPU. Tied ones appear once."""
     parameters = model.named_parameters()
     return {name: p.detach().to("cpu", copy=True) for name, p in parameters if p.requires_grad}
 
 
 @torch.no_grad()
 def restore_weights(model: torch.nn.Module, weights: Mapping[str, torch.Tensor]) -> None:
+    """Copy `weights`, as `copy_of_weights` gave them, into `model`."""
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             parameter.copy_(weights[name])
@@ -46,6 +47,7 @@ class Checkpoint:
         best: Weights,
         curve: list[dict[str, Any]],
     ) -> None:
+        """Write `model`, `optimiser`, the `best` weights and the `curve`, if it is time to."""
         if time.monotonic() - self.written_at < self.interval:
             return
         tensors = {f"best/{name}": tensor for name, tensor in best.items()}

@@ -40,11 +40,15 @@ def checksums() -> dict[str, str]:
 
 
 def published_names(prefix: str = "") -> list[str]:
+    """Return the names of the published files that start with `prefix`."""
     return [name for name in checksums() if name.startswith(prefix)]
 
 
 def published_files(names: Sequence[str], download: bool = True) -> list[Path]:
-    """Verified paths: in DISCOURSE_NLG_DATA where that is set, else in the cache."""
+    """Return verified paths for these `names`: in DISCOURSE_NLG_DATA if set, else in the cache.
+
+    Files that the cache lacks are fetched if `download` is true, and are an error otherwise.
+    """
     if chosen := os.environ.get("DISCOURSE_NLG_DATA"):
         return [_from_users_folder(Path(chosen).expanduser(), name) for name in names]
     folder = cache_folder() / "data"
@@ -56,7 +60,7 @@ def published_files(names: Sequence[str], download: bool = True) -> list[Path]:
 
 
 def download_missing(names: Sequence[str], folder: Path) -> None:
-    """Download whichever of these files ``folder`` lacks or holds damaged."""
+    """Download whichever of the files with these `names` `folder` lacks or holds damaged."""
     missing = _missing(names, folder)
     if not missing:
         return

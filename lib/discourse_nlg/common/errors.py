@@ -12,5 +12,5 @@ class DataUnavailableError(UserError):
 
 
 def notice(message: str) -> None:
-    """Tell the user something that is not a result, and so stays off standard output."""
+    """Print a `message` that is not a result, and so stays off standard output."""
     print(f"Notice: {message}", file=sys.stderr, flush=True)

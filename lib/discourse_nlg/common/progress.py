@@ -8,6 +8,6 @@ from tqdm import tqdm
 
 
 def progress(steps: Iterable[Any] | None, description: str, **options: Any) -> tqdm:
-    """A bar on standard error, in a terminal or a notebook but not in a log file."""
+    """Return `steps` in a progress bar with this `description` and tqdm's other `options`."""
     watched = sys.stderr.isatty() or "ipykernel" in sys.modules
     return tqdm(steps, description, disable=not watched, leave=False, mininterval=1, **options)

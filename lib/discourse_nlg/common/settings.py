@@ -17,7 +17,7 @@ _TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", 
 
 
 def check_names(names: Iterable[str], known: Iterable[str]) -> None:
-    """Refuse a parameter that nothing would read."""
+    """Refuse any of the parameters' `names` that is not `known`, since nothing would read it."""
     known = sorted(known)
     for name in names:
         if name not in known:
@@ -27,11 +27,11 @@ def check_names(names: Iterable[str], known: Iterable[str]) -> None:
 
 
 def override(config: Config, values: Mapping[str, object]) -> Config:
-    """A copy of a dataclass with some fields changed, each checked against its annotation.
+    """Return a copy of the dataclass `config` with these `values`, each checked against its type.
 
-    Text is converted, since that is how a command line gives numbers. ``None`` leaves a field as
-    it is, so a chapter can pass on the parameters that its reader did not set; the text "none"
-    clears an optional field.
+    Text is converted, since that is how a command line gives numbers. `None` leaves a field as it
+    is, so a chapter can pass on the parameters that its reader did not set; the text "none" clears
+    an optional field.
     """
     hints = typing.get_type_hints(type(config), include_extras=True)
     check_names(values, (field.name for field in dataclasses.fields(typing.cast(Any, config))))
@@ -44,7 +44,7 @@ def override(config: Config, values: Mapping[str, object]) -> Config:
 
 
 def convert(name: str, value: object, annotation: Any) -> Any:
-    """``value`` as the annotated type, or an error that names the parameter."""
+    """Return `value` as the type `annotation`, or raise an error about the parameter `name`."""
     if typing.get_origin(annotation) is Annotated:  # With choices that can grow at run time.
         annotation = Literal[tuple(annotation.__metadata__[0])]
     try:

@@ -1,6 +1,6 @@
 """Plans as dependency trees over their facts, and such trees as plans.
 
-Fact i + 1 of ``plan.facts`` is unit i + 1. A tree has no labels, so it records only the sentences:
+Fact i + 1 of `plan.facts` is unit i + 1. A tree has no labels, so it records only the sentences:
 a fact depends on the one before it in its sentence, and each later sentence on the plan's first
 fact. The relations are worked out again from the facts.
 """
@@ -31,7 +31,10 @@ _Comparison = tuple[str, str]
 
 
 def as_document(plan: Plan, name: str = "plan") -> Document:
-    """A plan as a tree of its facts' flat sentences, which show neither place nor relations."""
+    """Return `plan` as a document called `name`, whose units are its facts' flat sentences.
+
+    Those show neither a fact's place nor its relations.
+    """
     heads: list[int] = []
     for sentence in plan.children:
         for position in range(sum(isinstance(node, Fact) for node in walk(sentence))):
@@ -54,7 +57,7 @@ def plan_treebank(corpus: Corpus) -> Treebank:
 
 
 def as_plan(source: Plan, answer: Structure) -> Plan:
-    """The facts and optional types of ``source``, arranged by ``answer`` and by nothing else.
+    """The facts and optional types of `source`, arranged by `answer` and by nothing else.
 
     An answer with no tree gives each fact a sentence. A comparison is a sentence of its own, and
     stands where the first of its facts does.
@@ -96,7 +99,10 @@ def as_plan(source: Plan, answer: Structure) -> Plan:
 
 
 def random_structure(units: int, rng: random.Random) -> Structure:
-    """A random order, in which each fact is as likely to start a sentence as to continue one."""
+    """Return a random order and tree for this many `units`, drawn with `rng`.
+
+    Each fact is as likely to start a sentence as to continue one.
+    """
     order = rng.sample(range(1, units + 1), units)
     heads = [rng.choice((1, unit)) if unit else 0 for unit in range(units)]
     return Structure(tuple(range(1, units + 1)), tuple(heads)).renumbered(order)

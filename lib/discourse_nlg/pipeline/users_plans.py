@@ -14,7 +14,10 @@ from discourse_nlg.structuring.saving import load_model
 
 
 def realise_file(model: Path, path: Path, planner: Path | None, **overrides: object) -> list[str]:
-    """A text for each line. Lines of bare facts are first arranged into plans."""
+    """Return a text for each line at `path`, from the saved `model` with these `overrides`.
+
+    Lines of bare facts are first arranged into plans, by the saved `planner` if there is one.
+    """
     plans = {line: item.plan for line, item in read_numbered_items(path, bare=True).items()}
     realiser = Realiser.load(model)
     realiser.config = override(realiser.config, overrides)

@@ -22,7 +22,10 @@ _NO_BLOCK = "#f2f2f2"
 
 
 def constituency_drawing(tree: ConstituencyTree, title: str) -> alt.LayerChart:
-    """Units run down the page. A solid branch leads to a nucleus, a dashed one to a satellite."""
+    """Return a drawing of `tree`, under `title`, with its units running down the page.
+
+    A solid branch leads to a nucleus, and a dashed one to a satellite.
+    """
     nodes = list(walk(tree.roots))
     step = _MARGIN / max(1, *(depth for _, depth in nodes))
     place: dict[Node, tuple[float, float]] = {}
@@ -46,7 +49,10 @@ def constituency_drawing(tree: ConstituencyTree, title: str) -> alt.LayerChart:
 def dependency_drawing(
     edus: Sequence[str], heads: Heads, title: str, order: Sequence[int] | None = None
 ) -> alt.LayerChart:
-    """Units run down the page, in `order` if given. An arrow leads from a head to a dependent."""
+    """Return a drawing, under `title`, of the units `edus` with arrows from their `heads`.
+
+    The units run down the page, in `order` if that is given.
+    """
     order = order or range(1, len(edus) + 1)
     y = {unit: (row + 0.5) * _ROW for row, unit in enumerate(order)}
     points: list[Record] = []
@@ -73,10 +79,11 @@ def dependency_drawing(
 def block_drawing(
     answers: Mapping[str, Structure], title: str, edus: Sequence[str] | None = None
 ) -> alt.LayerChart:
-    """As the paper's Figures 3 and 4: two answers, above and below the true order.
+    """Return two `answers` drawn above and below the true order, as in the paper's Figures 3 and 4.
 
-    Each correct block has a colour, which it repeats in the nearer half of the true row. Over the
-    upper answer are those arcs of its tree that lie inside a block.
+    `title` heads the drawing, and `edus` are the units' texts, if they are to be shown. Each
+    correct block has a colour, which it repeats in the nearer half of the true row. Over the upper
+    answer are those arcs of its tree that lie inside a block.
     """
     (upper_name, upper), (lower_name, lower) = answers.items()
     size = len(upper.order)
@@ -126,7 +133,7 @@ def block_drawing(
 
 
 def arc_probability_drawing(arcs: Any, roots: Any, title: str) -> alt.LayerChart:
-    """A heat map of arcs [head, dependent] under roots [n], as arrays or tensors."""
+    """Return a heat map of `arcs` [head, dependent] below `roots` [n], under `title`."""
     names = ["root", *map(str, range(1, len(roots) + 1))]
     cells = [
         {"head": head, "dependent": dependent, "probability": round(value, 3)}

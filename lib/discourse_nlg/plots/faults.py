@@ -50,7 +50,7 @@ def highlighted(text: str, faults: Sequence[Fault]) -> str:
 
 
 def fault_report(scoring: Scoring) -> str:
-    """A page that needs no other file: the totals, then every faulty text."""
+    """Return a page that needs no other file: the totals of `scoring`, then every faulty text."""
     files = scoring.files
     kinds = [
         Counter(fault["kind"] for row in file.scores.per_item for fault in row["faults"])

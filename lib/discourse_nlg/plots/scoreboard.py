@@ -25,7 +25,7 @@ def realisation_scoreboard(
     results: RealisationResults,
     claims: Sequence[realisation_claims.Claim] = realisation_claims.CLAIMS,
 ) -> pd.DataFrame:
-    """Return a row for each of ``claims``: its verdict on ``results``, and the evidence."""
+    """Return a row for each of `claims`: its verdict on `results`, and the evidence."""
     rows = {
         claim.text: _row(
             METRIC_NAMES[claim.metric],
@@ -39,7 +39,7 @@ def realisation_scoreboard(
 
 
 def structuring_scoreboard(runs: Sequence[Run]) -> pd.DataFrame:
-    """Return a row for each claim of the second paper: its verdict on one treebank's ``runs``."""
+    """Return a row for each claim of the second paper: its verdict on one treebank's `runs`."""
     rows = {
         claim.text: _row(
             METRICS[claim.metric],
@@ -64,17 +64,17 @@ def _row(measure: str, kind: Kind, gaps: Sequence[float], margin: float) -> dict
 
 
 def realisation_verdicts(results: RealisationResults) -> pd.DataFrame:
-    """Return ``realisation_scoreboard(results)`` under the headings that older programs read."""
+    """Return `realisation_scoreboard(results)` under the headings that older programs read."""
     return realisation_scoreboard(results).rename(columns=_RELEASED_HEADINGS)
 
 
 def structuring_verdicts(runs: Sequence[Run]) -> pd.DataFrame:
-    """Return ``structuring_scoreboard(runs)`` under the headings that older programs read."""
+    """Return `structuring_scoreboard(runs)` under the headings that older programs read."""
     return structuring_scoreboard(runs).rename(columns=_RELEASED_HEADINGS)
 
 
 def tally(verdicts: pd.DataFrame) -> str:
-    """Such as "2 hold, 1 does not hold and 4 are undecided"."""
+    """Return a count of `verdicts`, such as "2 hold, 1 does not hold and 4 are undecided"."""
     wordings = {
         "holds": ("holds", "hold"),
         "does not hold": ("does not hold", "do not hold"),
@@ -86,13 +86,16 @@ def tally(verdicts: pd.DataFrame) -> str:
 
 
 def seeds(runs: Iterable[Run]) -> str:
-    """Such as "up to 3 seeds", since some cells of a grid have fewer than others."""
+    """Return how many seeds `runs` have, such as "up to 3 seeds", since cells differ in that."""
     count = len({run.key.config["seed"] for run in runs})
     return {0: "no seeds", 1: "one seed"}.get(count, f"up to {count} seeds")
 
 
 def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> alt.LayerChart:
-    """The two main systems on all the training data: in the paper, and on each treebank here."""
+    """Return a chart of the two main systems on all the training data, in the paper and here.
+
+    `by_treebank` holds our runs, and `encoder` describes their encoder.
+    """
     cited = paper_figures("depstructurer")["table_1"]["whole"]
     rows = [
         ("MEGA-DT (cited)", SYSTEMS[system], cited[f"{SYSTEMS[system]} (215k)"]["blocked_tau"])

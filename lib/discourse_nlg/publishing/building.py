@@ -31,9 +31,10 @@ def build_book(
     parameters: Mapping[str, str],
     out: Path,
 ) -> Path:
-    """Return the front page. No chapters named means all of them, and None means none.
+    """Execute `chapters` with `parameters`, build the site in `out`, and return its front page.
 
-    ``shared`` holds the profile, corpus and results folder, for whichever chapters take them.
+    No chapters named means all of them, and None means none. `shared` holds the profile, corpus
+    and results folder, for whichever chapters take them.
     """
     check_replaceable(out / "html")
     executed = {} if chapters is None else _executed(chapters, shared, parameters, out)
@@ -41,7 +42,10 @@ def build_book(
 
 
 def update_notebooks(chapters: Sequence[str], out: Path) -> Path:
-    """Regenerate committed notebooks, which may show no text of the published corpora."""
+    """Regenerate the committed notebooks of `chapters`, and return the front page in `out`.
+
+    They run on the built-in corpus, since they may show no text of the published ones.
+    """
     out = out.resolve()
     check_replaceable(out / "html")
     out.mkdir(parents=True, exist_ok=True)

@@ -34,7 +34,7 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def chapter_names(wanted: Sequence[str] = ()) -> list[str]:
-    """The chapters named, or all of them, in the book's order."""
+    """Return the `wanted` chapters, or all of them, in the book's order."""
     listed = re.findall(r"file: (\S+)", CONTENTS.read_text(encoding="utf-8"))
     known = [name for name in listed if (SCRIPTS / f"{name}.py").exists()]
     stems = [Path(name).stem for name in wanted]
@@ -45,6 +45,7 @@ def chapter_names(wanted: Sequence[str] = ()) -> list[str]:
 
 
 def read_script(name: str) -> NotebookNode:
+    """Return the script of the chapter `name` as a notebook, with its set-up cell."""
     notebook = jupytext.read(SCRIPTS / f"{name}.py", fmt="py:percent")
     notebook.metadata = nbformat.from_dict(_METADATA)
     notebook.cells.insert(1, set_up_cell())
@@ -52,10 +53,12 @@ def read_script(name: str) -> NotebookNode:
 
 
 def read_committed(name: str) -> NotebookNode:
+    """Return the executed notebook of the chapter `name`, as it is committed."""
     return nbformat.read(PAGES / f"{name}.ipynb", 4)
 
 
 def declared_parameters(notebook: NotebookNode) -> list[str]:
+    """Return the names that the parameters cell of `notebook` assigns."""
     cells = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
     return [name for cell in cells for name in assigned_names(cell.source)]
 
@@ -63,7 +66,10 @@ def declared_parameters(notebook: NotebookNode) -> list[str]:
 def execute(
     name: str, notebook: NotebookNode, parameters: Mapping[str, object], failures: Path
 ) -> NotebookNode:
-    """Run a chapter with those of the parameters that it declares."""
+    """Run the chapter `name` with the `parameters` that it declares, and return its `notebook`.
+
+    If a cell crashes, the notebook is saved in the folder `failures`.
+    """
     declared = declared_parameters(notebook)
     logging.getLogger("papermill").setLevel(logging.ERROR)  # It would echo standard error again.
     with tempfile.TemporaryDirectory() as folder:

@@ -19,11 +19,12 @@ _GLUED = "application/papermill.record/text/plain"
 
 
 def is_solution(cell: NotebookNode) -> bool:
+    """Return whether `cell` holds an exercise's answer."""
     return "solution" in cell.metadata.get("tags", ())
 
 
 def for_jupyter(notebook: NotebookNode) -> NotebookNode:
-    """A copy that stands alone: in plain Markdown, and able to install the package anywhere."""
+    """Return a copy of `notebook` that stands alone, in plain Markdown and with a set-up cell."""
     notebook = copy.deepcopy(notebook)
     glued = {
         output.metadata["scrapbook"]["name"]: ast.literal_eval(output.data[_GLUED])
@@ -40,7 +41,7 @@ def for_jupyter(notebook: NotebookNode) -> NotebookNode:
 
 
 def for_students(notebook: NotebookNode) -> NotebookNode:
-    """With no outputs, room for each answer, and only the heading of each function to write."""
+    """Return `notebook` with no outputs, room for each answer, and each function's heading only."""
     notebook = for_jupyter(notebook)
     notebook.cells = [
         cell
@@ -57,6 +58,7 @@ def for_students(notebook: NotebookNode) -> NotebookNode:
 
 
 def write_student_notebooks(folder: Path) -> list[Path]:
+    """Write the chapters with exercises to `folder`, and return the files' paths."""
     chapters = {name: read_committed(name) for name in chapter_names()}
     taught = [name for name in chapters if any(map(is_solution, chapters[name].cells))]
     texts = {

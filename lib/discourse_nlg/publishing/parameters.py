@@ -14,16 +14,16 @@ _INJECTED_HEADING = "# Parameters\n"
 
 
 def assigned_names(source: str) -> list[str]:
-    """The names that a cell of parameters assigns, in order."""
+    """Return the names that the `source` of a cell of parameters assigns, in order."""
     names = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name))
     return [name.id for name in names if isinstance(name.ctx, ast.Store)]
 
 
 def check_parameters(namespace: Mapping[str, Any]) -> None:
-    """Fail if papermill injected a name that the chapter does not declare.
+    """Fail if papermill injected a name that the chapter with this `namespace` does not declare.
 
-    Call it with ``globals()``. papermill puts its cell straight after the one that declares the
-    parameters, and IPython keeps the source of both in ``In``.
+    Call it with `globals()`. papermill puts its cell straight after the one that declares the
+    parameters, and IPython keeps the source of both in `In`.
     """
     cells = namespace.get("In", [])
     for declared, injected in pairwise(cells):
@@ -33,6 +33,9 @@ def check_parameters(namespace: Mapping[str, Any]) -> None:
 
 
 def study_to_show(profile: str, results: str) -> tuple[Profile, Store]:
-    """The demo makes no study, so it shows the one that ships with the book."""
+    """Return the profile and the store that a page of results shows, given `profile` and `results`.
+
+    The demo makes no study, so it shows the one that ships with the book.
+    """
     chosen = checked_profile(profile)
     return ("cpu", Store(STORED_RESULTS)) if chosen == "demo" else (chosen, Store(results))

@@ -1,4 +1,4 @@
-"""Where a reader gets the project: its repository, once ``_config.yml`` names one."""
+"""Where a reader gets the project: its repository, once `_config.yml` names one."""
 
 import json
 from importlib import metadata
@@ -30,7 +30,7 @@ if not importlib.util.find_spec("discourse_nlg"):
 
 
 def site_settings() -> dict[str, Any]:
-    """``_config.yml``, with the buttons that need a repository switched on if it names one."""
+    """`_config.yml`, with the buttons that need a repository switched on if it names one."""
     settings = yaml.safe_load(SETTINGS.read_text(encoding="utf-8"))
     if settings["repository"]["url"]:
         chosen = settings["launch_buttons"]
@@ -42,7 +42,7 @@ def site_settings() -> dict[str, Any]:
 def set_up_cell(travelling: bool = False) -> NotebookNode:
     """Installs from the repository, if there is one.
 
-    Otherwise a notebook in ``book/`` installs the folder above it, and one that is ``travelling``
+    Otherwise a notebook in `book/` installs the folder above it, and one that is `travelling`
     installs whatever this copy of the package was installed from.
     """
     repository = site_settings()["repository"]

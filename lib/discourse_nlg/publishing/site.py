@@ -27,12 +27,16 @@ _VEGA_LITE_VERSION = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 
 
 def check_replaceable(site: Path) -> None:
+    """Refuse to build in the folder `site` if it holds files that are not ours."""
     if site.exists() and any(site.iterdir()) and not (site / _SITE_MARK).exists():
         raise UserError(f"{site}: holds files that are not a built book; choose another --out")
 
 
 def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Path) -> Path:
-    """Build ``site``, with these notebooks in place of their committed ones."""
+    """Build `site` by way of the empty folder `workspace`, and return its front page.
+
+    The `executed` notebooks take the place of their committed ones.
+    """
     source = shutil.copytree(PAGES, workspace / "source")
     notebooks = {path.stem: read_committed(path.stem) for path in source.glob("*.ipynb")}
     notebooks |= executed
@@ -60,14 +64,14 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
 
 
 def headline_picture(notebook: NotebookNode) -> str:
-    """The chart of the cell tagged "headline" as SVG, for the README, which can run no script."""
+    """Return the chart tagged "headline" in `notebook` as SVG, for the README."""
     (cell,) = (cell for cell in notebook.cells if "headline" in cell.metadata.get("tags", ()))
     spec = json.dumps(cell.outputs[-1].data[VEGA_LITE])
     return vl_convert.vegalite_to_svg(spec, vl_version=_VEGA_LITE_VERSION)
 
 
 def _as_page(notebook: NotebookNode) -> NotebookNode:
-    """With solutions folded, and charts left for ``_static/charts.js`` to draw with no CDN."""
+    """With solutions folded, and charts left for `_static/charts.js` to draw with no CDN."""
     notebook = copy.deepcopy(notebook)
     for declared, cell in pairwise(notebook.cells):
         if "injected-parameters" in cell.metadata.get("tags", ()):  # Hidden if those are.

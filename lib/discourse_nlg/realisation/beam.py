@@ -1,4 +1,4 @@
-"""Beam search, by the rules of transformers' ``generate``, for any model of the next token."""
+"""Beam search, by the rules of transformers' `generate`, for any model of the next token."""
 
 from typing import Protocol
 
@@ -7,7 +7,7 @@ from torch import Tensor
 
 
 class Stepper(Protocol):
-    """A model part-way through ``beam`` texts for each of a batch of items."""
+    """A model part-way through `beam` texts for each of a batch of items."""
 
     device: torch.device
 
@@ -15,18 +15,21 @@ class Stepper(Protocol):
         """Each text's best next tokens: log probabilities and tokens, both [items, beam, count]."""
 
     def extend(self, parents: Tensor, tokens: Tensor) -> None:
-        """Each text becomes its parent followed by its token. Both are [items, beam]."""
+        """Each text becomes one of `parents` followed by one of `tokens`.
+
+        Both are [items, beam].
+        """
 
     def keep(self, items: Tensor) -> None:
         """Forget all items but these, which are given by their positions."""
 
 
 def beam_search(model: Stepper, items: int, beam: int, limit: int, end: int) -> list[list[int]]:
-    """For each item, the text of best mean log probability that the search finishes.
+    """Return, for each of the `items` of `model`, the finished text of best mean log probability.
 
-    A text finishes with ``end``, or at ``limit`` tokens. An item is done when ``beam`` texts have
+    A text finishes with `end`, or at `limit` tokens. An item is done when `beam` texts have
     finished and none in progress has a better mean than the worst of those. It then leaves the
-    batch, where ``generate`` would go on computing it.
+    batch, where `generate` would go on computing it.
     """
     device = model.device
     unfinished = torch.arange(items, device=device)

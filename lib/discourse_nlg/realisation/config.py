@@ -61,6 +61,7 @@ class RealisationConfig:
 
 
 def planned_epochs(config: RealisationConfig, rows: int) -> int:
+    """Return the most epochs that a run of `config` trains for on this many `rows`."""
     if config.row_budget is None:
         return config.epochs
     return min(config.epochs, max(1, round(config.row_budget / rows)))

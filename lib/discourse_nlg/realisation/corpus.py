@@ -19,7 +19,7 @@ from discourse_nlg.realisation.splits import Corpus
 
 
 def load_corpus(choice: str = "auto") -> Corpus:
-    """The published or the built-in corpus: ``auto`` takes the first if it can be had."""
+    """Return the corpus of this `choice`: "published", "builtin", or "auto" for either."""
     choice = convert("corpus", choice, CorpusChoice)
     if choice == "builtin":
         return museum_corpus()
@@ -40,7 +40,7 @@ def relexicaliser_for(plans: Sequence[Plan]) -> Relexicaliser:
 
 
 def aligned_rows(corpus: Corpus) -> tuple[tuple[Item, ...], tuple[Item, ...]]:
-    """Both test sets, delexicalised and then with their words, row for row."""
+    """Return both test sets of `corpus`, delexicalised and then with their words, row for row."""
     if corpus.name == "published":
         delexicalised = delexicalised_split("standard") + delexicalised_split("challenge")
     else:

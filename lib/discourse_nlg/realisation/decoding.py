@@ -18,13 +18,14 @@ BATCH_SIZE = 32
 
 
 def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
-    """A text for each plan, read in the variant that the model was trained on."""
+    """Return a text for each of `plans`, which `realiser` reads in the variant that it learned."""
     config = realiser.config
     return decode(realiser, [model_input(plan, config.variant, config.erase) for plan in plans])
 
 
 @torch.no_grad()
 def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
+    """Return the text that `realiser` writes by beam search for each of `inputs`."""
     config, tokenizer = realiser.config, realiser.tokenizer
     beam, limit, end = config.beam, config.max_output_tokens, tokenizer.eos_token_id
     encoded = [tuple(tokens) for tokens in realiser.encode_inputs(inputs)]

@@ -6,11 +6,12 @@ _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have"}
 
 
 def is_plural(noun: str) -> bool:
-    """True of "earrings", but not of Greek and Latin singulars such as "lekythos"."""
+    """Return whether `noun` is plural: true of "earrings", but not of the singular "lekythos"."""
     return re.search(r"[^aiosu]s$", noun.partition(" of ")[0]) is not None
 
 
 def plural(noun: str) -> str:
+    """Return the regular plural of `noun`."""
     if is_plural(noun):
         return noun
     head, of, rest = noun.partition(" of ")
@@ -21,12 +22,13 @@ def plural(noun: str) -> str:
 
 
 def with_article(noun: str) -> str:
+    """Return `noun` after "a" or "an", unless it is plural."""
     if is_plural(noun):
         return noun
     return f"an {noun}" if noun[0].lower() in "aeiou" else f"a {noun}"
 
 
 def plural_verb_phrase(phrase: str) -> str:
-    """Turn "comes from Bergen" into "come from Bergen"."""
+    """Return `phrase` for a plural subject: "comes from Bergen" gives "come from Bergen"."""
     verb, space, rest = phrase.partition(" ")
     return _PLURAL_VERBS.get(verb, verb.removesuffix("s")) + space + rest

@@ -14,6 +14,8 @@ _HEADER = re.compile(r"(content.?)?(plan|mr|input|source)s?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Item:
+    """A plan and the text written from it."""
+
     plan: Plan
     text: str | None  # Without [text] markers. None in a file of plans alone.
 
@@ -22,6 +24,7 @@ class Item:
 
 
 def corpus_row(source: str, text: str | None) -> str:
+    """Return a line of a corpus file with this `source` and, if there is one, `text`."""
     return source if text is None else f"{source}\t[text] {text} [/text]"
 
 
@@ -31,12 +34,12 @@ def bare_text(text: str) -> str:
 
 
 def read_items(path: Path) -> list[Item]:
-    """Read a corpus TSV, or a file of plans alone. Blank lines and a header row are skipped."""
+    """Return the rows of the corpus, or plans alone, at `path`, without blank lines or a header."""
     return list(read_numbered_items(path).values())
 
 
 def read_numbered_items(path: Path, bare: bool = False) -> dict[int, Item]:
-    """As ``read_items``, by line number. With ``bare``, a line may hold facts with no plan."""
+    """As `read_items(path)`, by line number. With `bare`, a line may hold facts with no plan."""
     parse = parse_plan_or_facts if bare else parse_plan
     items: dict[int, Item] = {}
     plans: dict[str, Plan] = {}  # Plans repeat, and parsing is most of the cost.

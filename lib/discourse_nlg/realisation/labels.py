@@ -10,16 +10,16 @@ _READINGS = {"arg1": "subject", "arg2": "value"}
 
 
 def label_words(label: str) -> str:
-    """Return a ``label`` as plain words: ``[__fact_made_of`` gives "made of"."""
+    """Return a `label` as plain words: `[__fact_made_of` gives "made of"."""
     name = re.sub(r"^\[_*(fact_|rst_)?", "", label)
     return _READINGS.get(name, name.replace("_", " "))
 
 
 @torch.no_grad()
 def embed_labels_as_words(network: Any, tokenizer: Any, labels: Iterable[str]) -> None:
-    """Set the embedding of each of ``labels`` in ``network`` to the mean of its words' embeddings.
+    """Set the embedding of each of `labels` in `network` to the mean of its words' embeddings.
 
-    ``tokenizer`` must have each label as one token. T5's spare embeddings, on which the labels
+    `tokenizer` must have each label as one token. T5's spare embeddings, on which the labels
     otherwise land, are nearly one vector, so at first it could not tell one label from another.
     """
     embeddings = network.get_input_embeddings().weight  # [vocabulary, width]

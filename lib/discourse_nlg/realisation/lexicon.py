@@ -13,12 +13,15 @@ _LETTER_THEN_DIGIT = re.compile(r"[A-Za-z][0-9]")
 
 
 def is_content_terminal(token: str) -> bool:
-    """Whether a token stands for content, as ``region0`` does: a letter, then a digit."""
+    """Whether a token stands for content, as `region0` does: a letter, then a digit."""
     return _LETTER_THEN_DIGIT.search(token) is not None
 
 
 def read_lexicon(path: Path) -> Lexicon:
-    """Read lines of a terminal, white space and a phrase. Blank lines and a header are skipped."""
+    """Return the lexicon at `path`, whose lines have a terminal, white space and a phrase.
+
+    Blank lines and a header are skipped.
+    """
     entries: list[tuple[str, str]] = []
     for number, line in enumerate(read_lines(path), 1):
         words = line.split()
@@ -36,4 +39,5 @@ def read_lexicon(path: Path) -> Lexicon:
 
 
 def format_lexicon(lexicon: Lexicon) -> str:
+    """Return `lexicon` as the text that `read_lexicon` reads."""
     return "".join(f"{terminal} {phrase}\n" for terminal, phrase in lexicon)

@@ -22,6 +22,8 @@ SETTINGS_FILE = "realiser.json"
 
 
 class InputTooLongError(UserError):
+    """An input has more tokens than the setting `max_input_tokens` allows."""
+
     def __init__(self, message: str, index: int) -> None:
         super().__init__(message)
         self.index = index  # Of the input, from 0.
@@ -40,7 +42,10 @@ class Realiser:
 
     @classmethod
     def pretrained(cls, config: RealisationConfig, labels: Iterable[str]) -> "Realiser":
-        """``config.model``, before fine-tuning. A structured variant gains a token a label."""
+        """Return `config.model` before fine-tuning.
+
+        A tree variant gains a token for each of `labels`.
+        """
         network = _load_network(config.model, config.dropout)
         labels = sorted(labels) if config.variant.endswith("struct") else []
         tokenizer = load_tokenizer(config.model, labels)
@@ -53,6 +58,7 @@ class Realiser:
 
     @classmethod
     def load(cls, folder: Path) -> "Realiser":
+        """Return the model that `save` wrote to `folder`."""
         try:
             settings = json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8"))
             if settings["format"] != FORMAT_VERSION:
@@ -76,7 +82,10 @@ class Realiser:
         (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=1) + "\n")
 
     def encode_inputs(self, inputs: Sequence[str]) -> list[list[int]]:
-        """Token numbers. An input over the limit is refused, since cutting it would drop facts."""
+        """Return the tokens of `inputs`.
+
+        One over the limit is refused, as cutting it drops facts.
+        """
         encoded = self.encode(inputs)
         for index, tokens in enumerate(encoded):
             if len(tokens) > self.config.max_input_tokens:
@@ -89,6 +98,7 @@ class Realiser:
         return encoded
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        """Return the tokens of `texts`, with a notice of any character that the model lacks."""
         batch = self.tokenizer(list(texts), return_offsets_mapping=True, verbose=False)
         unknown = {
             text[start:end]
@@ -104,7 +114,7 @@ class Realiser:
 
 
 def load_tokenizer(name: str, labels: Iterable[str] = ()) -> Any:
-    """A checkpoint's tokeniser, in which each of these labels, and then "]", is one token."""
+    """Return the tokenizer of the checkpoint `name`, with a token for each of `labels` and "]"."""
     with _loading(name):
         tokenizer = AutoTokenizer.from_pretrained(name)
     if tokens := sorted(labels):

@@ -51,11 +51,13 @@ def published_corpus() -> Corpus:
 
 @cache
 def lexicalised_split(name: str) -> tuple[Item, ...]:
+    """Return the rows of the 2021 release's split with this `name`."""
     return tuple(read_items(*published_files([LEXICALISED[name]])))
 
 
 @cache
 def delexicalised_split(name: str) -> tuple[Item, ...]:
+    """Return the rows of the 2020 release's split with this `name`."""
     if name != "train":
         return tuple(read_items(*published_files([DELEXICALISED[name]])))
     plans, texts = map(read_lines, published_files([TRAINING_PLANS, TRAINING_TEXTS]))
@@ -66,6 +68,7 @@ def delexicalised_split(name: str) -> tuple[Item, ...]:
 
 
 def published_lexicon() -> Lexicon:
+    """Return the lexicon of the authors' metrics."""
     return read_lexicon(*published_files([LEXICON]))
 
 
@@ -79,6 +82,7 @@ def relexicaliser_from_test_sets() -> Relexicaliser:
 
 @cache
 def published_relexicaliser() -> Relexicaliser:
+    """Return phrases for all the terminals of the 2020 release's training set."""
     # By identity, since equal plans were parsed once and hashing a tree is slow.
     plans = {id(row.plan): row.plan for row in delexicalised_split("train")}
     return completed(
@@ -90,5 +94,5 @@ def published_relexicaliser() -> Relexicaliser:
 
 
 def released_outputs() -> list[Path]:
-    """The authors' ten T5-large outputs on the Standard test; ``F…`` had no relations."""
+    """The authors' ten T5-large outputs on the Standard test; `F…` had no relations."""
     return published_files(published_names("methodius-2021/stat_sign/"))

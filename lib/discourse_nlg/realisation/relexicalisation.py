@@ -20,6 +20,8 @@ _DROPPED = re.compile(r" \(or ornate\)| in(?= begin-entity0-creation-time-end)")
 
 @dataclass(frozen=True)
 class Phrase:
+    """How a terminal is spelled in plans and in texts."""
+
     in_plan: str  # "gothic period"
     in_text: str  # "Gothic period"
     takes_article: bool = False  # Whether "the" precedes it inside a sentence.
@@ -27,15 +29,20 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Relexicaliser:
+    """Replaces terminals with their phrases."""
+
     phrases: dict[str, Phrase]  # By terminal, as plans spell it.
 
     def item(self, item: Item) -> Item:
+        """Return `item` with phrases in its plan and its text."""
         return Item(self.plan(item.plan), None if item.text is None else self.text(item.text))
 
     def plan(self, plan: Plan) -> Plan:
+        """Return `plan` with phrases in place of its terminals."""
         return Plan(tuple(map(self._node, plan.children)))
 
     def text(self, text: str, opens_sentence: bool = True) -> str:
+        """Return `text` with phrases, and with a capital first letter if it `opens_sentence`."""
         words: list[str] = []
         for token in _DROPPED.sub("", text).split():
             if token in (".", ",", ";") and words:
@@ -47,6 +54,7 @@ class Relexicaliser:
         return " ".join(words)
 
     def unknown_terminals(self, plans: Iterable[Plan]) -> set[str]:
+        """Return the terminals in `plans` for which there is no phrase."""
         arguments = {argument for plan in plans for argument in _arguments(plan)}
         return set(filter(_is_terminal, arguments - self.phrases.keys()))
 
@@ -75,7 +83,7 @@ class Relexicaliser:
 def learn_relexicaliser(
     delexicalised: Sequence[Item], lexicalised: Sequence[Item]
 ) -> Relexicaliser:
-    """Learn each terminal's phrase from two forms of the same rows."""
+    """Return each terminal's phrase, from the same rows `delexicalised` and `lexicalised`."""
     in_plans: dict[str, str] = {}
     texts: dict[str, list[str]] = defaultdict(list)
     for old, new in zip(delexicalised, lexicalised, strict=True):
@@ -95,7 +103,7 @@ def learn_relexicaliser(
 def completed(
     relexicaliser: Relexicaliser, plans: Sequence[Plan], examples: Sequence[Item], lexicon: Lexicon
 ) -> Relexicaliser:
-    """Add the terminals of ``plans`` that the aligned rows lacked.
+    """Return `relexicaliser` with the terminals of `plans` that it lacked, from `examples`.
 
     A description is taken from an unaligned example that states the same predicate of the same
     subject. What no example has comes from the metrics' lexicon.
@@ -140,5 +148,5 @@ def _is_terminal(argument: str) -> bool:
 
 
 def _terminal_of(token: str) -> str:
-    """Texts spell a terminal with hyphens, and wrap a long one as ``begin-…-end``."""
+    """Texts spell a terminal with hyphens, and wrap a long one as `begin-…-end`."""
     return token.removeprefix("begin-").removesuffix("-end").replace("-", "_")

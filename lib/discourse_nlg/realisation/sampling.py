@@ -17,13 +17,18 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Sample:
+    """The rows that one run trains, validates and is tested on."""
+
     train: list[Item]
     validation: list[Item]
     tests: dict[str, dict[int, Item]]  # By test set, then by line in the whole set, from 1.
 
 
 def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
-    """A run's rows. The variant plays no part, so that one seed's four runs pair up."""
+    """Return the rows of `corpus` for a run of `config`.
+
+    The variant plays no part, so that one seed's four runs pair up.
+    """
     source = _users_rows(Path(config.train_file)) if config.train_file else corpus.train
     train = _portion(source, "training", config, config.max_train_rows)
     shots: Sequence[Item]
@@ -39,13 +44,14 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
 
 
 def as_pairs(items: Sequence[Item], config: RealisationConfig) -> list[Pair]:
+    """Return the input and the text of each of `items`, in the variant of `config`."""
     return [
         (model_input(item.plan, config.variant, config.erase), item.text or "") for item in items
     ]
 
 
 def portion_size(rows: int, percent: float) -> int:
-    """The authors' count."""
+    """Return how many of this many `rows` make this `percent`, as the authors count."""
     return min(rows, int(rows * percent / 100) + 1)
 
 

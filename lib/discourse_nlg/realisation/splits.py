@@ -13,17 +13,19 @@ from discourse_nlg.realisation.plans import labels_of
 
 
 def words_of(text: str) -> list[str]:
-    """Lower-cased words and numbers, without punctuation."""
+    """Return the lower-cased words and numbers of `text`, without punctuation."""
     return re.findall(r"[^\W_]+", text.lower())
 
 
 def checksum(items: Iterable[Item]) -> str:
-    """The SHA-256 of the rows, whatever encoding and spacing their file had."""
+    """Return the SHA-256 of `items`, whatever encoding and spacing their file had."""
     return hashlib.sha256("\n".join(map(str, items)).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """A corpus's splits, and the lexicon of its metrics."""
+
     name: Literal["published", "builtin"]
     train: tuple[Item, ...]  # Zero-shot: no text opens with Like or Unlike.
     validation: tuple[Item, ...]
@@ -35,6 +37,7 @@ class Corpus:
 
     @property
     def splits(self) -> dict[str, tuple[Item, ...]]:
+        """Every split, by name."""
         return {
             "train": self.train,
             "validation": self.validation,
@@ -46,14 +49,16 @@ class Corpus:
 
     @cached_property
     def labels(self) -> frozenset[str]:
+        """Every opening bracket that its plans need."""
         return labels_of(item.plan for split in self.splits.values() for item in split)
 
     @cached_property
     def checksums(self) -> dict[str, str]:
+        """Each split's checksum, by name."""
         return {name: checksum(split) for name, split in self.splits.items()}
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
-        """Every word of every text, as ``words_of`` splits them."""
+        """Every word of every text, as `words_of` splits them."""
         texts = (item.text or "" for split in self.splits.values() for item in split)
         return frozenset(words_of(" ".join({word for text in texts for word in text.split()})))

@@ -1,8 +1,8 @@
 """T5's decoder a token at a time, arranged so that a beam's texts share what they have in common.
 
-``generate`` keeps a copy of the encoder's keys and values for each text of a beam, and copies its
+`generate` keeps a copy of the encoder's keys and values for each text of a beam, and copies its
 whole cache at every step to follow the texts that survive. Here an item has one cache, to which
-each step adds ``beam`` entries, and a mask lets each text attend to its own ancestors alone.
+each step adds `beam` entries, and a mask lets each text attend to its own ancestors alone.
 """
 
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _STEPS_OF_ROOM = 16  # A cache grows by this many steps at a time.
 
 
 def linear_map(weight: Tensor, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-    """x -> x @ weight.T, computed in ``dtype``."""
+    """x -> x @ weight.T, computed in `dtype`."""
     weight = weight.detach().to(dtype)
     packs = weight.device.type == "cpu" and torch.backends.mkldnn.is_available()
     if not packs or (dtype == torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported()):
@@ -54,7 +54,7 @@ class _Block:
 
 
 class T5Stepper:
-    """Made once for a network. ``start`` then readies it for a batch of inputs."""
+    """Made once for a network. `start` then readies it for a batch of inputs."""
 
     def __init__(self, network: Any, beam: int, limit: int) -> None:
         self.network, self.beam, self.device = network.eval(), beam, network.device
@@ -81,6 +81,7 @@ class T5Stepper:
         self.tokens = inputs.new_full((len(inputs), self.beam), start)
 
     def likeliest(self, count: int) -> tuple[Tensor, Tensor]:
+        """Return each text's `count` best log probabilities and tokens, [items, beam, count]."""
         decoder, settings, used = self.network.decoder, self.network.config, self.ancestors.shape[2]
         if used > self.written[0].shape[3]:
             room = (0, 0, 0, _STEPS_OF_ROOM * self.beam)
@@ -104,11 +105,16 @@ class T5Stepper:
         return scores.topk(min(count, scores.shape[2]))
 
     def extend(self, parents: Tensor, tokens: Tensor) -> None:
+        """Each text becomes one of `parents` followed by one of `tokens`.
+
+        Both are [items, beam].
+        """
         inherited = self.ancestors.take_along_dim(parents[:, :, None], dim=1)
         self.ancestors = torch.cat([inherited, self.itself.expand(len(parents), -1, -1)], dim=2)
         self.tokens = tokens
 
     def keep(self, items: Tensor) -> None:
+        """Forget all but the `items` [kept] at these positions."""
         self.read = [cache.index_select(1, items) for cache in self.read]
         self.written = [cache.index_select(1, items) for cache in self.written]
         self.padding, self.ancestors = self.padding[items], self.ancestors[items]

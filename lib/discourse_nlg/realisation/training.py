@@ -28,7 +28,11 @@ def fine_tune(
     validation: Sequence[Pair],
     checkpoint: Checkpoint | None = None,
 ) -> Curve:
-    """Train in place, end on the best epoch's weights, and return each epoch's losses."""
+    """Train `realiser` in place on the pairs `train`, and return each epoch's losses.
+
+    It ends with the weights that had the least loss on `validation`. With a `checkpoint`, an
+    interrupted run resumes.
+    """
     config, network = realiser.config, realiser.network.to(find_device())
     examples, held_out = encode_pairs(realiser, train), encode_pairs(realiser, validation)
     optimiser = torch.optim.Adam(network.parameters(), config.learning_rate, fused=True)
@@ -75,11 +79,12 @@ def fine_tune(
 
 
 def best_epoch(curve: Curve) -> int:
-    """The first epoch of least validation loss, from 1; 0 before any."""
+    """Return the first epoch of least validation loss in `curve`, from 1; 0 before any."""
     return min(curve, key=lambda epoch: epoch["validation_loss"])["epoch"] if curve else 0
 
 
 def learning_rate_at(step: int, steps: int, config: RealisationConfig) -> float:
+    """Return the rate under `config` at `step`, counted from 0, of this many `steps`."""
     if config.schedule == "constant":
         return config.learning_rate
     warm_up = max(1, steps // 10)
@@ -89,6 +94,7 @@ def learning_rate_at(step: int, steps: int, config: RealisationConfig) -> float:
 
 
 def encode_pairs(realiser: Realiser, pairs: Sequence[Pair]) -> list[Example]:
+    """Return the tokens that `realiser` gives each input and text of `pairs`."""
     inputs, texts = zip(*pairs, strict=True)
     return list(zip(realiser.encode_inputs(inputs), realiser.encode(texts), strict=True))
 
@@ -96,7 +102,10 @@ def encode_pairs(realiser: Realiser, pairs: Sequence[Pair]) -> list[Example]:
 def batches_by_length(
     examples: Sequence[Example], size: int, rng: random.Random
 ) -> list[list[Example]]:
-    """Batches of similar length, which need little padding. Jitter varies them between epochs."""
+    """Return `examples` in batches of `size` and of similar length, which need little padding.
+
+    Jitter from `rng` varies them between epochs.
+    """
     ranked = sorted(examples, key=lambda example: _length(example) * rng.uniform(0.9, 1.1))
     batches = [ranked[start : start + size] for start in range(0, len(ranked), size)]
     rng.shuffle(batches)
@@ -104,7 +113,7 @@ def batches_by_length(
 
 
 def mean_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
-    """The cross-entropy of a text's token, averaged over the batch's tokens."""
+    """Return the negative log-likelihood per token of the texts of `batch` under `network`."""
     settings, device = network.config, network.device
     inputs, input_mask = padded([source for source, _ in batch], device)  # [batch, input]
     targets, target_mask = padded([text for _, text in batch], device)  # [batch, text]
@@ -127,6 +136,7 @@ def mean_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
 
 @torch.no_grad()
 def validation_loss(network: Any, examples: Sequence[Example], batch_size: int) -> float:
+    """Return the loss per token of `network` on `examples`, taken `batch_size` at a time."""
     network.eval()
     total = 0.0
     for batch in batches_by_length(examples, batch_size, random.Random(0)):
@@ -137,7 +147,10 @@ def validation_loss(network: Any, examples: Sequence[Example], batch_size: int) 
 def padded(
     rows: Sequence[Sequence[int]], device: torch.device
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """Tokens, and a mask that is true at real ones, both [rows, longest]. T5 pads with 0."""
+    """Return `rows` of tokens padded with 0, and a mask that is true at real ones.
+
+    Both are [rows, longest], on `device`.
+    """
     tokens = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
     mask = torch.arange(tokens.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
     return tokens.to(device), mask.to(device)

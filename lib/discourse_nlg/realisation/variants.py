@@ -59,7 +59,7 @@ _VALUE_IS_SENTENCE = ("exhibit_story", "other_work")
 
 
 def model_input(plan: Plan, variant: Variant, erase: str = "comparisons") -> str:
-    """What a model of this variant reads. ``erase`` is as in ``RealisationConfig``."""
+    """Return what a model of `variant` reads for `plan`. `erase` is as in `RealisationConfig`."""
     if variant == "rststruct":
         text = str(plan)
     elif variant == "factstruct" and erase == "all":

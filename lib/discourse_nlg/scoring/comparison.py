@@ -19,9 +19,10 @@ def compare_scores(
     paired: bool = False,
     metrics: Sequence[str] = METRICS,
 ) -> Comparison:
-    """By metric: the means, both tests, and a 95% interval for A less B; None where unscored.
+    """Return the means, both tests and a 95% interval for runs `a` minus runs `b`, by metric.
 
-    The ``_holm`` values correct for testing all the metrics that could be scored.
+    The result is None for any of `metrics` that was not scored. If `paired`, the runs pair up in
+    the order given. The `_holm` values correct for testing all the metrics that could be scored.
     """
     comparison: Comparison = dict.fromkeys(metrics)
     for metric in metrics:
@@ -44,7 +45,7 @@ def compare_scores(
 
 
 def check_run_counts(a: int, b: int, paired: bool | None) -> None:
-    """Refuse to compare ``a`` runs with ``b`` if they are too many, none, or cannot be ``paired``."""
+    """Refuse `a` runs against `b` if there are none or too many, or they cannot be `paired`."""
     if not 0 < min(a, b) <= max(a, b) <= MAX_RUNS:
         raise UserError(f"a system needs a run, and may have at most {MAX_RUNS} runs")
     if paired and a != b:
@@ -54,7 +55,10 @@ def check_run_counts(a: int, b: int, paired: bool | None) -> None:
 def compare_files(
     a: Sequence[ScoredFile], b: Sequence[ScoredFile], paired: bool | None = None
 ) -> Comparison:
-    """Unless ``paired`` says otherwise, stored runs with the same seeds are paired by seed."""
+    """Return `compare_scores` for the files `a` and `b`, on the items that all of them hold.
+
+    Unless `paired` says otherwise, stored runs with the same seeds are paired by seed.
+    """
     check_run_counts(len(a), len(b), paired)
     seeds_a, seeds_b = ({file.outputs.seed: file for file in files} for files in (a, b))
     one_run_per_seed = None not in seeds_a and len(seeds_a) == len(a) == len(b)

@@ -16,13 +16,17 @@ from discourse_nlg.scoring.resources import default_resources, vocabulary_of
 
 @dataclass(frozen=True)
 class ScoredFile:
+    """One system's outputs, with the items that they answer and their scores."""
+
     outputs: Outputs
-    items: list[Item]  # These and the scores follow the order of ``outputs.texts``.
+    items: list[Item]  # These and the scores follow the order of `outputs.texts`.
     scores: Scores
 
 
 @dataclass(frozen=True)
 class Scoring:
+    """Several files' scores on one corpus."""
+
     files: list[ScoredFile]
     signature: str  # Where the lexicon and the vocabulary came from.
 
@@ -33,6 +37,10 @@ def score_files(
     lexicon_path: Path | None = None,
     vocabulary_path: Path | None = None,
 ) -> Scoring:
+    """Return the scores of the outputs at `paths` against the rows at `corpus_path`.
+
+    `lexicon_path` and `vocabulary_path` replace those of the corpus that the rows come from.
+    """
     items = read_items(corpus_path)
     systems = [read_outputs(path, items, corpus_path) for path in paths]
     _notice_what_cannot_be_checked(items, corpus_path)

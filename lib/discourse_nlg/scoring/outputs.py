@@ -18,12 +18,15 @@ _HEADERS = {"output", "text", "prediction", "hypothesis", "hyp"}
 
 @dataclass(frozen=True)
 class Outputs:
+    """A system's texts, and where they came from."""
+
     path: Path
     texts: dict[int, str]  # By the item's position in the corpus file, from 1.
     seed: int | None = None  # Known for a stored run.
 
 
 def read_outputs(path: Path, items: Sequence[Item], corpus_path: Path) -> Outputs:
+    """Return the texts at `path` for `items`, which were read from `corpus_path`."""
     if path.is_dir():
         return _from_run(path, items, corpus_path)
     rows = enumerate(read_lines(path, MAX_BYTES), 1)

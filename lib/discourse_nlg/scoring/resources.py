@@ -14,19 +14,22 @@ from discourse_nlg.realisation.splits import words_of
 
 
 class Resources(NamedTuple):
+    """What the paper's metrics need, and the name of the corpus that it comes from."""
+
     corpus: str
     lexicon: Lexicon
     vocabulary: frozenset[str]
 
 
 def vocabulary_of(texts: Iterable[str]) -> frozenset[str]:
+    """Return every word in `texts`."""
     return frozenset(words_of(" ".join(set(" ".join(texts).split()))))
 
 
 def default_resources(items: Sequence[Item], outputs: Iterable[str]) -> Resources | None:
-    """Those of the corpus whose values and words the rows use, or None if neither corpus fits.
+    """Return those of the corpus whose values and words `items` use, or None if neither fits.
 
-    The vocabulary is only as complete as it must be to judge ``outputs``.
+    The vocabulary is only as complete as it must be to judge `outputs`.
     """
     if _uses(items, [phrase.in_plan for phrase in museum_relexicaliser().phrases.values()]):
         found = Resources("builtin", museum_corpus().lexicon, museum_corpus().vocabulary)

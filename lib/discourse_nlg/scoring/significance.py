@@ -19,15 +19,18 @@ _MAX_ARRANGEMENTS = 200_000
 
 
 class Interval(NamedTuple):
+    """The two ends of a confidence interval."""
+
     low: float
     high: float
 
 
 def p_items(a: ArrayLike, b: ArrayLike, rounds: int = ROUNDS, seed: int = 0) -> float:
-    """The paper's test: stratified approximate randomisation, with items as the strata.
+    """Return the paper's p-value for `a` against `b`: approximate randomisation over items.
 
-    Each round swaps the two systems' whole sets of runs on a random half of the items. The
-    observed arrangement counts as one more round, so p is never below 1 / (rounds + 1).
+    It takes this many `rounds`, drawn by `seed`. Each round swaps the two systems' whole sets of
+    runs on a random half of the items. The observed arrangement counts as one more round, so p is
+    never below 1 / (rounds + 1).
     """
     a, b = _matrices(a, b)
     # Each item's difference in means, times both numbers of runs. A swap flips its sign.
@@ -43,8 +46,8 @@ def p_items(a: ArrayLike, b: ArrayLike, rounds: int = ROUNDS, seed: int = 0) -> 
 def p_runs(a: ArrayLike, b: ArrayLike, paired: bool = False) -> float:
     """The exact two-sided permutation test on the runs' totals.
 
-    Unpaired, it tries every way of dealing the runs to the two systems. Paired, row i of ``a``
-    shares its seed with row i of ``b``, and it tries every way of swapping within pairs. The ways
+    Unpaired, it tries every way of dealing the runs to the two systems. Paired, row i of `a`
+    shares its seed with row i of `b`, and it tries every way of swapping within pairs. The ways
     are counted by their sums, not listed, so dozens of runs cost little. Real-valued scores
     have up to 200,000 ways listed, and a seeded sample of that many if there are more.
     """
@@ -106,16 +109,20 @@ def _p_swaps(differences: list[int]) -> float:
 
 
 def mean_interval(runs: ArrayLike, level: float = 0.95, seed: int = 0) -> Interval:
-    """A percentile bootstrap interval for one system's errors per run, over runs and items."""
+    """Return a percentile bootstrap interval at `level` for the mean total of `runs`.
+
+    It resamples runs and items, by `seed`.
+    """
     return difference_interval(runs, np.zeros_like(runs), level=level, seed=seed)
 
 
 def difference_interval(
     a: ArrayLike, b: ArrayLike, paired: bool = False, level: float = 0.95, seed: int = 0
 ) -> Interval:
-    """A percentile bootstrap interval for A's errors per run less B's, over runs and items.
+    """Return a percentile bootstrap interval at `level` for the mean total of `a` minus `b`'s.
 
-    Both systems get the same resampled items, and the same resampled seeds when paired.
+    It resamples runs and items, by `seed`. Both systems get the same resampled items, and the same
+    resampled seeds when paired.
     """
     a, b = _matrices(a, b, paired)
     random = np.random.default_rng(seed)
@@ -134,7 +141,7 @@ def difference_interval(
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's step-down correction for a family of tests, in the order given."""
+    """Return a family of `p_values` after Holm's step-down correction, in the order given."""
     adjusted = [0.0] * len(p_values)
     floor = 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 
 
 def file_totals(scoring: Scoring) -> list[dict[str, Any]]:
+    """Return the name and the totals of each file in `scoring`."""
     return [{"file": str(file.outputs.path), **file.scores.totals} for file in scoring.files]
 
 
 def totals_frame(scoring: Scoring) -> "pd.DataFrame":
-    """Return the ``file_totals`` of ``scoring`` as a data frame, with its signature in ``attrs``."""
+    """Return the totals of `scoring` as a data frame, with its signature in `attrs`."""
     import pandas as pd  # Slow to import, and a mistake in the input should not wait for it.
 
     frame = pd.DataFrame(file_totals(scoring), columns=["file", "items", *METRICS])
@@ -26,12 +27,12 @@ def totals_frame(scoring: Scoring) -> "pd.DataFrame":
 
 
 def totals_table(scoring: Scoring) -> str:
-    """Return the totals of ``scoring`` as text, with a column for each file."""
+    """Return the totals of `scoring` as text, with a column for each file."""
     return format_totals(file_totals(scoring), scoring.signature)
 
 
 def format_totals(totals: list[dict[str, Any]], signature: str) -> str:
-    """Return each file's ``totals`` as a column of text, above the ``signature``."""
+    """Return each file's `totals` as a column of text, above the `signature`."""
     names = [Path(row["file"]).name for row in totals]
     if len(set(names)) < len(names):
         names = [row["file"] for row in totals]
@@ -40,6 +41,7 @@ def format_totals(totals: list[dict[str, Any]], signature: str) -> str:
 
 
 def comparison_table(comparison: dict[str, dict[str, Any] | None]) -> str:
+    """Return a `comparison` as text, with a row for each metric."""
     rows: list[list[Any]] = [
         ["", "mean_a", "mean_b", "a - b, 95% interval", "p_items", "Holm", "p_runs", "Holm"]
     ]
@@ -64,6 +66,7 @@ def _table(rows: list[list[Any]]) -> str:
 
 
 def write_per_item(scoring: Scoring, path: Path) -> None:
+    """Write each item's scores and faults in `scoring` to `path`, as CSV."""
     with path.open("w", encoding="utf-8", newline="") as handle:
         writer = csv.writer(handle)
         writer.writerow(["file", "line", *METRICS, "faults"])

@@ -22,6 +22,7 @@ class Chance(System):
         super().__init__(config.seed)
 
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        """Return each set of `batch` in the order given."""
         return [Structure(tuple(range(1, len(units) + 1))) for units in batch]
 
 
@@ -33,6 +34,7 @@ class LanguageModelDecoding(System):
         self.language_model = LanguageModel(config)
 
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        """Return each set of `batch` in the order that the language model finds likeliest."""
         orders = map(self.language_model.order, batch)
         return [Structure(tuple(index + 1 for index in order)) for order in orders]
 
@@ -46,9 +48,11 @@ class UnsupervisedTrees(System):
         self.language_model = LanguageModel(config)
 
     def prepare(self, texts: Sequence[str]) -> None:
+        """Embed all of `texts` at once."""
         self.embedder.fill(texts)
 
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        """Return an order and a tree for each set of `batch`."""
         trees = []
         for units in batch:
             directions = torch.nn.functional.normalize(self.embedder(units).double())
@@ -69,8 +73,10 @@ class GoldTree:
     def predict(
         self, documents: Sequence[Document], kept: DecodedBatches | None = None
     ) -> list[Structure]:
+        """Return each of `documents` as read out from its true tree. `kept` is not needed."""
         return [read_out(document) for document in documents]
 
 
 def new_baseline(config: StructuringConfig) -> System | GoldTree:
+    """Return the untrained system that `config` names."""
     return REGISTRY[config.system].build(config)

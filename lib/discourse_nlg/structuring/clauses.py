@@ -13,7 +13,7 @@ from discourse_nlg.structuring.readers.limits import MAX_TREE_BYTES
 
 
 def read_sets(path: Path) -> dict[str, Sequence[str]]:
-    """Sets of clauses by name: a text file's lines, blank ones apart, or a treebank's documents."""
+    """Return named sets of clauses from `path`: a text file's lines, or a treebank's documents."""
     sets: dict[str, Sequence[str]]
     if path.is_dir() or path.suffix.lower() in READERS:
         sets = {document.id: document.edus for document in read_documents(path)}
@@ -29,7 +29,7 @@ def read_sets(path: Path) -> dict[str, Sequence[str]]:
 
 
 def outline(clauses: Sequence[str], answer: Structure) -> str:
-    """The clauses in order, under their given numbers, each indented by its depth in the tree."""
+    """Return `clauses` in the order of `answer`, numbered as given and indented by their depth."""
     if answer.heads is None:
         rows = [f"{unit:>4}  {clauses[unit - 1]}" for unit in answer.order]
         return "\n".join(["unit  text", *rows])

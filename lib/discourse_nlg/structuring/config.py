@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 
-#: The paper's systems. ``register_system`` adds others.
+#: The paper's systems. `register_system` adds others.
 SystemName = Literal["depstructurer", "pointer", "ti_lmd", "uti", "lmd", "chance", "gold_tree"]
 #: The name of any registered system.
 RegisteredSystem = Annotated[str, SYSTEMS]
@@ -21,6 +21,8 @@ MAX_UNITS_TO_STRUCTURE = 1_000
 
 @dataclass(frozen=True)
 class StructuringConfig:
+    """Everything that decides the result of one Part II run."""
+
     system: RegisteredSystem = "depstructurer"
     seed: int = 1
 
@@ -61,6 +63,7 @@ class StructuringConfig:
 
     @property
     def encoder_name(self) -> str:
+        """The encoder in words, such as "frozen albert/albert-base-v2"."""
         return f"{'fine-tuned' if self.fine_tune else 'frozen'} {self.encoder}"
 
     def __post_init__(self) -> None:

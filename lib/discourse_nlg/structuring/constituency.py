@@ -39,7 +39,7 @@ class ConstituencyTree:
 
 
 def walk(roots: Sequence[Node]) -> Iterator[tuple[Node, int]]:
-    """Every node with its depth, parents before children and left to right."""
+    """Yield every node under `roots` with its depth, parents before children and left to right."""
     stack = [(root, 0) for root in reversed(roots)]
     while stack:
         node, depth = stack.pop()
@@ -48,12 +48,12 @@ def walk(roots: Sequence[Node]) -> Iterator[tuple[Node, int]]:
 
 
 def clean_text(text: str) -> str:
-    """A unit without sentence and paragraph marks, which would give away part of the order."""
+    """Return `text` without sentence and paragraph marks, which would give away the order."""
     return " ".join(_ANY_MARK.sub(" ", text).split())
 
 
 def sentence_numbers(texts: Sequence[str]) -> list[int]:
-    """Each unit's sentence: by the file's `<s>` marks if it has any, else by punctuation."""
+    """Return the sentence of each of `texts`: by `<s>` marks if there are any, else punctuation."""
     marked = any(map(_SENTENCE_MARK.search, texts))
     ends = [
         bool(_ANY_MARK.search(text))
@@ -64,6 +64,7 @@ def sentence_numbers(texts: Sequence[str]) -> list[int]:
 
 
 def to_dependencies(tree: ConstituencyTree, rule: Rule) -> Document:
+    """Return `tree` as a dependency tree, converted by `rule`: "hirao" or "li"."""
     heads = [0] * len(tree)
     for root in tree.roots:
         for unit, head in (_li if rule == "li" else _hirao)(root).items():
@@ -74,7 +75,7 @@ def to_dependencies(tree: ConstituencyTree, rule: Rule) -> Document:
 
 
 def maximal_subtrees(tree: ConstituencyTree, fewest: int, most: int) -> Iterator[ConstituencyTree]:
-    """The subtrees of `fewest` to `most` units that are not part of a larger such subtree."""
+    """Yield the subtrees of `tree` with `fewest` to `most` units that are in no larger one."""
     size: dict[Node, int] = {}
     for node, _ in reversed(list(walk(tree.roots))):
         size[node] = sum(size[child] for child in node.children) or 1

@@ -78,13 +78,16 @@ def all_trees(units: int) -> list[tuple[int, ...]]:
 
 
 def with_one_root(heads: Heads) -> tuple[int, ...]:
-    """Attach any further roots to the first, since the model gives no probability to a forest."""
+    """Return `heads` with further roots attached to the first, since no model allows a forest."""
     root = heads.index(0) + 1
     return tuple(root if head == 0 and unit != root else head for unit, head in enumerate(heads, 1))
 
 
 def dependents(heads: Heads, on_right: Sequence[bool] | None = None) -> Dependents:
-    """Group units by head and side. Unless sides are given, the numbering is the text's order."""
+    """Return the left and the right dependents of each head in `heads`.
+
+    Unless `on_right` gives each unit's side, the numbering is taken to be the text's order.
+    """
     groups: Dependents = [([], []) for _ in range(len(heads) + 1)]
     for unit, head in enumerate(heads, 1):
         right = unit > head if on_right is None else on_right[unit - 1]
@@ -93,7 +96,10 @@ def dependents(heads: Heads, on_right: Sequence[bool] | None = None) -> Dependen
 
 
 def linearise(groups: Dependents) -> tuple[int, ...]:
-    """Algorithm 1: a unit's left subtrees in order, then the unit, then its right subtrees."""
+    """Return the order that Algorithm 1 reads from `groups`, the result of `dependents`.
+
+    A unit's left subtrees come first, then the unit, then its right subtrees.
+    """
     order = []
     stack = [(0, False)]
     while stack:
@@ -109,17 +115,17 @@ def linearise(groups: Dependents) -> tuple[int, ...]:
 
 
 def read_out(document: Document) -> Structure:
-    """What Algorithm 1 makes of the true tree, sides and sibling order."""
+    """Return what Algorithm 1 makes of the true tree, sides and sibling order of `document`."""
     return Structure(linearise(dependents(document.heads)), document.heads)
 
 
 def is_projective(document: Document) -> bool:
-    """Whether every subtree is an unbroken stretch of text, as Algorithm 1 assumes."""
+    """Return whether every subtree of `document` is an unbroken stretch of text."""
     return read_out(document).order == tuple(range(1, len(document) + 1))
 
 
 def shuffle(texts: Sequence[str], seed: int) -> list[int]:
-    """The texts' numbers in a random order that depends on their words and not on their positions.
+    """Return the numbers of `texts` in an order that depends on `seed` and their words alone.
 
     Identical texts are told apart by a seeded draw, so that not even they keep their given order.
     """

@@ -24,7 +24,7 @@ _UNITS_PER_SHARD = 2048
 
 
 def pretrained(kind: Any, name: str, **options: object) -> Any:
-    """Load a tokenizer, configuration or model by its name on the hub, or from a folder."""
+    """Return `kind.from_pretrained(name, **options)`, or raise an error that names the encoder."""
     # Using part of a checkpoint is intended here, and would otherwise print a table of warnings.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -36,6 +36,7 @@ def pretrained(kind: Any, name: str, **options: object) -> Any:
 
 
 def pretrained_network(kind: Any, name: str) -> Any:
+    """Return the encoder `name` as a model of this `kind`, in fp32 and from safetensors."""
     settings = pretrained(transformers.AutoConfig, name)
     if getattr(settings, "hidden_act", None) == "gelu_new":
         settings.hidden_act = "gelu_pytorch_tanh"  # The same function, in one operation.
@@ -98,6 +99,7 @@ class FrozenEmbedder(nn.Module):
         self._source = (folder, name, unit_tokens)
 
     def forward(self, texts: Sequence[str]) -> Tensor:
+        """Return a vector for each of `texts`, [texts, width], on the CPU."""
         return torch.from_numpy(_open_cache(*self._source).vectors(texts))
 
     def fill(self, texts: Sequence[str]) -> None:

@@ -28,7 +28,7 @@ class LanguageModel:
         self.network.to(find_device()).eval()
 
     def order(self, texts: Sequence[str]) -> list[int]:
-        """Indices from 0: at each step, the unit that best continues the text so far."""
+        """Return indices into `texts`: at each step, the likeliest unit to come next."""
         tokens = self.tokenize(texts)
         remaining = list(range(len(texts)))
         order: list[int] = []
@@ -39,15 +39,17 @@ class LanguageModel:
         return order + remaining
 
     def order_groups(self, batch: Sequence[Units], groups: Groups) -> list[list[int]]:
+        """Return the order of each of the `groups` of siblings in `batch`."""
         return [self.order([batch[index][unit - 1] for unit in units]) for index, units in groups]
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
+        """Return the tokens of `texts`, without the opening and closing ones."""
         rows = self.tokenizer(list(texts), truncation=True, max_length=self.config.unit_tokens)
         return [row[1:-1] or [self.tokenizer.unk_token_id] for row in rows.input_ids]
 
     @torch.no_grad()
     def score(self, context: list[int], candidates: Sequence[list[int]]) -> list[float]:
-        """The mean log probability of each candidate's tokens after the context."""
+        """Return the mean log probability of the tokens of each of `candidates` after `context`."""
         passes, tokenizer = self.config.lm_passes, self.tokenizer
         opening = [
             tokenizer.cls_token_id,

@@ -33,7 +33,7 @@ class SetEncoder(nn.Module):
         self.spread.copy_(embeddings.std(dim=0, correction=0).clamp(min=1e-3))
 
     def forward(self, embeddings: Tensor, mask: Tensor) -> Tensor:
-        """[batch, n, inputs] -> [batch, n, width]."""
+        """`embeddings` [batch, n, inputs] and `mask` [batch, n] -> units [batch, n, width]."""
         units = self.project(self.dropout((embeddings - self.mean) / self.spread))
         for layer in self.layers:
             units = layer(units, src_key_padding_mask=~mask)
@@ -53,7 +53,7 @@ class TreeScorer(nn.Module):
         self.scale = width**-0.5
 
     def forward(self, units: Tensor) -> tuple[Tensor, Tensor]:
-        """[batch, n, width] -> arcs [batch, head, dependent, 2], roots [batch, n]."""
+        """`units` [batch, n, width] -> arcs [batch, head, dependent, 2], roots [batch, n]."""
         pairs = torch.einsum("bhx,lxy,bdy->bhdl", units, self.bilinear, units) * self.scale
         arcs = pairs + self.as_head(units)[:, :, None] + self.as_dependent(units)[:, None]
         return arcs, self.root(units).squeeze(-1)
@@ -80,7 +80,10 @@ class Pointer(nn.Module):
 
     @torch.no_grad()
     def search(self, units: Tensor, mask: Tensor, beam: int) -> list[list[int]]:
-        """The likeliest order that a beam finds for each set of the batch, as indices from 0."""
+        """Return each set's likeliest order that a `beam` finds, as indices from 0.
+
+        `units` is [batch, n, width], and `mask` is [batch, n].
+        """
         batch, size, width = units.shape
         sets = torch.arange(batch, device=units.device)[:, None]
         keys = self.key(units)

@@ -45,10 +45,11 @@ def log_partition(arcs: Tensor, roots: Tensor, mask: Tensor) -> Tensor:
 
 
 def tree_loss(arcs: Tensor, roots: Tensor, heads: Tensor, sides: Tensor, mask: Tensor) -> Tensor:
-    """-log P(tree) for each document (equation 17) -> [batch].
+    """Return -log P(tree) for each document (equation 17), [batch].
 
-    `arcs` [batch, n, n, 2] has a score for each label. `heads` [batch, n] counts from 1, with 0 for
-    the root; `sides` [batch, n] is each unit's label, 0 for L and 1 for R.
+    `roots` and `mask` are [batch, n]. `arcs` [batch, n, n, 2] has a score for each label. `heads`
+    [batch, n] counts from 1, with 0 for the root; `sides` [batch, n] is each unit's label, 0 for L
+    and 1 for R.
     """
     documents = torch.arange(len(mask), device=mask.device)[:, None]
     units = torch.arange(mask.shape[1], device=mask.device)

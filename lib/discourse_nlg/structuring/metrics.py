@@ -23,7 +23,7 @@ Scores = dict[str, float | None]
 
 
 def transpositions(order: Order) -> int:
-    """The number of pairs that are the wrong way round."""
+    """Return the number of pairs in `order` that are the wrong way round."""
     seen: list[int] = []
     count = 0
     for unit in order:
@@ -33,7 +33,7 @@ def transpositions(order: Order) -> int:
 
 
 def blocks(order: Order) -> list[list[int]]:
-    """The longest runs of units that follow one another in the text."""
+    """Return the longest runs of units in `order` that follow one another in the text."""
     runs: list[list[int]] = []
     for unit in order:
         if runs and unit == runs[-1][-1] + 1:
@@ -44,22 +44,25 @@ def blocks(order: Order) -> list[list[int]]:
 
 
 def kendall_tau(order: Order) -> float:
-    """Equation 19."""
+    """Return Kendall's τ of `order`, from -1 to 1 (equation 19)."""
     return _correlation(transpositions(order), len(order))
 
 
 def blocked_tau(order: Order) -> float:
-    """Equation 22: transpositions of blocks, over the number of pairs of *units*."""
+    """Return Blocked τ of `order` (equation 22): transposed blocks, over pairs of *units*."""
     return _correlation(transpositions([block[0] for block in blocks(order)]), len(order))
 
 
 def position_accuracy(order: Order) -> float:
-    """Equation 20."""
+    """Return the share of units that `order` puts in their true position (equation 20)."""
     return fmean(unit == position for position, unit in enumerate(order, 1))
 
 
 def attachment_scores(gold: Heads, heads: Heads, order: Order) -> tuple[float, float]:
-    """UAS and LAS (equations 23 and 24). The root counts; an arc's label follows from the order."""
+    """Return UAS and LAS of `heads` against `gold` (equations 23 and 24).
+
+    The root counts, and an arc's label follows from `order`.
+    """
     position = {unit: index for index, unit in enumerate([0, *order])}
     attached = [unit for unit, head in enumerate(heads, 1) if head == gold[unit - 1]]
     labelled = [
@@ -71,7 +74,7 @@ def attachment_scores(gold: Heads, heads: Heads, order: Order) -> tuple[float, f
 
 
 def score(document: Document, answer: Structure) -> Scores:
-    """Every measure for one document, in percent. UAS and LAS are None without a tree."""
+    """Return every measure of `answer` for `document`, in percent. UAS and LAS need a tree."""
     order = answer.order
     scores: Scores = {
         "blocked_tau": 100 * blocked_tau(order),
@@ -88,7 +91,7 @@ def score(document: Document, answer: Structure) -> Scores:
 
 
 def average(scores: Iterable[Mapping[str, float | None]]) -> Scores:
-    """The mean over documents, or None for a measure that some document lacks."""
+    """Return the mean of documents' `scores`, or None for a measure that some document lacks."""
     rows = list(scores)
     means: Scores = {}
     for name in METRICS:

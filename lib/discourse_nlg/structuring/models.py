@@ -47,6 +47,7 @@ class Model(System, nn.Module):
         """
 
     def prepare(self, texts: Sequence[str]) -> None:
+        """Embed all of `texts` at once, if the encoder is frozen."""
         if isinstance(self.embedder, FrozenEmbedder):
             self.embedder.fill(texts)
 
@@ -59,10 +60,12 @@ class PointerNetwork(Model):
         self.pointer = Pointer(config.width)
 
     def loss(self, documents: Sequence[Document]) -> Tensor:
+        """Return the negative log-likelihood of the orders of `documents`, summed."""
         return -self.pointer(*self([document.edus for document in documents])).sum()
 
     @torch.no_grad()
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        """Return the order that beam search finds for each set of `batch`."""
         units, mask = self(batch)
         orders = self.pointer.search(units, mask, self.config.beam)
         return [Structure(tuple(index + 1 for index in order)) for order in orders]
@@ -79,9 +82,16 @@ class TreeModel(Model):
     def order_groups(
         self, batch: Sequence[Units], units: Tensor, groups: Groups
     ) -> list[list[int]]:
-        """The order of each group of siblings, as indices into the group."""
+        """Return the order of each of the `groups` of siblings in `batch`, as indices into it.
+
+        `units` is [batch, n, width].
+        """
 
     def tree_loss(self, units: Tensor, mask: Tensor, documents: Sequence[Document]) -> Tensor:
+        """Return the negative log-likelihood of the trees of `documents`, summed.
+
+        `units` is [batch, n, width], and `mask` is [batch, n].
+        """
         trees = [torch.tensor(with_one_root(document.heads)) for document in documents]
         heads = pad_sequence(trees, batch_first=True).to(units.device)
         on_right = torch.arange(1, heads.shape[1] + 1, device=units.device) > heads
@@ -90,6 +100,7 @@ class TreeModel(Model):
 
     @torch.no_grad()
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
+        """Return the best tree for each set of `batch`, and the order that is read from it."""
         units, _ = self(batch)
         trees = []
         for texts, labelled, roots in zip(batch, *self.scorer(units), strict=True):
@@ -110,15 +121,18 @@ class TreeInduction(TreeModel):
 
     @cached_property
     def language_model(self) -> LanguageModel:
+        """The model that orders siblings, loaded when it is first needed."""
         return LanguageModel(self.config)
 
     def loss(self, documents: Sequence[Document]) -> Tensor:
+        """Return the tree loss of `documents`, summed."""
         units, mask = self([document.edus for document in documents])
         return self.tree_loss(units, mask, documents)
 
     def order_groups(
         self, batch: Sequence[Units], units: Tensor, groups: Groups
     ) -> list[list[int]]:
+        """Return the language model's order for `groups` of `batch`. It has no use for `units`."""
         return self.language_model.order_groups(batch, groups)
 
 
@@ -130,6 +144,7 @@ class DepStructurer(TreeModel):
         self.pointer = Pointer(config.width)
 
     def loss(self, documents: Sequence[Document]) -> Tensor:
+        """Return the weighted sum of the tree loss and the siblings' loss over `documents`."""
         units, mask = self([document.edus for document in documents])
         loss = self.config.tree_weight * self.tree_loss(units, mask, documents)
         groups = sibling_groups([dependents(with_one_root(doc.heads)) for doc in documents])
@@ -140,6 +155,7 @@ class DepStructurer(TreeModel):
     def order_groups(
         self, batch: Sequence[Units], units: Tensor, groups: Groups
     ) -> list[list[int]]:
+        """Return the pointer's order for `groups` of `batch`, from `units` [batch, n, width]."""
         orders: dict[int, list[int]] = {}
         # By size, or one large family would pad hundreds of pairs, each with a beam of its own.
         for size in {len(siblings) for _, siblings in groups}:
@@ -151,7 +167,7 @@ class DepStructurer(TreeModel):
 
 
 def new_model(config: StructuringConfig) -> Model:
-    """An untrained model, seeded by its configuration."""
+    """Return the untrained model that `config` names, seeded by it."""
     torch.manual_seed(config.seed)
     return REGISTRY[config.system].build(config).to(find_device()).eval()
 

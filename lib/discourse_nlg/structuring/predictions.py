@@ -11,6 +11,7 @@ from discourse_nlg.structuring.readers.dependencies import errors_located, json_
 
 
 def to_record(name: str, answer: Structure) -> dict[str, Any]:
+    """Return `answer` as the JSON object for the document `name`."""
     record = {"id": name, "order": list(answer.order)}
     return record if answer.heads is None else record | {"heads": list(answer.heads)}
 
@@ -30,7 +31,10 @@ def from_record(record: dict[str, Any], size: int) -> Structure:
 
 
 def score_file(gold: Sequence[Document], path: Path) -> metrics.Scores:
-    """Mean scores. Every gold document needs an answer, or leaving out hard ones would pay."""
+    """Return the mean scores of the predictions at `path`.
+
+    Every document of `gold` needs an answer, or leaving out hard ones would pay.
+    """
     unanswered = {document.id: document for document in gold}
     scores = []
     for number, name, record in json_records(path):

@@ -17,13 +17,13 @@ class SystemSpec:
     """All that the package needs to know about one system.
 
     Args:
-        name: Its value of the setting ``system``, in lower case.
+        name: Its value of the setting `system`, in lower case.
         label: What tables and charts call it.
-        factory: Makes the system from a ``StructuringConfig``. Given as ``"module:name"``, it is
+        factory: Makes the system from a `StructuringConfig`. Given as `"module:name"`, it is
             imported on first use, so that listing the systems does not import torch.
-        trained: Whether the factory returns a ``Model`` to train, or a ready ``System``.
+        trained: Whether the factory returns a `Model` to train, or a ready `System`.
         colour: Its colour in charts. None takes one that no other system has.
-        reads: The only settings that it reads besides ``DATA_SETTINGS``. None means any.
+        reads: The only settings that it reads besides `DATA_SETTINGS`. None means any.
         ignores: Settings that it never reads. These have no part in its runs' identity.
         seeds: By profile, how many seeds the grid gives it. The default is one.
         settings: By profile, where it departs from that profile's settings.
@@ -40,7 +40,7 @@ class SystemSpec:
     settings: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
     def build(self, config: Any) -> Any:
-        """Return a new instance of the system under ``config``, a ``StructuringConfig``."""
+        """Return a new instance of the system under `config`, a `StructuringConfig`."""
         factory = self.factory
         return (pkgutil.resolve_name(factory) if isinstance(factory, str) else factory)(config)
 
@@ -57,7 +57,7 @@ SYSTEMS: dict[str, str] = {}
 
 
 def register_system(spec: SystemSpec) -> None:
-    """Add the system that ``spec`` describes to every grid, table and chart of Part II."""
+    """Add the system that `spec` describes to every grid, table and chart of Part II."""
     if spec.name in REGISTRY or spec.label in SYSTEMS.values():
         raise ValueError(f"there is already a system called {spec.name!r} or {spec.label!r}")
     REGISTRY[spec.name], SYSTEMS[spec.name] = spec, spec.label

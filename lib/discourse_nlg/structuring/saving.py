@@ -20,7 +20,7 @@ WEIGHTS_FILE = "weights.safetensors"
 
 
 def save_model(model: Model, folder: Path) -> None:
-    """A frozen encoder is not saved; like the tokenizer, it is loaded again by its name."""
+    """Write `model` to `folder`. A frozen encoder is left out, and loaded again by its name."""
     folder.mkdir(parents=True, exist_ok=True)
     weights = {name: tensor.cpu().clone() for name, tensor in model.state_dict().items()}
     save_file(weights, folder / WEIGHTS_FILE)
@@ -29,7 +29,7 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: Path) -> Model:
-    """A saved structurer, whose `structure` method orders sets of clauses."""
+    """Return the structurer saved in `folder`, whose `structure` method orders sets of clauses."""
     if not (folder / SETTINGS_FILE).is_file():
         raise UserError(f"{folder}: not a saved Part II model, for it has no {SETTINGS_FILE}")
     try:

@@ -18,7 +18,10 @@ def best_tree(arcs: Scores, roots: Scores) -> list[int]:
 
 
 def best_tree_among_roots(arcs: Scores, roots: Scores, candidates: int) -> list[int]:
-    """The paper's decoder: try each of the best roots, and compare the trees' arcs alone."""
+    """Return the heads that the paper's decoder finds from `arcs` [head, dependent].
+
+    It tries this many `candidates` with the best `roots` [n], and compares their trees' arcs alone.
+    """
     trees = []
     for root in np.argsort(-roots, kind="stable")[:candidates]:
         only_root = np.where(np.arange(len(roots)) == root, 0.0, -np.inf)

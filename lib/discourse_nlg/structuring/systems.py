@@ -15,13 +15,15 @@ _UNITS_PER_BATCH = 256
 
 
 class System(ABC):
+    """Orders sets of units, and may build their trees. A subclass needs only `decode`."""
+
     def __init__(self, seed: int) -> None:
         super().__init__()
         self.seed = seed
 
     @abstractmethod
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
-        """Structure each set of units, which are numbered from 1 as given."""
+        """Return a structure for each set in `batch`, whose units are numbered from 1."""
 
     def prepare(self, texts: Sequence[str]) -> None:  # noqa: B027
         """A chance to do once, for all these texts, what `decode` would do batch by batch."""
@@ -29,7 +31,10 @@ class System(ABC):
     def structure(
         self, sets: Sequence[Units], kept: DecodedBatches | None = None
     ) -> list[Structure]:
-        """As `decode`, but each set is shuffled first, so a tie cannot favour the order given."""
+        """As `decode(sets)`, but each is shuffled first, so a tie cannot favour the order given.
+
+        Batches already in `kept` are not decoded again.
+        """
         self.prepare([text for units in sets for text in units])
         answers = {}
         for batch in progress(_batches(sets), "Decoding"):
@@ -46,6 +51,7 @@ class System(ABC):
     def predict(
         self, documents: Sequence[Document], kept: DecodedBatches | None = None
     ) -> list[Structure]:
+        """As `structure`, for the units of `documents`, and with the same use of `kept`."""
         return self.structure([document.edus for document in documents], kept)
 
 
@@ -53,7 +59,7 @@ def arrange_trees(
     trees: Sequence[tuple[Sequence[int], Dependents]],
     order_groups: Callable[[Groups], list[list[int]]],
 ) -> list[Structure]:
-    """Step 2 for a batch of (heads, dependents): order every group of siblings, then read out.
+    """Step 2: order every group of siblings in `trees` of (heads, dependents), and read them out.
 
     `order_groups` gives each group's order, as indices into the group.
     """
@@ -64,7 +70,7 @@ def arrange_trees(
 
 
 def sibling_groups(trees: Sequence[Dependents]) -> Groups:
-    """Wherever a head has several dependents on one side."""
+    """Return each place in `trees` where a head has several dependents on one side."""
     return [
         (index, siblings)
         for index, dependents in enumerate(trees)

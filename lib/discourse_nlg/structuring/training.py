@@ -32,7 +32,11 @@ def train(
     development: Sequence[Document],
     checkpoint: Checkpoint | None = None,
 ) -> Curve:
-    """Train in place, ending with the weights of the best epoch. Losses are in nats per unit."""
+    """Train `model` in place on `documents`, and return each epoch's losses in nats per unit.
+
+    It ends with the weights that had the least loss on `development`. With a `checkpoint`, an
+    interrupted run resumes.
+    """
     config = model.config
     model.prepare([text for document in (*documents, *development) for text in document.edus])
     if not config.fine_tune:
@@ -66,11 +70,15 @@ def train(
 
 
 def best_epoch(curve: Curve) -> int:
+    """Return the first epoch of least development loss in `curve`, from 1; 0 before any."""
     return int(min(curve, key=lambda entry: entry["dev_loss"])["epoch"]) if curve else 0
 
 
 def rate_factor(step: int, warmup_steps: int) -> float:
-    """Vaswani et al. (2017): a linear warm-up, then the inverse square root. Steps count from 1."""
+    """Return the learning rate's factor at `step`, from 1, as in Vaswani et al. (2017).
+
+    It rises linearly for `warmup_steps`, then falls with the inverse square root.
+    """
     return min(step**-0.5, step * warmup_steps**-1.5)
 
 
@@ -108,6 +116,7 @@ def _train_epoch(
 
 @torch.no_grad()
 def mean_loss(model: Model, documents: Sequence[Document]) -> float:
+    """Return the loss per unit of `model` on `documents`."""
     model.eval()
     batches = batches_by_length(documents, model.config.batch_size, random.Random(0))
     return sum(model.loss(batch).item() for batch in batches) / _units(documents)
@@ -116,7 +125,10 @@ def mean_loss(model: Model, documents: Sequence[Document]) -> float:
 def search_dropout(
     config: StructuringConfig, documents: Sequence[Document], development: Sequence[Document]
 ) -> dict[float, float]:
-    """The best development loss under each of the paper's dropout rates, on a training subset."""
+    """Return the best loss on `development` under each of the paper's dropout rates.
+
+    Each is tried with the rest of `config`, on a subset of `documents`.
+    """
     losses = {}
     for dropout in SEARCHED_DROPOUTS:
         model = new_model(dataclasses.replace(config, dropout=dropout))
@@ -128,6 +140,7 @@ def search_dropout(
 def batches_by_length(
     documents: Sequence[Document], size: int, shuffler: random.Random
 ) -> list[list[Document]]:
+    """Return `documents` in batches of `size` and of similar length, ordered by `shuffler`."""
     shuffled = shuffler.sample(list(documents), len(documents))
     batches = []
     for start in range(0, len(shuffled), size * _BATCHES_PER_POOL):

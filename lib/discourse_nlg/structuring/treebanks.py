@@ -32,7 +32,10 @@ class Treebank:
 
     @classmethod
     def of(cls, name: str, splits: Iterable[tuple[str, Document]]) -> "Treebank":
-        """Sort (split, document) pairs by length. Long training documents are not used."""
+        """Return the treebank `name` from `splits`, which are (split, document) pairs.
+
+        They are sorted into sets by length. Long training documents are not used.
+        """
         sets: dict[str, list[Document]] = {"train": []}
         sets |= {f"{split}_{length}": [] for split in SPLITS[1:] for length in ("short", "long")}
         for split, document in splits:
@@ -45,6 +48,7 @@ class Treebank:
 
     @cached_property
     def checksums(self) -> dict[str, str]:
+        """Each set's checksum, by name."""
         digests = {name: hashlib.sha256() for name in self.sets}
         for name, documents in self.sets.items():
             for document in documents:
@@ -52,16 +56,16 @@ class Treebank:
         return {name: digest.hexdigest() for name, digest in digests.items()}
 
     def training(self, config: StructuringConfig) -> list[Document]:
-        """A sample drawn by the run's seed, and so the same for every system."""
+        """Return the training sample of `config`, which is the same for every system."""
         documents = _in_random_order(self.sets["train"], config.seed)[: config.train_documents]
         return documents[: max(1, round(config.train_share * len(documents)))]
 
     def development(self, config: StructuringConfig) -> list[Document]:
-        """The documents whose loss ends training."""
+        """Return the documents whose loss ends training under `config`."""
         return _in_random_order(self.sets["dev_short"])[: config.dev_documents]
 
     def held_out(self, config: StructuringConfig) -> dict[str, list[Document]]:
-        """The sets that a run is scored on. A sample is the same for every seed."""
+        """Return the sets that a run of `config` is scored on, the same for every seed."""
         sizes = {
             f"{config.held_out}_short": config.short_documents,
             f"{config.held_out}_long": config.long_documents,
@@ -95,14 +99,17 @@ def gum_trees() -> list[tuple[str, Tree]]:
 
 
 def gum(rule: Rule) -> Treebank:
-    """GUM's documents are long, so its short and long sets are subtrees of them."""
+    """Return GUM, converted by `rule`. Its documents are long, so its sets are subtrees of them."""
     return Treebank.of(
         "GUM", ((split, part) for split, tree in gum_trees() for part in _subtrees(tree, rule))
     )
 
 
 def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
-    """A user's trees, split by their lists, else by their subfolders, else at random."""
+    """Return the trees in `folder`, split by their lists, else by subfolders, else at random.
+
+    Constituency trees are converted by `rule`, and first cut into `subtrees` if that is set.
+    """
     parts: dict[str, list[Document]] = {}
     by_subfolder = {}
     for file, tree in read_trees(folder):

@@ -28,7 +28,7 @@ ModelFiles = dict[str, bytes]
 
 @contextlib.contextmanager
 def connect(address: str) -> Iterator[Client]:
-    """A client of a cluster that has at least one worker."""
+    """Yield a client of the cluster at `address`, once it has at least one worker."""
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -41,7 +41,10 @@ def connect(address: str) -> Iterator[Client]:
 
 
 def worker_gpus(client: Client, workers: Sequence[str] | None = None) -> dict[str, str | None]:
-    """The GPU that each worker would use, or None. A worker that has just died is left out."""
+    """Return the GPU, or None, that each of the `workers` of `client` would use.
+
+    A worker that has just died is left out.
+    """
     answers = client.run(_gpu_identity, workers=workers, on_error="return")
     for address, answer in answers.items():
         if isinstance(answer, Exception) and not isinstance(answer, OSError):
@@ -50,7 +53,7 @@ def worker_gpus(client: Client, workers: Sequence[str] | None = None) -> dict[st
 
 
 def free_workers(gpus: Mapping[str, str | None], busy: set[str]) -> list[str]:
-    """Idle workers, of which no two share a GPU with each other or with a busy one."""
+    """Return workers that are not `busy`, and that by `gpus` share a GPU with no other in use."""
     taken, free = {gpus.get(address) for address in busy}, []
     for address, gpu in gpus.items():
         if address not in busy and (gpu is None or gpu not in taken):
@@ -62,7 +65,10 @@ def free_workers(gpus: Mapping[str, str | None], busy: set[str]) -> list[str]:
 def run_on_cluster(
     jobs: Sequence[Job], store: Store, keep_models: bool, client: Client
 ) -> Iterator[Outcome]:
-    """Give each idle worker one run. Workers may join and leave at any time."""
+    """Give each idle worker of `client` one of `jobs`, and yield the outcomes as they come.
+
+    Workers may join and leave at any time. Runs go to `store`, with their weights if `keep_models`.
+    """
     queue, gpus = deque(jobs), worker_gpus(client)
     running: dict[Future, tuple[Job, str, BaseFileLock]] = {}
     while queue or running:

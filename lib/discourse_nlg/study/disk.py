@@ -17,6 +17,10 @@ _STRUCTURER_BYTES = 100 * 2**20  # Without its encoder, at the paper's width.
 
 
 def check_disk(jobs: Sequence[Job], folder: Path, keep_models: bool, trains_here: bool) -> None:
+    """Refuse `jobs` if `folder` lacks the space for them.
+
+    They need more if `keep_models`, and more again if this machine `trains_here`.
+    """
     needed = _RESULT_BYTES * len(jobs)
     if keep_models or trains_here:
         sizes = [weights_bytes(job) for job in jobs]
@@ -31,6 +35,7 @@ def check_disk(jobs: Sequence[Job], folder: Path, keep_models: bool, trains_here
 
 
 def weights_bytes(job: Job) -> int:
+    """Return about how many bytes the model of `job` takes."""
     if isinstance(job, RealisationJob):
         return _checkpoint_bytes(job.config.model)
     return _STRUCTURER_BYTES + job.config.fine_tune * _checkpoint_bytes(job.config.encoder)

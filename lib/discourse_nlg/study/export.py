@@ -15,7 +15,10 @@ from discourse_nlg.realisation.variants import model_input
 
 
 def export(folder: Path, corpus: Corpus, config: RealisationConfig) -> dict[str, int]:
-    """Write one run's inputs and texts, with their plans for ``score``; return the row counts."""
+    """Write to `folder` the inputs, texts and plans of `corpus` that a run of `config` sees.
+
+    Returns the number of rows in each split.
+    """
     sample = draw_sample(corpus, config)
     splits = {"train": sample.train, "valid": sample.validation}
     splits |= {name: list(rows.values()) for name, rows in sample.tests.items()}
@@ -33,7 +36,7 @@ def export(folder: Path, corpus: Corpus, config: RealisationConfig) -> dict[str,
 
 
 def converted_rows(path: Path, form: str, erase: str = "comparisons") -> list[str]:
-    """A corpus file's rows as "relexicalised", or with their plans in a variant's form."""
+    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`."""
     items = read_numbered_items(path)
     if form != "relexicalised":
         variant = convert("form", form, Variant)

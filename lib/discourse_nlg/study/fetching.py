@@ -9,7 +9,7 @@ from discourse_nlg.common.locations import cache_folder
 
 
 def fetch_corpora(folder: Path | None) -> tuple[int, Path]:
-    """Make sure of every published file, and return how many there are and where."""
+    """Make sure of every published file in `folder` or the cache, and return how many and where."""
     names = published_names()
     if folder:
         download_missing(names, folder)
@@ -19,6 +19,7 @@ def fetch_corpora(folder: Path | None) -> tuple[int, Path]:
 
 
 def fetch_model(name: str) -> None:
+    """Put the Hugging Face model `name` in the model cache."""
     from huggingface_hub import snapshot_download
 
     try:

@@ -33,7 +33,7 @@ _READ_BY = {"erase": ("factstruct",), "label_init": ("rststruct", "factstruct")}
 
 
 def recorded_settings(task: str, config: Any) -> dict[str, Any]:
-    """Return the settings of ``config`` that go into the key of a run of ``task``."""
+    """Return the settings of `config` that go into the key of a run of `task`."""
     values = asdict(config)
     defaults = {
         each.name: each.default if each.default_factory is MISSING else each.default_factory()
@@ -48,7 +48,7 @@ def recorded_settings(task: str, config: Any) -> dict[str, Any]:
 
 
 def settings_read(task: str, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Return those of a run's ``settings`` that its system or variant reads."""
+    """Return those `settings` of a run of `task` that its system or variant reads."""
     if task == "structuring" and (spec := REGISTRY.get(settings.get("system", ""))):
         return {name: value for name, value in settings.items() if spec.depends_on(name)}
     return {

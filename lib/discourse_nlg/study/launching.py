@@ -16,7 +16,10 @@ def run_study(
     scheduler: str | None,
     confirm: Callable[[str], object],
 ) -> None:
-    """Run the jobs that ``store`` lacks. ``confirm`` asks a question, and raises on a no."""
+    """Run the `jobs` that `store` lacks, here or at the address `scheduler`.
+
+    Their weights are stored if `keep_models`. `confirm` asks a question, and raises on a no.
+    """
     clear_leftovers(jobs, store)
     pending = [job for job in jobs if job.key not in store]
     if not pending:

@@ -17,6 +17,7 @@ from discourse_nlg.study.store import Record, Run, RunKey, Store
 
 
 def run_folders(store: Store) -> list[Path]:
+    """Return the folder of every run in `store`, or raise an error if there is none."""
     if folders := sorted(store.root.glob("runs/*/*/")):
         return folders
     raise UserError(f"{store.root}: holds no stored runs")

@@ -16,17 +16,23 @@ from discourse_nlg.study.store import Store
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a job ended: with the error that stopped it, or with none."""
+
     job: Job
     error: BaseException | None = None
 
     @property
     def cause(self) -> str:
+        """The error in a line."""
         named = "" if isinstance(self.error, UserError) else f"{type(self.error).__name__}: "
         return f"{named}{self.error}"
 
 
 def run_here(jobs: Sequence[Job], store: Store, keep_models: bool) -> Iterator[Outcome]:
-    """One run at a time. Those that another process holds are left until last, then waited for."""
+    """Run `jobs` into `store` one at a time, with weights if `keep_models`, and yield outcomes.
+
+    Those that another process holds are left until last, then waited for.
+    """
     held = []
     for job in jobs:
         try:
@@ -61,14 +67,14 @@ def _attempt(job: Job, store: Store, keep_models: bool) -> Outcome:
 
 
 def clear_leftovers(jobs: Sequence[Job], store: Store) -> None:
-    """Remove the work folders of runs that were stored a moment before their process died."""
+    """Remove the work folders of `jobs` that reached `store` just before their process died."""
     for job in jobs:
         if job.key in store:
             shutil.rmtree(store.work_folder(job.key), ignore_errors=True)
 
 
 def report_progress(outcomes: Iterator[Outcome], total: int) -> None:
-    """Report each run as it ends, and all failures once the rest have run."""
+    """Report each of the `total` `outcomes` as it comes, and all failures at the end."""
     started, failures = time.monotonic(), []
     for done, outcome in enumerate(outcomes, 1):
         left = timedelta(seconds=round((time.monotonic() - started) / done * (total - done)))

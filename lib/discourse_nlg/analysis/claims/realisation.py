@@ -26,6 +26,8 @@ Rival = Callable[[Place, Collection[Place]], Place | None]
 
 @dataclass(frozen=True)
 class Claim:
+    """A claim of Part I: its wording, its metric, and which runs it compares on which test sets."""
+
     text: str
     metric: str
     rival: Rival
@@ -117,9 +119,9 @@ FOLLOW_UPS = (
 
 
 def differences(claim: Claim, results: RealisationResults) -> list[float]:
-    """For each seed, how many fewer errors per 100 items the runs that ``claim`` favours make.
+    """For each seed, how many fewer errors per 100 items the runs that `claim` favours make.
 
-    Two of the runs in ``results`` are paired only if they were computed in the same precision.
+    Two of the runs in `results` are paired only if they were computed in the same precision.
     """
     runs, rivals = (
         results.controls.get(name, {}) if name else results.runs for name in claim.controls

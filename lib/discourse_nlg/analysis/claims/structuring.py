@@ -16,6 +16,8 @@ LEAST_DOCUMENTS = 10
 
 @dataclass(frozen=True)
 class Claim:
+    """A claim of Part II: its wording, its metric, its two systems and its test set."""
+
     text: str
     metric: str
     #: The system said to be ahead, and its rival. None is each trained system against itself, on
@@ -42,7 +44,7 @@ CLAIMS = (
 
 
 def differences(claim: Claim, runs: Iterable[Run]) -> list[float]:
-    """For each seed of ``runs``, by how many points the system that ``claim`` favours is ahead."""
+    """For each seed of `runs`, by how many points the system that `claim` favours is ahead."""
     usable = [run for run in runs if len(run.items.get(claim.test_set, ())) >= LEAST_DOCUMENTS]
     found = []
     for pair in _pairs(claim, usable):

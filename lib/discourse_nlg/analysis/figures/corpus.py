@@ -16,7 +16,7 @@ TABLE_SPLITS = ("train", "validation", "challenge", "standard")
 
 
 def describe_corpus(corpus: Corpus) -> dict[str, Record]:
-    """For each split: the columns of the paper's Table 1, and its overlap with training."""
+    """Return the paper's Table 1 for each split of `corpus`, and its overlap with training."""
     trained_on = {item.plan for item in corpus.train}
     return {
         name: _counts(corpus.splits[name])
@@ -26,6 +26,7 @@ def describe_corpus(corpus: Corpus) -> dict[str, Record]:
 
 
 def published_figures() -> Record:
+    """Compute the published corpus's counts, and how many rows relexicalisation reproduces."""
     corpus, relexicaliser = load_corpus("published"), published_relexicaliser()
     rebuilt = {}
     for name in ("standard", "challenge", "validation"):
@@ -40,6 +41,7 @@ def published_figures() -> Record:
 
 
 def corpus_figures() -> Record:
+    """Return the stored counts of the published corpus, which need no download."""
     return json.loads(STORED.read_text())
 
 

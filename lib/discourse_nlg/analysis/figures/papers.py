@@ -7,5 +7,5 @@ from discourse_nlg.study.store import Record
 
 
 def paper_figures(paper: str) -> Record:
-    """``paper`` is a key of ``results/paper_figures.json``."""
+    """`paper` is a key of `results/paper_figures.json`."""
     return json.loads((STORED_RESULTS / "paper_figures.json").read_text(encoding="utf-8"))[paper]

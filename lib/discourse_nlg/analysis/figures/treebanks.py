@@ -22,7 +22,7 @@ RULES: tuple[Rule, ...] = ("hirao", "li")
 
 
 def describe(documents: list[Document]) -> Record:
-    """Counts, and the scores of the true trees when Algorithm 1 reads them out."""
+    """Return counts of `documents`, and the scores of their true trees under Algorithm 1."""
     ceiling = metrics.average(metrics.score(document, read_out(document)) for document in documents)
     return {
         "documents": len(documents),
@@ -67,10 +67,12 @@ def development_jobs() -> list[StructuringJob]:
 
 
 def treebank_figures() -> list[Record]:
+    """Return the stored counts of SciDTB and GUM, a record for each treebank, rule and set."""
     return json.loads(STORED.read_text())
 
 
 def development_runs(profile: str = "cpu") -> list[Run]:
+    """Return the stored runs of `profile` that were scored on SciDTB's development set."""
     return [run for run in DEVELOPMENT.runs(TASK) if run.key.profile == profile]
 
 

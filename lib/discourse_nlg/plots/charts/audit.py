@@ -15,6 +15,7 @@ _BLUE, _ORANGE, _GREEN, _GREY = PALETTE[0], PALETTE[2], PALETTE[4], PALETTE[6]
 
 
 def runs_chart(totals: pd.DataFrame, metrics: Sequence[str]) -> alt.FacetChart:
+    """Return a chart of each run's total for these `metrics`. `totals` is from `run_totals`."""
     frame = totals[list(metrics)].rename(columns=DETECTORS).reset_index()
     frame = frame.melt(["system", "run"], var_name="metric", value_name="errors")
     colours = alt.Scale(domain=[WITH, WITHOUT], range=[_GREEN, _GREY])
@@ -42,7 +43,7 @@ def runs_chart(totals: pd.DataFrame, metrics: Sequence[str]) -> alt.FacetChart:
 
 
 def null_chart(differences: ArrayLike, observed: float, title: str) -> alt.LayerChart:
-    """The differences that shuffling gives, against the real one and its mirror image."""
+    """Return a histogram of shuffled `differences` beside the `observed` one, under `title`."""
     reach = int(np.ceil(1.3 * abs(observed)))
     bins, counts = np.unique(np.asarray(differences).round().astype(int), return_counts=True)
     frame = pd.DataFrame({"difference": bins, "share": (counts / counts.sum()).round(4)})
@@ -64,7 +65,10 @@ def null_chart(differences: ArrayLike, observed: float, title: str) -> alt.Layer
 
 
 def detection_chart(edits: Sequence[Record], groups: Sequence[str], title: str) -> alt.LayerChart:
-    """The share of each kind of edited text that each metric flags."""
+    """Return a chart, under `title`, of the share of edited texts that each metric flags.
+
+    It has a row for each of the audit's `edits` that is in one of the `groups`.
+    """
     frame = pd.DataFrame([edit for edit in edits if edit["group"] in groups])
     frame = frame.rename(columns=DETECTORS).melt(
         ["kind", "texts"], list(DETECTORS.values()), "metric", "flagged"
@@ -96,6 +100,7 @@ def detection_chart(edits: Sequence[Record], groups: Sequence[str], title: str) 
 
 
 def fault_kinds_chart(kinds: pd.DataFrame) -> alt.FacetChart:
+    """Return a bar chart of `kinds`, the table that `fault_kinds` gives."""
     labels = {True: "also flagged by the paper's metrics", False: "passed by the paper's metrics"}
     frame = kinds.assign(seen=kinds["seen"].map(labels))
     order = frame.groupby("kind")["texts"].sum().sort_values(ascending=False).index.tolist()
@@ -104,7 +109,7 @@ def fault_kinds_chart(kinds: pd.DataFrame) -> alt.FacetChart:
         alt.Chart(frame, width=240)
         .mark_bar()
         .encode(
-            alt.X("texts:Q", title="Texts a run"),
+            alt.X("texts:Q", title="Texts per run"),
             alt.Y("kind:N", sort=order, title=None),
             alt.Color("seen:N", scale=colours, title=None).legend(orient="bottom", labelLimit=260),
             tooltip=["system", "kind", "seen", "texts"],
@@ -118,7 +123,10 @@ def fault_kinds_chart(kinds: pd.DataFrame) -> alt.FacetChart:
 
 
 def false_alarm_chart(tests: pd.DataFrame, title: str, level: float = 0.05) -> alt.LayerChart:
-    """How often each test finds a difference among splits where there is none to find."""
+    """Return a chart, under `title`, of how often each test gives a p-value below `level`.
+
+    `tests` is from `split_tests`, in whose splits there is no difference to find.
+    """
     by_test = tests.assign(different=tests["p"] < level).groupby(["metric", "test"], sort=False)
     frame = by_test["different"].agg(splits="size", different="sum").reset_index()
     frame["share"] = (frame["different"] / frame["splits"]).round(4)

@@ -21,6 +21,7 @@ _COLUMNS = {
 
 
 def pipeline_caption(run: Run) -> str:
+    """Return the models and the corpus of a Part III `run`, in a line."""
     realiser, planner = run.key.config["realiser"], run.key.config["planner"]
     encoder = StructuringConfig(**planner).encoder_name
     return (
@@ -30,17 +31,22 @@ def pipeline_caption(run: Run) -> str:
 
 
 def source_table(run: Run) -> pd.DataFrame:
+    """Return the totals of a Part III `run`, with a row for each source of plans."""
     table = pd.DataFrame.from_dict(run.scores, orient="index")[list(_COLUMNS)]
     return table.round(1).rename(columns=_COLUMNS)
 
 
 def extra_faulty(run: Run, source: str) -> tuple[float, float, float]:
-    """How many more texts are faulty than from gold plans, and its 95% interval over items."""
+    """Return how many more texts of `run` are faulty from `source` than from gold plans.
+
+    The two ends of its 95% interval over items follow.
+    """
     a, b = ([_faulty(run, name)] for name in (source, "gold"))
     return sum(a[0]) - sum(b[0]), *difference_interval(a, b)
 
 
 def faulty_chart(run: Run) -> alt.LayerChart:
+    """Return a bar chart of the share of faulty texts in `run`, by the source of the plan."""
     rows = []
     for source, scores in run.scores.items():
         counts = (scores["faulty_items"], *mean_interval([_faulty(run, source)]))
@@ -61,7 +67,7 @@ def faulty_chart(run: Run) -> alt.LayerChart:
 
 
 def fault_table(run: Run) -> pd.DataFrame:
-    """The texts that have each kind of fault."""
+    """Return how many texts of `run` have each kind of fault, by the source of the plan."""
     counts = {
         source: Counter(kind for row in rows for kind in {f["kind"] for f in row["faults"]})
         for source, rows in run.items.items()

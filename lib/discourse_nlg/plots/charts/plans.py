@@ -23,7 +23,7 @@ _TABLE_1 = {
 
 
 def plan_layout(plan: Plan) -> tuple[list[Record], list[Record]]:
-    """Nodes and edges. Each leaf has a row, and a relation sits midway between its children."""
+    """Return the nodes and edges that draw `plan`, with a row for each leaf."""
     nodes: list[Record] = []
     edges: list[Record] = []
 
@@ -51,6 +51,7 @@ def plan_layout(plan: Plan) -> tuple[list[Record], list[Record]]:
 
 
 def plan_tree(plan: Plan) -> alt.LayerChart:
+    """Return a drawing of `plan` as a tree that branches from left to right."""
     nodes, edges = plan_layout(plan)
     depth, rows = max(node["x"] for node in nodes), sum(node["leaf"] for node in nodes)
     width = depth + 0.4 + _LEAF_WIDTH / _LEVEL_WIDTH
@@ -75,6 +76,7 @@ def plan_tree(plan: Plan) -> alt.LayerChart:
 
 
 def plan_sizes(corpus: Corpus) -> alt.Chart:
+    """Return histograms of the number of facts per plan in the splits of `corpus`."""
     splits = ("train", "standard", "challenge")
     sizes = pd.DataFrame(
         {"split": _title(name), "facts": len(item.plan.facts)}
@@ -102,7 +104,7 @@ def plan_sizes(corpus: Corpus) -> alt.Chart:
 
 
 def table_1(**sources: Mapping[str, Record]) -> pd.DataFrame:
-    """The paper's Table 1, with a column under each heading for each source of counts."""
+    """Return the paper's Table 1, with a column under each heading for each of the `sources`."""
     return pd.DataFrame(
         {
             (heading, source): {_title(name): counts[column] for name, counts in splits.items()}

@@ -28,13 +28,18 @@ EACH_TEST: Panels = {"Standard test": STANDARD, "Challenge test": CHALLENGE}
 
 
 def cell_name(cell: Cell) -> str:
+    """Return a `cell` of the grid in words, such as "few-shot, 5%"."""
     return "{}-shot, {:g}%".format(*cell)
 
 
 def error_chart(
     results: RealisationResults, metric: str, cells: Sequence[Cell], panels: Panels = EACH_TEST
 ) -> alt.FacetChart | Markdown:
-    """Each run as a dot and each mean with its interval, or a sentence if there is no run."""
+    """Return a chart of `metric` in `results`: each run as a dot, and each mean with its interval.
+
+    It has a row for each of `cells`, and a column for each of `panels`. If there is no run to draw,
+    the result is a sentence that says so.
+    """
     title = METRIC_NAMES[metric]
     title = title[0].upper() + title[1:]
     rows = chart_rows(results, metric, cells, panels)
@@ -82,7 +87,10 @@ def error_chart(
 def chart_rows(
     results: RealisationResults, metric: str, cells: Sequence[Cell], panels: Panels
 ) -> pd.DataFrame:
-    """A row for each mark. ``shown`` is run, mean, comparison or absent."""
+    """Return a row for each mark of `error_chart(results, metric, cells, panels)`.
+
+    The column `shown` is run, mean, comparison or absent.
+    """
     rows: list[Record] = []
     comparisons: list[Record] = []
     for panel, sets in panels.items():

@@ -22,7 +22,7 @@ def variant_colour() -> alt.Color:
 
 
 def use_book_style() -> None:
-    """Call once in a chapter. Give each chart a ``description``, which becomes its alt text."""
+    """Call once in a chapter. Give each chart a `description`, which becomes its alt text."""
     alt.theme.register("discourse_nlg", enable=True)(_theme)
     alt.renderers.register("discourse_nlg", _outputs)
     alt.renderers.enable("discourse_nlg")

@@ -27,6 +27,7 @@ _MOST_POINTS = 200  # A curve; the paper's runs take tens of thousands of steps.
 
 
 def fine_tuning_curves(curves: Mapping[str, list[Record]], subtitle: str) -> alt.LayerChart:
+    """Return a chart of each variant's learning curve in `curves`, with this `subtitle`."""
     batches, epochs = [], []
     for variant, curve in curves.items():
         losses = [loss for epoch in curve for loss in epoch["batch_losses"]]
@@ -41,7 +42,7 @@ def fine_tuning_curves(curves: Mapping[str, list[Record]], subtitle: str) -> alt
         alt.X("epoch:Q", title="Epochs", axis=alt.Axis(tickMinStep=0.5)),
         alt.Y(
             "loss:Q",
-            title="Loss a token (nats, log scale)",
+            title="Loss per token (nats, log scale)",
             scale=alt.Scale(type="log", nice=False, padding=10),
         ),
         variant_colour(),
@@ -58,7 +59,7 @@ def fine_tuning_curves(curves: Mapping[str, list[Record]], subtitle: str) -> alt
 
 
 def error_table(runs: Sequence[Run]) -> pd.DataFrame:
-    """Each run's errors on each test set. A clean item has no relation error and no RHO error."""
+    """Return the errors of `runs` on each test set. A clean item has no relation or RHO error."""
     rows = [
         {
             "Test": name,
@@ -75,6 +76,7 @@ def error_table(runs: Sequence[Run]) -> pd.DataFrame:
 
 
 def clean_shares(runs: Sequence[Run], subtitle: str) -> alt.Chart:
+    """Return a bar chart of the share of clean items in `runs`, with this `subtitle`."""
     table = error_table(runs).reset_index().rename(columns=str.lower)
     table["share"] = (table["clean"] / table["items"]).round(3)
     return (
@@ -108,6 +110,7 @@ def word_diff(reference: str, output: str) -> str:
 
 
 def output_diffs(reference: str, outputs: Mapping[str, str]) -> HTML:
+    """Return a table of the named `outputs`, each with its differences from `reference` marked."""
     rows = {"reference": html.escape(reference)}
     rows |= {name: word_diff(reference, output) for name, output in outputs.items()}
     return html_rows(rows)

@@ -16,7 +16,10 @@ _MORE_COLOURS = ("#332288", "#882255", "#999933", "#44AA99", "#AA4499", "#117733
 
 
 def learning_curves(curves: Mapping[str, Sequence[Record]], title: str) -> alt.FacetChart:
-    """One panel a model, each with its own scale, for their losses are of different things."""
+    """Return a chart of each model's losses in `curves`, under `title`.
+
+    Each model has a panel and a scale of its own, since their losses are of different things.
+    """
     points = pd.DataFrame(
         {"model": name, "epoch": epoch["epoch"], "set": label, "loss": round(epoch[key], 3)}
         for name, curve in curves.items()
@@ -39,7 +42,7 @@ def learning_curves(curves: Mapping[str, Sequence[Record]], title: str) -> alt.F
 
 
 def seed_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
-    """Each run as a dot, so that a gap between systems can be held against that between seeds."""
+    """Return a chart of `rows`, under `title`, with a dot for each system and seed."""
     means = rows.groupby(["system", "seed"], observed=True)[["blocked_tau", "tau"]].mean().round(1)
     points = means.rename(columns=METRICS).reset_index().melt(["system", "seed"], var_name="metric")
     dots = alt.Chart(points, width=230, height=alt.Step(36)).mark_circle(size=90, opacity=0.75)
@@ -57,6 +60,7 @@ def seed_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
 
 
 def length_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
+    """Return a chart, under `title`, of the mean scores in `rows` by the length of a document."""
     by_length = rows.groupby(["system", "length"], observed=True)
     means = by_length[["blocked_tau", "tau"]].mean().round(1).rename(columns=METRICS)
     means["documents"] = by_length["id"].nunique()
@@ -76,7 +80,7 @@ def length_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
 
 
 def metric_scatter(rows: pd.DataFrame, title: str) -> alt.LayerChart:
-    """Blocked τ against τ, one dot per answer. None can lie below the diagonal."""
+    """Return a chart of Blocked τ against τ, under `title`, with a dot for each of `rows`."""
     points = rows[["system", "id", "units", "tau", "blocked_tau"]].round(1)
     scale = alt.Scale(domain=[-100, 100])
     axes = (
@@ -92,7 +96,7 @@ def metric_scatter(rows: pd.DataFrame, title: str) -> alt.LayerChart:
 
 
 def chance_chart(table: pd.DataFrame, title: str) -> alt.Chart:
-    """Draws `tree_tables.chance_table`."""
+    """Return a line chart of the `table` that `chance_table` gives, under `title`."""
     points = table.reset_index().melt("units", var_name="measure", value_name="mean")
     lines = alt.Chart(points, title=title, description=f"{title}: mean τ and Blocked τ by length.")
     return lines.mark_line(point=True).encode(
@@ -104,6 +108,7 @@ def chance_chart(table: pd.DataFrame, title: str) -> alt.Chart:
 
 
 def system_colour(rows: pd.DataFrame) -> alt.Color:
+    """Return the colour encoding for the systems that occur in `rows`."""
     taken = {spec.colour for spec in REGISTRY.values()}
     spare = cycle([colour for colour in (*PALETTE, *_MORE_COLOURS) if colour not in taken])
     colours = {spec.label: spec.colour or next(spare) for spec in REGISTRY.values()}

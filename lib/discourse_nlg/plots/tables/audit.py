@@ -25,6 +25,7 @@ Systems = Mapping[str, Mapping[str, Scores]]  # Each system's runs, by name.
 
 
 def claims_table(text: str, reading: Reading) -> pd.DataFrame:
+    """Return a row for each claim in the fact checker's `reading` of `text`."""
     return pd.DataFrame(
         {
             "words": text[slice(*claim.span)],
@@ -47,6 +48,7 @@ def released_systems() -> Systems:
 
 
 def run_totals(systems: Systems) -> pd.DataFrame:
+    """Return each metric's total for each run of `systems`."""
     totals = {
         (system, name): scores.totals
         for system, runs in systems.items()
@@ -56,6 +58,7 @@ def run_totals(systems: Systems) -> pd.DataFrame:
 
 
 def reference_table(references: Sequence[Record]) -> pd.DataFrame:
+    """Return how many `references` of each split pass the fact checker."""
     rows = {
         split["split"]: {
             "references": split["items"],
@@ -69,7 +72,7 @@ def reference_table(references: Sequence[Record]) -> pd.DataFrame:
 
 
 def verdicts(edits: Sequence[Record], detector: str) -> pd.DataFrame:
-    """A row for each edited text: whether it holds an error, and whether the detector flags it."""
+    """Return a row for each text of `edits`: if it has an error, and if `detector` flags it."""
     rows = [
         (edit["group"] != "harmless", index < edit[detector])
         for edit in edits
@@ -79,7 +82,7 @@ def verdicts(edits: Sequence[Record], detector: str) -> pd.DataFrame:
 
 
 def sample_verdicts(systems: Systems) -> pd.DataFrame:
-    """The model-labelled sample, beside the verdicts of the metrics."""
+    """Return the model-labelled sample, beside the fact checker's verdicts from `systems`."""
     runs = {name: scores for runs in systems.values() for name, scores in runs.items()}
     rows = []
     for label in audit_figures("sample")["labels"]:
@@ -89,7 +92,7 @@ def sample_verdicts(systems: Systems) -> pd.DataFrame:
 
 
 def real_verdicts(systems: Systems) -> pd.DataFrame:
-    """A row for each output: whether the fact checker flags it, and whether the paper does."""
+    """Return a row for each output of `systems`, with whether each kind of metric flags it."""
     rows = [row for runs in systems.values() for run in runs.values() for row in run.per_item]
     return pd.DataFrame(
         {
@@ -100,7 +103,10 @@ def real_verdicts(systems: Systems) -> pd.DataFrame:
 
 
 def fault_kinds(systems: Systems) -> pd.DataFrame:
-    """Texts a run with each kind of fault, and whether any of the paper's metrics flags them."""
+    """Return the texts per run of `systems` with each kind of fault.
+
+    They are split by whether any of the paper's metrics flags them.
+    """
     texts = Counter(
         (system, kind.replace("_", " "), paper_flags(row))
         for system, runs in systems.items()
@@ -113,6 +119,7 @@ def fault_kinds(systems: Systems) -> pd.DataFrame:
 
 
 def comparison_frame(comparison: Mapping[str, Record | None]) -> pd.DataFrame:
+    """Return a `comparison` of the released systems as a table, with a row for each metric."""
     rows = {
         DETECTORS[metric]: {
             WITH: f"{result['mean_a']:.1f}",
@@ -130,7 +137,7 @@ def comparison_frame(comparison: Mapping[str, Record | None]) -> pd.DataFrame:
 
 
 def split_tests(groups: Sequence[Sequence[Scores]], size: int) -> pd.DataFrame:
-    """Both tests on every way of taking two disjoint sets of ``size`` runs from one group."""
+    """Return both tests' p-values for every two disjoint sets of `size` runs in one of `groups`."""
     rows = []
     for runs in groups:
         sets = combinations(range(len(runs)), size)

@@ -13,17 +13,19 @@ from discourse_nlg.study.store import Record
 
 
 def benchmark(name: str) -> Record:
+    """Return the stored figures of the benchmark with this `name`."""
     return json.loads((STORED_RESULTS / "benchmarks" / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def machine(figures: Record) -> str:
+    """Return the hardware and precision on which a benchmark's `figures` were measured."""
     hardware = figures["provenance"]["hardware"]
     device = hardware["gpu"] or f"{hardware['processor']}, {hardware['threads']} threads"
     return f"{device}, {hardware['precision']}"
 
 
 def cost_table(rows: dict[str, Record], against: str | None = None) -> pd.DataFrame:
-    """Time and peak memory by name, and each row's speed as a multiple of row ``against``."""
+    """Return the time and peak memory of `rows`, and their speed relative to row `against`."""
     measured = pd.DataFrame.from_dict(rows, orient="index")
     table = pd.DataFrame(
         {
@@ -37,6 +39,7 @@ def cost_table(rows: dict[str, Record], against: str | None = None) -> pd.DataFr
 
 
 def whole_run(stages: Record) -> Record:
+    """Return the total time and the peak memory of a run's `stages`."""
     return {
         "seconds": sum(stage["seconds"] for stage in stages.values()),
         "peak_mb": max(stage["peak_mb"] for stage in stages.values()),
@@ -46,7 +49,7 @@ def whole_run(stages: Record) -> Record:
 def grid_size(profile: str, epochs: int | None = None) -> tuple[int, int]:
     """A profile's Part I runs, and the rows that they train on in all, leaving out the shots.
 
-    ``epochs`` stands in for the number that early stopping would choose.
+    `epochs` stands in for the number that early stopping would choose.
     """
     available = corpus_figures()["splits"]["train"]["rows"]
     configs = list(realisation_grid(profile, {}))
@@ -56,7 +59,7 @@ def grid_size(profile: str, epochs: int | None = None) -> tuple[int, int]:
 
 
 def cpu_grid_hours(figures: Record) -> float:
-    """The benchmark's run, scaled to the `cpu` profile's Part I."""
+    """Return the hours for the cpu profile's Part I, scaled from a benchmark's `figures`."""
     runs, rows = grid_size("cpu")
     ours, work = figures["run"]["ours"], figures["work"]
     training = ours["training"]["seconds"] * rows / (work["rows"] * work["epochs"])

@@ -14,7 +14,10 @@ from discourse_nlg.study.store import Run
 
 
 def identity_table(results: RealisationResults) -> pd.DataFrame:
-    """The most cases of mistaken identity in any one run on the Challenge test, and the paper's."""
+    """Return the paper's Table 2 beside the same from `results`.
+
+    It counts the most cases of mistaken identity in any one run on the Challenge test.
+    """
     table = {}
     for column in paper_figures("methodius")["table_2"]:
         cell: Cell = (column["shots"], column["portion"])
@@ -29,7 +32,7 @@ def identity_table(results: RealisationResults) -> pd.DataFrame:
 
 
 def opening_table(results: RealisationResults) -> pd.DataFrame | Markdown:
-    """By shots and variant, the percentage of opening comparisons that met each end.
+    """Return, by shots and variant, what became of the opening comparisons in `results`.
 
     Rows are only comparable on the same training rows, so it takes the portion at which the most
     kinds of shots were run, and the largest of those.
@@ -54,7 +57,7 @@ def opening_table(results: RealisationResults) -> pd.DataFrame | Markdown:
 
 
 def shots_table(results: RealisationResults) -> pd.DataFrame | Markdown:
-    """Relation errors per 100 items of paired zero- and few-shot runs, by kind of item."""
+    """Return relation errors per 100 items, by kind of item, for zero- and few-shot `results`."""
     pairs = [
         pd.DataFrame({"zero": _rates_by_kind(run), "few": _rates_by_kind(results.runs[twin])})
         for place, run in results.runs.items()

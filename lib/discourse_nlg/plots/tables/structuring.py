@@ -14,7 +14,7 @@ WHOLE, LONG = ("test_short", "test_long"), ("test_long",)
 
 
 def paper_table(half: str) -> pd.DataFrame:
-    """``half`` is "whole" or "long"."""
+    """`half` is "whole" or "long"."""
     rows = paper_figures("depstructurer")["table_1"][half]
     table = pd.DataFrame.from_dict(rows, orient="index").reindex(columns=list(METRICS))
     return table.map(lambda value: "–" if pd.isna(value) else f"{value:g}").rename(columns=METRICS)
@@ -23,9 +23,10 @@ def paper_table(half: str) -> pd.DataFrame:
 def our_table(
     profile: str, runs: Sequence[Run], sets: Sequence[str], shared: bool = False
 ) -> pd.DataFrame:
-    """One treebank's runs: means over documents, then over seeds, with a row for every cell.
+    """Return one treebank's `runs` on the test `sets`, with a row for every cell of `profile`.
 
-    With ``shared``, on only the documents that all the runs answered.
+    Scores are averaged over documents, then over seeds. With `shared`, on only the documents that
+    all the runs answered.
     """
     answered = [{row["id"] for name in sets for row in run.items.get(name, ())} for run in runs]
     common = set.intersection(*answered) if shared and runs else None

@@ -15,11 +15,12 @@ METRIC_NAMES = {
 
 
 def labelled_texts(texts: Mapping[str, object]) -> HTML:
+    """Return a table with a row for each of the named `texts`, which are escaped."""
     return html_rows({name: html.escape(str(text)) for name, text in texts.items()})
 
 
 def html_rows(cells: Mapping[str, str]) -> HTML:
-    """A row for each name, beside HTML that is already escaped."""
+    """Return a table with a row for each of the named `cells`, whose HTML is already escaped."""
     rows = "".join(
         f'<tr><th>{html.escape(name)}</th><td style="text-align: left">{cell}</td></tr>'
         for name, cell in cells.items()

@@ -16,7 +16,7 @@ _LENGTH_NAMES = ("up to 7", "8–11", "12–15", "16–19", "20–34", "35+")
 
 
 def document_scores(runs: Iterable[Run], held_out: str, shared: bool = False) -> pd.DataFrame:
-    """One row for each run and document of a held-out set, such as "dev_short".
+    """Return a row for each of `runs` and each document of the set `held_out`, such as "dev_short".
 
     With `shared`, only the documents that every run has answered, for some get only a sample.
     """
@@ -36,7 +36,7 @@ def document_scores(runs: Iterable[Run], held_out: str, shared: bool = False) ->
 
 
 def score_table(rows: pd.DataFrame) -> pd.DataFrame:
-    """In the manner of the paper's Table 1: means over documents and seeds, in percent."""
+    """Return the means of `rows` over documents and seeds, in percent, like the paper's Table 1."""
     by_system = rows.groupby("system", observed=True)
     means = by_system[list(metrics.METRICS)].mean().rename(columns=metrics.METRICS)
     counts = by_system.agg(Documents=("id", "nunique"), Seeds=("seed", "nunique"))
@@ -45,7 +45,7 @@ def score_table(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def structuring_caption(runs: Sequence[Run], held_out: str) -> str:
-    """The encoder and the data behind some runs, of which at least one was trained."""
+    """Return the encoder, the data and the set `held_out` of `runs`, of which one was trained."""
     run = next(run for run in runs if run.curve)
     config = run.key.config
     return (
@@ -55,7 +55,7 @@ def structuring_caption(runs: Sequence[Run], held_out: str) -> str:
 
 
 def rival_answers(rows: pd.DataFrame, document_id: str) -> dict[str, Structure]:
-    """DepStructurer's and the pointer network's answers for a document, under the lowest seed."""
+    """Return the two main models' answers in `rows` for `document_id`, under the lowest seed."""
     found = rows[rows["id"] == document_id].sort_values("seed").drop_duplicates("system")
     tree, pointer = (found.set_index("system").loc[name] for name in (_TREE, _POINTER))
     return {
@@ -65,7 +65,7 @@ def rival_answers(rows: pd.DataFrame, document_id: str) -> dict[str, Structure]:
 
 
 def telling_documents(rows: pd.DataFrame) -> dict[str, str]:
-    """The ids of DepStructurer's best, median and worst documents, relative to the pointer.
+    """Return the ids of DepStructurer's best, median and worst `rows`, relative to the pointer.
 
     By Blocked τ under the lowest seed, among the longer half of the documents.
     """
@@ -77,7 +77,7 @@ def telling_documents(rows: pd.DataFrame) -> dict[str, str]:
 
 
 def neighbour_table(rows: pd.DataFrame) -> pd.DataFrame:
-    """What each system gets right locally, in percent of its chances."""
+    """Return what each system in `rows` gets right locally, in percent of its chances."""
     orders = rows["order"]
     counts = pd.DataFrame(
         {
@@ -98,7 +98,7 @@ def neighbour_table(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def attachment_table(documents: Sequence[Document], answers: Sequence[Structure]) -> pd.DataFrame:
-    """How often a unit gets its true head, by how far away that head is."""
+    """Return how often `answers` give a unit of `documents` its true head, by its distance."""
     kinds = ["The root", "Head is next to it", "Head is 2 or 3 away", "Head is further"]
     units = pd.DataFrame(
         {
@@ -114,7 +114,10 @@ def attachment_table(documents: Sequence[Document], answers: Sequence[Structure]
 
 
 def chance_table(lengths: Iterable[int], draws: int, seed: int = 0) -> pd.DataFrame:
-    """The mean τ and Blocked τ of random orders, in percent, by their length."""
+    """Return the mean τ and Blocked τ, in percent, of random orders of these `lengths`.
+
+    Each mean is over `draws` orders, drawn by `seed`.
+    """
     rng = random.Random(seed)
     orders = (rng.sample(range(1, n + 1), n) for n in lengths for _ in range(draws))
     scores = pd.DataFrame(
@@ -125,6 +128,7 @@ def chance_table(lengths: Iterable[int], draws: int, seed: int = 0) -> pd.DataFr
 
 
 def order_table(orders: Mapping[str, Sequence[int]]) -> pd.DataFrame:
+    """Return POS, τ and Blocked τ, in percent, for each of the named `orders`."""
     measures = {
         "pos": metrics.position_accuracy,
         "tau": metrics.kendall_tau,
@@ -138,7 +142,7 @@ def order_table(orders: Mapping[str, Sequence[int]]) -> pd.DataFrame:
 
 
 def treebank_table(figures: Sequence[Record]) -> pd.DataFrame:
-    """The records of `structuring_figures.published_figures`, by treebank, rule and set."""
+    """Return the `figures` from `treebank_figures` as a table, by treebank, rule and set."""
     table = pd.DataFrame(figures).round(1)
     table.columns = [metrics.METRICS.get(key, key.replace("_", " ").capitalize()) for key in table]
     return table.set_index(["Treebank", "Rule", "Set"])

@@ -17,7 +17,10 @@ _COMPARISON_FAULTS = {Kind.COMPARISON_DROPPED, Kind.COMPARISON_ADDED, Kind.COMPA
 
 
 def opening_outcome(plan: Plan, text: str) -> Outcome | None:
-    """None unless the plan opens with a comparison. Faults in other facts do not count."""
+    """Return what `text` does with the comparison that opens `plan`, or None if none does.
+
+    Faults in other facts do not count.
+    """
     if not plan.opens_with_comparison:
         return None
     reading = read(plan, text)

@@ -17,13 +17,15 @@ _LONG_TYPE, _ITS_TERMINAL = "relief tomb stele", "grave"
 
 
 class ContentErrors(NamedTuple):
+    """The three counts whose sum is RHO."""
+
     repetitions: int
     omissions: int
     hallucinations: int
 
 
 def normalise(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
-    """Each text's lower-cased tokens, with the lexicon's phrases replaced by their terminals.
+    """Return the lower-cased tokens of `texts`, with the phrases of `lexicon` as their terminals.
 
     Phrases match in the lexicon's order and case, even inside a word, and their full stops match
     any character.
@@ -57,7 +59,10 @@ def relation_error(reference: Sequence[str], output: Sequence[str]) -> bool:
 
 
 def mistaken_identity(plan: Plan, output: str, ignore_case: bool = False) -> bool:
-    """Whether two exhibits' types first appear in another order than the plan's."""
+    """Return whether `output` first names two exhibits' types in another order than `plan`.
+
+    With `ignore_case`, the types are found in any letter case.
+    """
     exhibits = dict.fromkeys(fact.subject for fact in plan.facts if fact.subject in ENTITIES)
     types = [plan.types.get(exhibit, "").replace(_LONG_TYPE, _ITS_TERMINAL) for exhibit in exhibits]
     if len(types) != 2 or "" in types or types[0] == types[1]:
@@ -68,5 +73,5 @@ def mistaken_identity(plan: Plan, output: str, ignore_case: bool = False) -> boo
 
 
 def unseen_words(output: str, vocabulary: frozenset[str]) -> list[str]:
-    """Lexical hallucinations: the output's words that occur nowhere in the corpus."""
+    """Return the lexical hallucinations of `output`: its words that are not in `vocabulary`."""
     return [word for word in words_of(output) if word not in vocabulary]

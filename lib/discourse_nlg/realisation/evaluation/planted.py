@@ -27,6 +27,8 @@ _INVENTIONS = (
 
 @dataclass(frozen=True)
 class Draft:
+    """A reference text to be edited, with its plan and what an edit may draw on."""
+
     plan: Plan
     text: str
     values: dict[str, list[str]]  # The corpus's values of each predicate, as its texts spell them.
@@ -34,18 +36,21 @@ class Draft:
 
     @property
     def own_type(self) -> str:
+        """The type of the exhibit in view."""
         return self.plan.types.get(FOCUS, "")
 
     @property
     def seen_type(self) -> str:
+        """The type of the earlier exhibit, or "" if there is none."""
         return self.plan.types.get(SEEN_ONE) or self.plan.types.get(SEEN_MANY, "")
 
     @property
     def sentences(self) -> list[str]:
+        """The text's sentences."""
         return re.split(r"(?<=\.) (?=[A-Z])", self.text)
 
     def replace(self, pattern: str, new: str | Callable[[re.Match[str]], str]) -> str | None:
-        """Replace one match, chosen at random."""
+        """Return the text with a random match of `pattern` replaced by `new`, or None."""
         if not (matches := list(re.finditer(pattern, self.text))):
             return None
         match = self.rng.choice(matches)
@@ -53,7 +58,7 @@ class Draft:
         return self.text[: match.start()] + middle + self.text[match.end() :]
 
     def exchange(self, first: str, second: str) -> str:
-        """Put each phrase wherever the other stands, plurals included."""
+        """Return the text with the phrases `first` and `second` swapped, plurals included."""
         other = {plural(first): plural(second), plural(second): plural(first)}
         other |= {first: second, second: first}
         pattern = "|".join(map(re.escape, sorted(other, key=len, reverse=True)))
@@ -66,7 +71,7 @@ class Draft:
         return self.rng.choice(spelled) if spelled else None
 
     def other_value(self, predicate: str) -> str | None:
-        """A value that the text does not hold, even in part."""
+        """Return a value of `predicate` that the text does not hold, even in part, or None."""
         words = set(re.findall(r"\w+", self.text.lower())) | {"exhibit"}
         fresh = [v for v in self.values.get(predicate, []) if v.lower() not in self.text.lower()]
         if predicate == "type":
@@ -78,7 +83,7 @@ Edit = Callable[[Draft], str | None]
 
 
 def apply_edit(edit: Edit, items: Sequence[Item], seed: int = 0) -> list[tuple[Item, str]]:
-    """Each item that the edit changes, with its new text."""
+    """Return each of `items` that `edit` changes, with its new text. `seed` decides the draws."""
     spellings: dict[str, set[str]] = defaultdict(set)
     for item in items:
         for fact in item.plan.facts:

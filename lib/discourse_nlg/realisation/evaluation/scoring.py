@@ -23,20 +23,22 @@ METRICS = (*PAPER_METRICS, "faulty_items")
 
 @dataclass(frozen=True)
 class Scores:
-    """``per_item`` holds each of METRICS, and ``faults``: dicts of kind, start, end and detail.
+    """`per_item` holds each of METRICS, and `faults`: dicts of kind, start, end and detail.
 
     A metric that lacks its reference, lexicon or vocabulary is None. A fault's offsets count
-    characters in the output without its [text] markers, as ``bare_text`` gives it.
+    characters in the output without its [text] markers, as `bare_text` gives it.
     """
 
     per_item: list[dict[str, Any]]
     ignored_case: bool = False
 
     def column(self, metric: str) -> list[Any]:
+        """Return each item's value of `metric`."""
         return [row[metric] for row in self.per_item]
 
     @property
     def totals(self) -> dict[str, int | None]:
+        """The number of items, and each metric's sum, or None where it does not apply."""
         columns = {metric: self.column(metric) for metric in METRICS}
         sums = {name: None if None in column else sum(column) for name, column in columns.items()}
         return {"items": len(self.per_item), **sums}
@@ -48,7 +50,11 @@ def score_outputs(
     lexicon: Lexicon | None,
     vocabulary: frozenset[str] | None,
 ) -> Scores:
-    """Score one output an item. Items without texts get the fact checker alone."""
+    """Return the scores of `outputs`, one for each of `items`.
+
+    RHO needs `lexicon`, and lexical hallucinations need `vocabulary`. Items without texts get the
+    fact checker alone.
+    """
     if len(outputs) != len(items):
         raise ValueError(f"{len(outputs)} outputs for {len(items)} items")
     outputs = [bare_text(output) for output in outputs]

@@ -56,7 +56,7 @@ _PHRASES = {
 _TAKE_ARTICLE = ("era", "method")
 _DATES_PER_ERA = 3
 
-#: Every terminal, such as ``town0``, with its phrase.
+#: Every terminal, such as `town0`, with its phrase.
 PHRASES = {
     f"{kind}{index}": Phrase(text.lower(), text, takes_article=kind in _TAKE_ARTICLE)
     for kind, texts in _PHRASES.items()
@@ -93,12 +93,15 @@ BACKGROUND = {
 
 @dataclass(frozen=True)
 class Exhibit:
+    """An invented object in the built-in museum."""
+
     type: str
     family: str
     properties: dict[str, str]  # A terminal for each predicate.
 
 
 def possible_values(predicate: str) -> list[str]:
+    """Return the terminals that `predicate` can have as its value."""
     kind = _KINDS[predicate]
     return [f"{kind}{index}" for index in range(len(_PHRASES[kind]))]
 
@@ -107,6 +110,7 @@ _VALUES = {predicate: possible_values(predicate) for predicate in _KINDS}
 
 
 def invent_exhibit(rng: random.Random) -> Exhibit:
+    """Return an exhibit whose type and properties are drawn with `rng`."""
     family = rng.choice(list(FAMILIES))
     properties = {predicate: rng.choice(values) for predicate, values in _VALUES.items()}
     era = int(properties["creation_period"].removeprefix("era"))

@@ -17,6 +17,8 @@ SEED = 2021
 
 @dataclass(frozen=True)
 class MuseumItem:
+    """A row of the built-in corpus, with its delexicalised form, its clauses and their tree."""
+
     item: Item
     delexicalised: Item
     clauses: tuple[str, ...]  # Joined by spaces, they are the item's text.
@@ -41,11 +43,13 @@ _RECIPES = {
 
 
 def museum_relexicaliser() -> Relexicaliser:
+    """Return the phrases for the built-in corpus's terminals."""
     return Relexicaliser(PHRASES)
 
 
 @cache
 def museum_corpus() -> Corpus:
+    """Return the built-in corpus, which is the same on every machine."""
     splits = {name: tuple(row.item for row in rows) for name, rows in museum_items().items()}
     lexicon = tuple((terminal, _as_sought(phrase.in_text)) for terminal, phrase in PHRASES.items())
     return Corpus("builtin", lexicon=lexicon, **splits)
@@ -53,7 +57,10 @@ def museum_corpus() -> Corpus:
 
 @cache
 def museum_items(seed: int = SEED) -> dict[str, tuple[MuseumItem, ...]]:
-    """Every split, by the names of ``Corpus.splits``. No plan occurs twice, in or across them."""
+    """Return every split that `seed` gives, by the names of `Corpus.splits`.
+
+    No plan occurs twice, in or across them.
+    """
     rng = random.Random(seed)
     used: set[Plan] = set()
 

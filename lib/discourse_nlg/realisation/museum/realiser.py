@@ -35,17 +35,22 @@ WORDINGS = {
 
 @dataclass
 class Clause:
+    """A clause of a built-in text, and its place in the text's tree."""
+
     text: str  # Lower-case, with terminals, and a space before punctuation.
     head: int = 0  # The clause that this one depends on, counting from 1; 0 for the root.
 
 
 class Realiser:
+    """Writes the text of one plan by rules, choosing among wordings at random."""
+
     def __init__(self, plan: Plan, rng: random.Random) -> None:
         self.plan = plan
         self.rng = rng
         self.clauses: list[Clause] = []
 
     def realise(self) -> list[Clause]:
+        """Return the plan's clauses in order."""
         heads = []
         for node in self.plan.children:
             if isinstance(node, Fact | Relation):

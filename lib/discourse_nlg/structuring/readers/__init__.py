@@ -26,12 +26,12 @@ READERS: dict[str, Callable[[Path], Sequence[Tree]]] = {
 
 
 def read_documents(path: Path, rule: Rule = "hirao") -> list[Document]:
-    """A file or folder of trees, as dependencies. `rule` converts constituency trees."""
+    """Return the trees in the file or folder `path`, with constituents converted by `rule`."""
     return [as_document(tree, rule) for _, tree in read_trees(path)]
 
 
 def read_trees(path: Path) -> Iterator[tuple[Path, Tree]]:
-    """Each tree of a file, or of a folder and those below it, with the file that holds it."""
+    """Yield each tree in the file or folder `path`, with the file that holds it."""
     files = _tree_files(path)
     first_seen: dict[str, Path] = {}
     for file in progress(files, "Reading trees", delay=2):
@@ -42,10 +42,12 @@ def read_trees(path: Path) -> Iterator[tuple[Path, Tree]]:
 
 
 def read_file(path: Path) -> Sequence[Tree]:
+    """Return the trees in the file `path`, whose suffix gives its format."""
     return READERS[path.suffix.lower()](path)
 
 
 def as_document(tree: Tree, rule: Rule) -> Document:
+    """Return `tree` as a dependency tree, converting it by `rule` if it is not one."""
     return tree if isinstance(tree, Document) else to_dependencies(tree, rule)
 
 

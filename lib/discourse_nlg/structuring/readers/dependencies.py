@@ -17,6 +17,7 @@ _RSD_COLUMNS = 8  # Up to the relation. GUM has two more, which we do not use.
 
 
 def read_rsd(path: Path) -> list[Document]:
+    """Return the one document in the `.rsd` file at `path`."""
     texts: list[str] = []
     heads = []
     for number, line in enumerate(read_lines(path, MAX_TREE_BYTES), 1):
@@ -41,6 +42,7 @@ def read_rsd(path: Path) -> list[Document]:
 
 
 def read_scidtb(path: Path) -> list[Document]:
+    """Return the one document in the SciDTB file at `path`."""
     record = _parse(read_text(path, MAX_TREE_BYTES), path, first_line=1)
     with errors_located(path):
         entries = typed_list(record, "root", dict)
@@ -56,6 +58,7 @@ def read_scidtb(path: Path) -> list[Document]:
 
 
 def read_jsonl(path: Path) -> list[Document]:
+    """Return the documents in the JSON Lines file at `path`."""
     documents = []
     for number, name, record in json_records(path):
         with errors_located(path, number):
@@ -65,12 +68,13 @@ def read_jsonl(path: Path) -> list[Document]:
 
 
 def to_json_line(document: Document) -> str:
+    """Return `document` as a line that `read_jsonl` reads."""
     record = {"id": document.id, "edus": document.edus, "heads": document.heads}
     return json.dumps(record, ensure_ascii=False)
 
 
 def json_records(path: Path) -> Iterator[tuple[int, str, dict[str, Any]]]:
-    """The line number, id and object of each line of a JSON Lines file. No id may come twice."""
+    """Yield the line number, id and object of each line at `path`. No id may come twice."""
     first_seen: dict[str, int] = {}
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
@@ -88,6 +92,7 @@ def json_records(path: Path) -> Iterator[tuple[int, str, dict[str, Any]]]:
 
 
 def typed_list(record: dict[str, Any], key: str, kind: type) -> list[Any]:
+    """Return `record[key]`, or raise ValueError unless it is a list of values of this `kind`."""
     values = record.get(key)
     if not isinstance(values, list) or any(type(value) is not kind for value in values):
         noun = {int: "whole numbers", str: "texts", dict: "objects"}[kind]
@@ -97,7 +102,7 @@ def typed_list(record: dict[str, Any], key: str, kind: type) -> list[Any]:
 
 @contextmanager
 def errors_located(path: Path, line: int | None = None) -> Iterator[None]:
-    """Turn a ValueError into a message that names the file and line."""
+    """Turn a ValueError into a message that names the file `path` and its `line`."""
     try:
         yield
     except ValueError as error:

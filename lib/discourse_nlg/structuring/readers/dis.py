@@ -26,10 +26,12 @@ _TOKEN = re.compile(
 
 
 def read_dis(path: Path) -> list[ConstituencyTree]:
+    """Return the one tree in the `.dis` file at `path`."""
     return [parse_dis(read_text(path, MAX_TREE_BYTES), path.stem, path)]
 
 
 def parse_dis(source: str, name: str, path: Path | None = None) -> ConstituencyTree:
+    """Return the tree called `name` in the text `source`. Errors cite `path`, if it is given."""
     source = source.rstrip()
     parser = _Parser()
     position = 0

@@ -16,6 +16,7 @@ _DECLARES_LEGACY = re.compile(rb"""<\?xml[^>]*encoding=["'](iso-8859|windows-125
 
 
 def read_rstweb(path: Path) -> list[ConstituencyTree]:
+    """Return the one tree in the `.rs3` or `.rs4` file at `path`."""
     try:
         document = ElementTree.fromstring(_source(path))
         texts = ["".join(segment.itertext()) for segment in document.findall("body/segment")]

@@ -26,9 +26,9 @@ _ALL_NAMES = set().union(*_NAMES.values())
 def study_jobs(
     profile: str, corpus: str, parameters: Mapping[str, str], only: Sequence[str] = ()
 ) -> list[Job]:
-    """A profile's runs, first seeds first.
+    """Return the jobs of `profile` on `corpus` with these `parameters`, first seeds first.
 
-    A parameter goes to each part that has it. ``only`` holds filters such as "variant=rstt2t" or
+    A parameter goes to each part that has it. `only` holds filters such as "variant=rstt2t" or
     "part=structuring": a run must pass one filter for every key named.
     """
     check_names(parameters, _ALL_NAMES)

@@ -79,7 +79,7 @@ _GRIDS: dict[Profile, list[_Block]] = {
 
 
 def realisation_config(profile: str, **overrides: object) -> RealisationConfig:
-    """A profile's settings with some changed. A value of None changes nothing."""
+    """Return the settings of `profile` with these `overrides`, of which None changes nothing."""
     config = override(_SETTINGS[settings_name(profile)], overrides)
     # Someone who asks for a portion or for epochs should not have them capped by the profile.
     lifted = {"portion": "max_train_rows", "epochs": "row_budget"}
@@ -88,13 +88,13 @@ def realisation_config(profile: str, **overrides: object) -> RealisationConfig:
 
 
 def variant_configs(profile: str, variant: object, **overrides: object) -> list[RealisationConfig]:
-    """The settings of one variant, or of each if ``variant`` is "all"."""
+    """Return the settings of `profile` with `overrides` for one `variant`, or for "all"."""
     variants = VARIANTS if str(variant).lower() == "all" else (variant,)
     return [realisation_config(profile, variant=name, **overrides) for name in variants]
 
 
 def realisation_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[RealisationConfig]:
-    """Every cell's first seed, then the second seeds, so that a half-done study is of use.
+    """Yield the settings of each run of `profile` with `overrides`, first seeds first.
 
     An override of the variant, portion, shots or seed fixes that axis of the grid.
     """

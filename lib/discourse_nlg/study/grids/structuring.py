@@ -51,7 +51,7 @@ _SHARES: dict[Profile, tuple[float, ...]] = {
 
 
 def structuring_config(profile: str, **overrides: object) -> StructuringConfig:
-    """A profile's settings with some changed. A value of None changes nothing."""
+    """Return the settings of `profile` with these `overrides`, of which None changes nothing."""
     name = settings_name(profile)
     system = convert("system", overrides.get("system") or _PAPER.system, RegisteredSystem)
     own = override(_SETTINGS[name], REGISTRY[system].settings.get(name, {}))
@@ -59,7 +59,7 @@ def structuring_config(profile: str, **overrides: object) -> StructuringConfig:
 
 
 def structuring_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[StructuringConfig]:
-    """The eight rows of the paper's Table 1, with chance and the gold tree. First seeds come first.
+    """Yield the settings of each system's runs in `profile` with `overrides`, first seeds first.
 
     An override of the treebank, system, share or seed fixes that axis of the grid.
     """

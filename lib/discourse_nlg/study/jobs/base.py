@@ -28,11 +28,11 @@ class BaseJob(ABC):
         """All that decides the run's result, by which a store finds it."""
 
     def run(self, store: Store) -> Run:
-        """Return the run from ``store``, having made and stored it if it was not there."""
+        """Return the run from `store`, having made and stored it if it was not there."""
         return self._stored_or_scored(store)
 
     def rescore(self, run: Run) -> Scored:
-        """Return today's totals and item scores for the outputs that ``run`` holds."""
+        """Return today's totals and item scores for the outputs that `run` holds."""
         return self._scored(*self._stored_outputs(run))
 
     def _stored_or_scored(self, store: Store, *outputs: Any) -> Run:
@@ -47,11 +47,11 @@ class BaseJob(ABC):
 
     @abstractmethod
     def _outputs(self, store: Store) -> tuple[Any, ...]:
-        """The arguments of ``_scored``, computed by the models."""
+        """The arguments of `_scored`, computed by the models."""
 
     @abstractmethod
     def _stored_outputs(self, run: Run) -> tuple[Any, ...]:
-        """The arguments of ``_scored``, read from a stored run."""
+        """The arguments of `_scored`, read from a stored run."""
 
     @abstractmethod
     def _scored(self, *outputs: Any, **named: Any) -> Scored: ...
@@ -70,7 +70,7 @@ class ModelJob(BaseJob, Generic[Output]):
         return True
 
     def train(self, store: Store) -> list[Record]:
-        """Train into ``store.model_folder(key)``, and return the learning curve, if any."""
+        """Train into `store.model_folder(key)`, and return the learning curve, if any."""
         if stored := store.get(self.key):
             return stored.curve
         if not self.trains:
@@ -88,7 +88,7 @@ class ModelJob(BaseJob, Generic[Output]):
         return curve
 
     def decode(self, store: Store) -> dict[str, list[Output]]:
-        """Return, by test set, each item's output from the model that ``train`` put in ``store``."""
+        """Return each item's output, by test set, from the model that `train` put in `store`."""
         if stored := store.get(self.key):
             return self._stored_outputs(stored)[0]
         started, self._decoding_seconds = time.perf_counter(), 0.0
@@ -106,12 +106,12 @@ class ModelJob(BaseJob, Generic[Output]):
 
     @abstractmethod
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
-        """Train a model, save it in ``folder``, and return its learning curve."""
+        """Train a model, save it in `folder`, and return its learning curve."""
 
     @abstractmethod
     def _predict(self, store: Store) -> dict[str, list[Output]]: ...
 
 
 def training_seconds(curve: list[Record]) -> float:
-    """Return how long all the epochs of a learning ``curve`` took."""
+    """Return how long all the epochs of a learning `curve` took."""
     return sum(epoch["seconds"] for epoch in curve)

@@ -41,7 +41,10 @@ _PLANNERS: dict[Profile, Mapping[str, object]] = {"demo": {}, "cpu": {"epochs": 
 def pipeline_job(
     profile: str, corpus: Corpus, realiser: Mapping[str, object], planner: Mapping[str, object]
 ) -> "PipelineJob":
-    """Part III's job: a profile's two models, each with some settings changed."""
+    """Return Part III's job under `profile` on `corpus`.
+
+    `realiser` and `planner` hold changes to the settings of its two models.
+    """
 
     def chosen(defaults: Mapping[str, object], changes: Mapping[str, object]) -> dict[str, object]:
         # The fine-tuning chapter's variant may be "all", which names no one realiser.
@@ -58,22 +61,26 @@ def pipeline_job(
 
 @dataclass
 class PipelineJob(BaseJob):
+    """Plan with a structurer, write with a realiser, and score the texts."""
+
     realiser: RealisationJob
     planner: StructuringJob
 
     @cached_property
     def items(self) -> dict[int, Item]:
+        """The Standard test's rows, by line."""
         return self.realiser.sample.tests["standard"]
 
     @cached_property
     def key(self) -> RunKey:
+        """The keys of both models, joined."""
         own, other = self.realiser.key, self.planner.key
         config = {"realiser": own.config, "planner": other.config}
         data = {"realiser": own.name, "planner": other.name}  # Each name covers data and recipe.
         return RunKey(TASK, own.label, own.profile, own.corpus, config, data, RECIPE)
 
     def structures(self, store: Store) -> dict[str, list[Structure]]:
-        """By source, an order and a tree for each item's facts."""
+        """Return, by source, an order and a tree for each item's facts, reusing `store`."""
         if stored := store.get(self.key):
             return self._stored_structures(stored)
 
@@ -88,11 +95,13 @@ class PipelineJob(BaseJob):
         }
 
     def plans(self, structures: Mapping[str, list[Structure]]) -> dict[str, list[Plan]]:
+        """Return, by source, the plan that each of `structures` stands for."""
         gold = [item.plan for item in self.items.values()]
         rebuilt = {source: list(map(as_plan, gold, structures[source])) for source in SOURCES[1:]}
         return {"gold": gold, **rebuilt}
 
     def decode(self, store: Store, plans: Mapping[str, list[Plan]]) -> dict[str, list[str]]:
+        """Return, by source, the realiser's text for each of `plans`, reusing `store`."""
         if stored := store.get(self.key):
             return stored_texts(stored)
 
@@ -110,7 +119,7 @@ class PipelineJob(BaseJob):
         structures: Mapping[str, list[Structure]],
         texts: Mapping[str, list[str]],
     ) -> Run:
-        """Score the ``texts`` written from ``structures``, and return the run, now in ``store``."""
+        """Score the `texts` written from `structures`, and return the run, now in `store`."""
         return self._stored_or_scored(store, structures, texts)
 
     def _outputs(self, store: Store) -> tuple[dict[str, list[Structure]], dict[str, list[str]]]:

@@ -33,10 +33,12 @@ class RealisationJob(ModelJob[str]):
 
     @cached_property
     def sample(self) -> Sample:
+        """The run's training, validation and test rows."""
         return draw_sample(self.corpus, self.config)
 
     @cached_property
     def key(self) -> RunKey:
+        """The settings and the checksums of the corpus, a training file and a local model."""
         config, data = self.config, self.corpus.checksums | model_checksums(self.config.model)
         if config.train_file:
             data["train"] = checksum(self.sample.train)
@@ -46,10 +48,11 @@ class RealisationJob(ModelJob[str]):
 
     @property
     def labels(self) -> frozenset[str]:
+        """The opening brackets that a tree variant needs tokens for."""
         return self.corpus.labels | labels_of(item.plan for item in self.sample.train)
 
     def score(self, store: Store, outputs: Mapping[str, list[str]]) -> Run:
-        """Score the ``outputs`` that ``decode`` gave, and return the run, now in ``store``."""
+        """Score the `outputs` that `decode` gave, and return the run, now in `store`."""
         return self._stored_or_scored(store, outputs)
 
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
@@ -93,11 +96,12 @@ class RealisationJob(ModelJob[str]):
 
 
 def stored_texts(run: Run) -> dict[str, list[str]]:
+    """Return the outputs that `run` holds, by test set."""
     return {name: [row["output"] for row in rows] for name, rows in run.items.items()}
 
 
 def keep_best_model(runs: list[Run], store: Store) -> Path | None:
-    """Copy the model of least validation loss to a name that is easy to type.
+    """Copy the model of least validation loss among `runs` in `store`, and return its folder.
 
     Returns None if none of the runs has kept its weights.
     """

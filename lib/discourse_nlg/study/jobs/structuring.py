@@ -33,7 +33,7 @@ _READY = (*OPEN_TREEBANKS, "builtin", "published-plans", "builtin-plans")
 
 
 def choose_treebank(config: StructuringConfig, corpus: str = "published") -> StructuringConfig:
-    """Apply `--corpus`, which decides between a published treebank and the built-in one.
+    """Return `config` with the treebank that `corpus` chooses: a published or the built-in one.
 
     `auto` takes the published one if it can be had. A user's own folder is never replaced.
     """
@@ -50,6 +50,7 @@ def choose_treebank(config: StructuringConfig, corpus: str = "published") -> Str
 
 
 def load_treebank(config: StructuringConfig) -> Treebank:
+    """Return the treebank that `config` names: a ready one, or a folder of trees."""
     if config.treebank.lower() in _READY:
         return _ready_treebank(config.treebank.lower(), config.rule)
     folder = Path(config.treebank).expanduser().resolve()
@@ -87,16 +88,19 @@ class StructuringJob(ModelJob[Structure]):
 
     @cached_property
     def treebank(self) -> Treebank:
+        """The treebank that the settings name."""
         return load_treebank(self.config)
 
     @cached_property
     def held_out(self) -> dict[str, list[Document]]:
+        """The documents that the run is scored on, by set."""
         if sets := self.treebank.held_out(self.config):
             return sets
         raise UserError(f"{self.config.treebank}: has no test split; set 'held_out' to dev")
 
     @cached_property
     def key(self) -> RunKey:
+        """The settings and the checksums of the treebank and a local encoder."""
         config, name = self.config, self.treebank.name
         ready = config.treebank.lower() in _READY
         label = "-".join(
@@ -115,7 +119,7 @@ class StructuringJob(ModelJob[Structure]):
         return REGISTRY[self.config.system].trained
 
     def score(self, store: Store, answers: Mapping[str, list[Structure]]) -> Run:
-        """Score the ``answers`` that ``decode`` gave, and return the run, now in ``store``."""
+        """Score the `answers` that `decode` gave, and return the run, now in `store`."""
         return self._stored_or_scored(store, answers)
 
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
@@ -175,7 +179,7 @@ class StructuringJob(ModelJob[Structure]):
 
 
 def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[str, StructuringJob]:
-    """One job for each system, all on one treebank."""
+    """Return a job for each system under `profile` with `overrides`, on one `corpus`."""
     overrides["treebank"] = choose_treebank(
         structuring_config(profile, **overrides), corpus
     ).treebank
@@ -186,7 +190,7 @@ def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[str, Str
 
 
 def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
-    """By treebank, the stored runs that have the profile's own settings, at any seed."""
+    """Return, by treebank, the runs in `store` with the settings of `profile`, at any seed."""
     found: dict[str, dict[str, Run]] = {}
     for run in store.runs(TASK):
         key = run.key

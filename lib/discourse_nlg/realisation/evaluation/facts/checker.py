@@ -22,6 +22,8 @@ from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Pl
 
 
 class Kind(StrEnum):
+    """The kinds of fault that the checker tells apart."""
+
     OMITTED = "omitted"
     REPEATED = "repeated"
     UNSUPPORTED = "unsupported"
@@ -36,7 +38,7 @@ class Kind(StrEnum):
 
 
 class Fault(NamedTuple):
-    """``text[start:end]`` is at fault. What is missing has an empty span at the text's end."""
+    """`text[start:end]` is at fault. What is missing has an empty span at the text's end."""
 
     kind: Kind
     start: int
@@ -50,7 +52,7 @@ def check(plan: Plan, text: str) -> list[Fault]:
 
 
 def stated_order(plan: Plan, text: str) -> list[int]:
-    """Positions in ``plan.facts``, in the order in which the text states them, rightly or not."""
+    """Positions in `plan.facts`, in the order in which the text states them, rightly or not."""
     checker = _Checker(plan, text)
     list(checker.faults())  # Finding them gives each fact its claims.
     facts = enumerate(checker.expected[: len(plan.facts)])

@@ -33,6 +33,8 @@ _MAX_DEPTH = 10  # Of relative clauses. A model caught in a loop can nest them w
 
 @dataclass(eq=False)
 class Comparison:
+    """A "like" or "unlike" in a text."""
+
     kind: str  # "similarity" or "contrast"
     other: str | None  # The exhibit that the one in view is compared with.
     span: Span
@@ -40,6 +42,8 @@ class Comparison:
 
 @dataclass(eq=False)
 class Claim:
+    """One thing that a text says about a subject, true or not."""
+
     subjects: tuple[Referent, ...]  # What the subject can refer to, likeliest first.
     predicates: frozenset[str]  # What the wording can mean; empty for a ready-made phrase.
     value: Words
@@ -59,17 +63,20 @@ class Mention(NamedTuple):
 
 @dataclass
 class Reading:
+    """What a text claims, how it names the exhibits, and the spans that could not be read."""
+
     claims: list[Claim] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     unread: list[Span] = field(default_factory=list)
 
 
 def referent(subject: str) -> Referent:
+    """Return what a fact's `subject` is called in claims."""
     return subject if subject in ENTITIES else words_of(subject)
 
 
 def ready_made_phrase(fact: Fact) -> Words:
-    """What must be said word for word, less the pronoun that a sentence opens with."""
+    """Return what must be said word for word to state `fact`, less an opening pronoun."""
     if fact.predicate in wording.FRAMED_PREDICATES:
         return ()
     words = words_of(fact.value)
@@ -77,6 +84,7 @@ def ready_made_phrase(fact: Fact) -> Words:
 
 
 def read(plan: Plan, text: str) -> Reading:
+    """Return the claims that `text` makes, looking for the names and phrases of `plan`."""
     return _Reader(plan, text).read()
 
 
@@ -171,7 +179,7 @@ class _Reader:
         return found is not None
 
     def _main_clause(self, shared: tuple[Referent, ...], elliptical: bool) -> bool:
-        """``shared`` is the subject that a clause joined to the one before may leave unsaid."""
+        """`shared` is the subject that a clause joined to the one before may leave unsaid."""
         if shared and elliptical and self._predicate(shared, participle=True):
             return True
         bare_this = self.word in wording.DEMONSTRATIVES and self.words[self.position + 1] == "is"
@@ -380,7 +388,7 @@ class _Reader:
     def _complement(
         self, start: int, links: wording.Links, first: bool
     ) -> tuple[int, frozenset[str], Words] | None:
-        """The end, possible predicates and value of the "link name" at ``start``."""
+        """The end, possible predicates and value of the "link name" at `start`."""
         word = self.words[start]
         linked = bool(word) and word in links
         if not linked and not (first and "" in links):

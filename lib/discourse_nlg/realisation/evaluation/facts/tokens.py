@@ -22,6 +22,8 @@ _SAME_AS = {"are": "is", "were": "was", "have": "has", "!": "."}
 
 
 class Token(NamedTuple):
+    """A word or a punctuation mark, with its span in the text."""
+
     word: str
     start: int  # Of its article, if it has one.
     end: int
@@ -29,7 +31,10 @@ class Token(NamedTuple):
 
 
 def tokenise(text: str) -> list[Token]:
-    """Lower-cased words and punctuation. Hyphens and quotes go; an article joins the next word."""
+    """Return the lower-cased words and punctuation of `text`.
+
+    Hyphens and quotes go, and an article joins the next word.
+    """
     tokens = []
     article_start = None
     for match in _TOKEN.finditer(text):
@@ -63,9 +68,9 @@ class Phrases(Generic[T]):
                 self._by_first_word.setdefault(phrase[0], []).append((phrase, meaning))
 
     def match(self, words: Sequence[str], start: int) -> tuple[int, T] | None:
-        """The end and the meaning of the longest phrase at ``start``, with or without commas.
+        """The end and the meaning of the longest phrase at `start`, with or without commas.
 
-        ``words`` must end with something that is in no phrase.
+        `words` must end with something that is in no phrase.
         """
         for phrase, meaning in self._by_first_word.get(words[start], ()):
             position = start

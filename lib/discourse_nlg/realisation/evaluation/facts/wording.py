@@ -14,7 +14,7 @@ from discourse_nlg.realisation.evaluation.facts.tokens import Phrases, Words, wo
 
 
 class Frame(NamedTuple):
-    """``subject verb link value``. Frames that share a verb chain: "painted by X with Y"."""
+    """`subject verb link value`. Frames that share a verb chain: "painted by X with Y"."""
 
     predicates: str
     verbs: str
@@ -166,19 +166,20 @@ VERBS, PARTICIPLES = _verb_tables()
 
 @lru_cache(maxsize=1024)
 def singular_forms(exhibit_type: str) -> frozenset[Words]:
+    """Return the ways to name one exhibit of `exhibit_type`."""
     words = words_of(exhibit_type)
     pair = ("pair", "of", *words) if is_plural(exhibit_type) else ()
     return frozenset({words, pair, _SHORT_TYPES.get(words, ())} - {()})
 
 
 def head_noun(exhibit_type: str) -> str:
-    """What a type can be shortened to and stay true: a white lekythos is a lekythos."""
+    """Return what `exhibit_type` can be shortened to: a white lekythos is a lekythos."""
     return exhibit_type.partition(" of ")[0].rpartition(" ")[2]
 
 
 @lru_cache(maxsize=1024)
 def plural_forms(exhibit_type: str) -> frozenset[Words]:
-    """Every plausible plural, regular or Greek: the checker judges number, not spelling."""
+    """Return every plausible plural of `exhibit_type`: the checker judges number, not spelling."""
     forms = set()
     for words in singular_forms(exhibit_type):
         head = words.index("of", 1) - 1 if "of" in words[1:] else len(words) - 1
