@@ -19,6 +19,7 @@ STORED = STORED_RESULTS / "treebanks.json"
 #: Apart from the study's runs, so that development scores are never pooled with test scores.
 DEVELOPMENT = Store(STORED_RESULTS / "development")
 RULES: tuple[Rule, ...] = ("hirao", "li")
+_SEEDS = 3  # No verdict rests on the development runs.
 
 
 def describe(documents: list[Document]) -> Record:
@@ -50,7 +51,8 @@ def published_figures() -> list[Record]:
 
 def development_jobs() -> list[StructuringJob]:
     """Every system on SciDTB's development set, and a short run of the paper's own recipe."""
-    cells = structuring_grid("cpu", {"treebank": "scidtb", "train_share": 1, "held_out": "dev"})
+    grid = structuring_grid("cpu", {"treebank": "scidtb", "train_share": 1, "held_out": "dev"})
+    cells = [cell for cell in grid if cell.seed <= _SEEDS]
     fine_tuning = structuring_config(
         "paper",
         train_documents=40,
