@@ -53,6 +53,7 @@ def test_hiraos_root_is_the_shallowest_unit_with_no_satellite_above_it():
     [
         (["a ,", 'b ? " )', "c <P>", "d"], [0, 0, 1, 2]),
         (["see Dr.", "Who <s>", "b."], [0, 0, 1]),
+        (["他说，", "「好。」", "क्या है।", "لماذا؟ ", "1。5 x", "d"], [0, 0, 1, 2, 3, 3]),
     ],
 )
 def test_sentences_end_at_the_files_marks_else_at_punctuation(texts, expected):

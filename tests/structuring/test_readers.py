@@ -1,11 +1,17 @@
 import json
+import re
+from dataclasses import replace
+from itertools import pairwise, product
+from pathlib import Path
 
 import pytest
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.structuring.readers import read_documents
+from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.structuring.readers import as_document, read_documents, read_file
 from discourse_nlg.structuring.readers.limits import MAX_NESTING
+from discourse_nlg.structuring.treebanks import from_folder
 
 # One document in every format: a nucleus with a satellite on each side, the second of them a list.
 EDUS = ("If it rains :-)", "the café (a) closes", "and (text _! stays", "or we go !")
@@ -134,6 +140,7 @@ REFUSALS = [
     ("rsd", RSD.replace("\t3\t", "\tx\t"), "line 4: the head 'x'"),
     ("rsd", RSD.replace("\t3\t", "\t9\t"), "the head of unit 4 is 9"),
     ("dep", DEP.replace('"parent": 0', '"parent": 1'), "cycle"),
+    ("rsd", RSD.replace(EDUS[1], " "), "line 2: unit 2 has no text"),
     ("dep", "[" * 100_000, "too deep"),
     ("jsonl", JSONL.replace("[2, 0,", "[2, 1,"), "line 1: .*cycle"),
     ("jsonl", JSONL.replace("[2, 0,", "[0,"), "line 1: there are 4 units but 3 heads"),
@@ -170,3 +177,69 @@ def test_li_gives_gums_own_heads_and_both_formats_give_one_hirao_tree():
         )
         assert read_documents(dis, "li") == read_documents(rs4, "li") == read_documents(path)
         assert read_documents(dis, "hirao") == read_documents(rs4, "hirao")
+
+
+CASES = Path(__file__).with_name("cases")
+EXPECTED = json.loads((CASES / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_the_habits_of_public_treebanks(name, read):
+    text, case = (CASES / name).read_text("utf-8"), EXPECTED[name]
+    if "R&D" in text:
+        with pytest.raises(UserError, match=r"line 8: .* a bare &"):
+            read("rs3", text)
+    assert list(read("rs3", text.replace("&", "&amp;"), rule=case["rule"]).heads) == case["heads"]
+
+
+@pytest.mark.parametrize(
+    ("group", "relations", "heads"),
+    [
+        ("multinuc", "contrast contrast contrast", (0, 1, 1)),
+        ("multinuc", "sequence contrast contrast", (2, 0, 2)),
+        ("span", "contrast span contrast", (2, 0, 2)),
+        ("span", "reason contrast contrast", (2, 0, 2)),
+    ],
+)
+def test_a_relation_of_two_types_is_a_satellite_only_beside_other_nuclei(
+    read, group, relations, heads
+):
+    declared = [("reason", "rst"), *product(["contrast", "sequence"], ["rst", "multinuc"])]
+    header = "".join(f'<rel name="{name}" type="{kind}"/>' for name, kind in declared)
+    units = "".join(
+        f'<segment id="{number}" parent="4" relname="{name}">unit.</segment>'
+        for number, name in enumerate(relations.split(), 1)
+    )
+    text = f'<rst><header>{header}</header><body>{units}<group id="4" type="{group}"/></body></rst>'
+    assert read("rs3", text).heads == heads
+
+
+def test_files_of_one_name_in_two_splits_are_kept_apart_unless_they_are_copies(tmp_path):
+    for split in ("train", "dev", "test"):
+        (tmp_path / split).mkdir()
+        (tmp_path / split / "1.out.dis").write_text(DIS.replace("rains", split), encoding="utf-8")
+    sets = from_folder(tmp_path, "li").sets
+    assert {name: [(d.id, d.edus[0]) for d in sets[name]] for name in sets if sets[name]} == {
+        "train": [("train/1.out", "If it train :-)")],
+        "dev_short": [("1.out", "If it dev :-)")],
+        "test_short": [("test/1.out", "If it test :-)")],
+    }
+    for source, copy in (("test", "train"), ("train", "dev")):
+        (tmp_path / copy / "1.out.dis").write_bytes((tmp_path / source / "1.out.dis").read_bytes())
+        with pytest.raises(UserError, match="is also that of"):
+            read_documents(tmp_path)
+
+
+@pytest.mark.published
+def test_the_book_says_how_many_heads_guessed_sentence_ends_change():
+    changed = units = 0
+    for path in published_files(published_names("gum/rst/dependencies/")):
+        sentences = re.findall(r"\bsid=(\d+)", path.read_text("utf-8"))
+        (tree,) = read_file(*published_files([f"gum/rst/lisp_nary/{path.stem}.dis"]))
+        ends = [this != following for this, following in pairwise([*sentences, None])]
+        marked = [text + " <s>" * end for text, end in zip(tree.texts, ends, strict=True)]
+        guessed, true = (as_document(t, "hirao").heads for t in (tree, replace(tree, texts=marked)))
+        changed += sum(a != b for a, b in zip(guessed, true, strict=True))
+        units += len(tree)
+    page = (PROJECT_ROOT / "book" / "differences.md").read_text("utf-8")
+    assert f"{changed} of {units:,} heads ({changed / units:.1%})" in page

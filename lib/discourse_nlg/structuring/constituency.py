@@ -8,10 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
+import regex
+
 from discourse_nlg.structuring.config import Rule
 from discourse_nlg.structuring.documents import Document, depths
 
 _CLOSERS = " \"'”’»)]"
+# The full stops of other scripts, such as "。" and "।", before any closing quotes and brackets.
+_OTHER_STOP = regex.compile(r"""(?V1)[\p{Sentence_Terminal}--[.!?]][\s"'\p{Pe}\p{Pf}\p{Pi}]*+$""")
 _SENTENCE_MARK = re.compile(r"<s>", re.IGNORECASE)
 _ANY_MARK = re.compile(r"<[sp]>", re.IGNORECASE)
 
@@ -55,22 +59,25 @@ def clean_text(text: str) -> str:
 def sentence_numbers(texts: Sequence[str]) -> list[int]:
     """Return the sentence of each of `texts`: by `<s>` marks if there are any, else punctuation."""
     marked = any(map(_SENTENCE_MARK.search, texts))
-    ends = [
-        bool(_ANY_MARK.search(text))
-        or (not marked and text.strip().rstrip(_CLOSERS).endswith((".", "!", "?", "…")))
-        for text in texts
-    ]
+    ends = [bool(_ANY_MARK.search(text)) or (not marked and _has_stop(text)) for text in texts]
     return list(accumulate(ends[:-1], initial=0))
+
+
+def _has_stop(text: str) -> bool:
+    in_english = text.strip().rstrip(_CLOSERS).endswith((".", "!", "?", "…"))
+    return in_english or bool(_OTHER_STOP.search(text))
 
 
 def to_dependencies(tree: ConstituencyTree, rule: Rule) -> Document:
     """Return `tree` as a dependency tree, converted by `rule`: "hirao" or "li"."""
     heads = [0] * len(tree)
-    for root in tree.roots:
+    parts = [0] * len(tree)  # The root that each unit is under.
+    for part, root in enumerate(tree.roots):
         for unit, head in (_li if rule == "li" else _hirao)(root).items():
-            heads[unit - 1] = head
+            heads[unit - 1], parts[unit - 1] = head, part
     if rule == "hirao":
-        _join_sentences(heads, sentence_numbers(tree.texts))
+        # A loose heading has no full stop, but is no part of the sentence after it.
+        _join_sentences(heads, list(zip(parts, sentence_numbers(tree.texts), strict=True)))
     return Document(tree.id, tuple(map(clean_text, tree.texts)), tuple(heads))
 
 
@@ -130,13 +137,13 @@ def _hirao(root: Node) -> dict[int, int]:
     return {unit: above or top for _, unit, above in leaves} | {top: 0}
 
 
-def _join_sentences(heads: list[int], sentences: list[int]) -> None:
+def _join_sentences(heads: list[int], sentences: list[tuple[int, int]]) -> None:
     """Hayashi et al. (2016): only one unit of a sentence, the highest, attaches outside it."""
     depth = depths(heads)
-    for _, members in groupby(range(len(heads)), key=sentences.__getitem__):
+    by_sentence = sorted(range(len(heads)), key=sentences.__getitem__)
+    for _, members in groupby(by_sentence, key=sentences.__getitem__):
         outward = [i for i in members if not heads[i] or sentences[heads[i] - 1] != sentences[i]]
         highest = min(outward, key=depth.__getitem__)
         for index in outward:
-            # A second root stays one: nothing in the file connects it to the rest.
-            if index != highest and heads[index]:
+            if index != highest:
                 heads[index] = highest + 1

@@ -1,4 +1,4 @@
-"""One vector a unit: the mean of ALBERT's last layer over the unit's tokens (equation 1)."""
+"""One vector per unit: the mean of ALBERT's last layer over the unit's tokens (equation 1)."""
 
 import hashlib
 from collections.abc import Sequence

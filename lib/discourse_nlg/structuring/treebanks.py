@@ -13,9 +13,15 @@ from discourse_nlg.common.textfiles import read_lines, read_text
 from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE, Rule, StructuringConfig
 from discourse_nlg.structuring.constituency import ConstituencyTree, maximal_subtrees
 from discourse_nlg.structuring.documents import Document
-from discourse_nlg.structuring.readers import Tree, as_document, read_file, read_trees
+from discourse_nlg.structuring.readers import (
+    SPLITS,
+    Tree,
+    as_document,
+    named_split,
+    read_file,
+    read_trees,
+)
 
-SPLITS = ("train", "dev", "test")
 # In units. The paper trains below 35 (section 4.1); the outer bounds are for cutting subtrees.
 SHORT = (4, 34)
 LONG = (35, 100)
@@ -114,8 +120,7 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
     by_subfolder = {}
     for file, tree in read_trees(folder):
         parts[tree.id] = _subtrees(tree, rule) if subtrees else [as_document(tree, rule)]
-        top = file.relative_to(folder).parts[:1]
-        if top and (split := Path(top[0]).stem.lower()) in SPLITS:
+        if split := named_split(file, folder):
             by_subfolder[tree.id] = split
     if "train" not in by_subfolder.values():  # A lone test.dis is a tree, and not a split.
         by_subfolder = {}
@@ -150,7 +155,7 @@ def _subtrees(tree: Tree, rule: Rule) -> list[Document]:
 
 
 def _listed_splits(folder: Path, ids: Iterable[str]) -> dict[str, str]:
-    """From train.txt, dev.txt and test.txt, which give one id or file name a line."""
+    """From train.txt, dev.txt and test.txt, which give one id or file name per line."""
     known = set(ids)
     split_of: dict[str, str] = {}
     for path in sorted(folder.glob("*.[tT][xX][tT]")):

@@ -1,16 +1,19 @@
 """Reading discourse trees from a file or a folder, whose suffixes give the formats."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.structuring.config import Rule
-from discourse_nlg.structuring.constituency import ConstituencyTree, to_dependencies
+from discourse_nlg.structuring.constituency import ConstituencyTree, clean_text, to_dependencies
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.readers.dependencies import read_jsonl, read_rsd, read_scidtb
 from discourse_nlg.structuring.readers.dis import read_dis
 from discourse_nlg.structuring.readers.rstweb import read_rstweb
+
+SPLITS = ("train", "dev", "test")
 
 Tree = ConstituencyTree | Document
 
@@ -31,14 +34,33 @@ def read_documents(path: Path, rule: Rule = "hirao") -> list[Document]:
 
 
 def read_trees(path: Path) -> Iterator[tuple[Path, Tree]]:
-    """Yield each tree in the file or folder `path`, with the file that holds it."""
-    files = _tree_files(path)
+    """Yield each tree in the file or folder `path`, with the file that holds it.
+
+    Splits may number their documents alike, so a second text of one id gets its split as a prefix.
+    """
     first_seen: dict[str, Path] = {}
-    for file in progress(files, "Reading trees", delay=2):
+    contents: set[tuple[str, int]] = set()
+    for file in progress(_tree_files(path), "Reading trees", delay=2):
         for tree in read_file(file):
-            if first_seen.setdefault(tree.id, file) != file:
-                raise UserError(f"{file}: the id {tree.id!r} is also that of {first_seen[tree.id]}")
+            texts = tree.edus if isinstance(tree, Document) else tree.texts
+            content = tree.id, hash(tuple(map(clean_text, texts)))
+            first = first_seen.setdefault(tree.id, file)
+            # The same text in two splits would leak from training into a test.
+            if first != file and content not in contents:
+                split, other = named_split(file, path), named_split(first, path)
+                if split and other and split != other:
+                    tree = replace(tree, id=f"{split}/{tree.id}")
+                    first = first_seen.setdefault(tree.id, file)
+            if first != file:
+                raise UserError(f"{file}: the id {tree.id!r} is also that of {first}")
+            contents.add(content)
             yield file, tree
+
+
+def named_split(file: Path, folder: Path) -> str | None:
+    """Return the split that `file` is in, by its name or its top subfolder's in `folder`."""
+    top = file.relative_to(folder).parts[:1]
+    return name if top and (name := Path(top[0]).stem.lower()) in SPLITS else None
 
 
 def read_file(path: Path) -> Sequence[Tree]:

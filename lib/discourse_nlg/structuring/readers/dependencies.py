@@ -35,6 +35,8 @@ def read_rsd(path: Path) -> list[Document]:
                 raise ValueError(f"expected unit {len(texts) + 1}, but found {cells[0][:30]!r}")
             if not cells[_RSD_HEAD_COLUMN].isdecimal():
                 raise ValueError(f"the head {cells[_RSD_HEAD_COLUMN][:30]!r} is not a number")
+            if not clean_text(cells[1]):
+                raise ValueError(f"unit {cells[0]} has no text")
             texts.append(cells[1])
             heads.append(int(cells[_RSD_HEAD_COLUMN]))
     with errors_located(path):
@@ -115,7 +117,7 @@ def _parse(text: str, path: Path, first_line: int) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         raise UserError(
             f"{path}, line {first_line + error.lineno - 1}: not valid JSON ({error.msg}); a .jsonl "
-            "file has one whole object a line, and any other has one in all"
+            "file has one whole object per line, and any other has one in all"
         ) from None
     except (RecursionError, ValueError):
         raise UserError(f"{path}, line {first_line}: JSON too deep, or a number too long") from None

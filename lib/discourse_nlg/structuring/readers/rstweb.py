@@ -1,7 +1,7 @@
 """The XML of RSTTool and rstWeb: `.rs3`, and `.rs4`, whose signals and secondary edges we skip."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
@@ -12,13 +12,15 @@ from discourse_nlg.common.textfiles import read_text
 from discourse_nlg.structuring.constituency import ConstituencyTree, Node
 from discourse_nlg.structuring.readers.limits import MAX_NESTING, MAX_TREE_BYTES, MAX_UNITS
 
+_BARE_AMPERSAND = re.compile(r"&(?!(amp|lt|gt|quot|apos|#\w+);)")
 _DECLARES_LEGACY = re.compile(rb"""<\?xml[^>]*encoding=["'](iso-8859|windows-125)""", re.IGNORECASE)
+_Kinds = defaultdict[str | None, set[str | None]]  # By relation, the types that the header gives.
 
 
 def read_rstweb(path: Path) -> list[ConstituencyTree]:
     """Return the one tree in the `.rs3` or `.rs4` file at `path`."""
     try:
-        document = ElementTree.fromstring(_source(path))
+        document = ElementTree.fromstring(source := _source(path))
         texts = ["".join(segment.itertext()) for segment in document.findall("body/segment")]
         if not texts:
             raise ValueError("holds no <segment> in its <body>, and so no tree")
@@ -26,10 +28,11 @@ def read_rstweb(path: Path) -> list[ConstituencyTree]:
             raise ValueError(f"more than the limit of {MAX_UNITS:,} units")
         return [ConstituencyTree(path.stem, _roots(document), texts)]
     except ParseError as error:
-        cause = str(error).partition(":")[0]
-        raise UserError(
-            f"{path}, line {error.position[0]}: not well-formed XML ({cause}); is it cut off?"
-        ) from None
+        cause, line = str(error).partition(":")[0], error.position[0]
+        text = source.decode("latin-1") if isinstance(source, bytes) else source
+        bare = _BARE_AMPERSAND.search("".join(text.split("\n")[line - 1 : line]))
+        hint = "it has a bare &, which XML writes as &amp;" if bare else "is it cut off?"
+        raise UserError(f"{path}, line {line}: not well-formed XML ({cause}); {hint}") from None
     except DefusedXmlException:
         raise UserError(f"{path}: defines XML entities, which are not read") from None
     except (ValueError, LookupError) as error:
@@ -71,7 +74,7 @@ def _roots(document: Element) -> list[Node]:
     if unreached := elements.keys() - set(top_down):
         raise ValueError(f"the parents above node {min(unreached)} form a cycle")
 
-    kinds = defaultdict(set)
+    kinds: _Kinds = defaultdict(set)
     for relation in document.iter("rel"):
         kinds[relation.get("name")].add(relation.get("type"))
     units = {segment.attrib["id"]: unit for unit, segment in enumerate(segments, 1)}
@@ -79,11 +82,13 @@ def _roots(document: Element) -> list[Node]:
     for name in reversed(top_down):
         nuclei = [(units[name], Node(units[name]))] if name in units else []
         satellites: list[tuple[int, Node]] = []
-        for child in filter(spans.__contains__, attached[name]):
+        children = list(filter(spans.__contains__, attached[name]))
+        relations = [elements[child].get("relname", "span") for child in children]
+        in_list = set() if nuclei else _list_relations(elements[name], relations, kinds)
+        for child, relation in zip(children, relations, strict=True):
             node = spans[child][1]
-            node.relation = elements[child].get("relname", "span")
-            in_list = elements[name].get("type") == "multinuc" and kinds[node.relation] != {"rst"}
-            node.is_nucleus = in_list or node.relation.lower() == "span"
+            node.relation = relation
+            node.is_nucleus = relation in in_list or relation.lower() == "span"
             (nuclei if node.is_nucleus else satellites).append(spans[child])
         if satellites and not nuclei:
             raise ValueError(f"group {name} has satellites but no nucleus")
@@ -92,6 +97,23 @@ def _roots(document: Element) -> list[Node]:
             core[1].relation = "span"
             spans[name] = _joined([core, *satellites])
     return [node for _, node in sorted(spans[name] for name in attached[""] if name in spans)]
+
+
+def _list_relations(group: Element, relations: list[str], kinds: _Kinds) -> set[str]:
+    """Those of its children's relations that make them nuclei of this group's list.
+
+    A header may declare one name as both kinds of relation. It is then a satellite's wherever the
+    group has other nuclei.
+    """
+    is_list = group.get("type") == "multinuc"
+    if not is_list and "span" in map(str.lower, relations):
+        return set()
+    either = Counter(name for name in relations if kinds[name] >= {"rst", "multinuc"})
+    certain = {name for name in relations if kinds[name] == {"multinuc"}}
+    undeclared = {name for name in relations if is_list and not kinds[name] & {"rst", "multinuc"}}
+    most = max(either.values(), default=0)
+    commonest = {name for name in either if either[name] == most}
+    return (certain or commonest) | undeclared
 
 
 def _joined(parts: list[tuple[int, Node]]) -> tuple[int, Node]:
