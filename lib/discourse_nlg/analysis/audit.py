@@ -120,7 +120,7 @@ def audit_figures(name: str, folder: Path = AUDIT_FOLDER) -> Any:
 
 def _write_figures(name: str, figures: list[Record], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    lines = ",\n".join(map(json.dumps, figures))  # One record a line, for readable diffs.
+    lines = ",\n".join(map(json.dumps, figures))  # One record per line, for readable diffs.
     (folder / f"{name}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8")
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from discourse_nlg.api.paths import PathLike, optional_path, path_list
 from discourse_nlg.common import settings
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.config import VARIANTS
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ def score(
     *outputs: PathLike,
     lexicon: PathLike | None = None,
     vocabulary: PathLike | None = None,
+    column: str | None = None,
     per_item: PathLike | None = None,
     html: PathLike | None = None,
 ) -> "pd.DataFrame":
@@ -27,9 +29,10 @@ def score(
 
     Args:
         corpus: A file with a plan and a reference text in each row, or plans alone.
-        outputs: Files with one text for each of those rows, or folders of stored runs.
+        outputs: Lines or tables with a text for each of those rows, or folders of stored runs.
         lexicon: Terminals and their phrases, for RHO. By default, those of the rows' corpus.
         vocabulary: A corpus whose texts hold every known word. By default, the rows' corpus.
+        column: The column of texts in a `.csv`, `.tsv` or `.jsonl` file, if that is not evident.
         per_item: Where to write each item's scores and faults, as CSV.
         html: Where to write a page with the faults highlighted.
 
@@ -53,12 +56,14 @@ def score(
     for path in map(Path, filter(None, (per_item, html))):
         if path.resolve() in taken:
             raise UserError(f"{path} is given twice, and would be overwritten")
+        if not path.parent.is_dir():  # Said now, and not after the scoring.
+            raise UserError(f"{path}: No such file or directory as {path.parent}")
         taken.add(path.resolve())
-    scoring = score_files(Path(corpus), paths, *resources)
+    scoring = score_files(Path(corpus), paths, *resources, column)
     if per_item:
         write_per_item(scoring, Path(per_item))
     if html:
-        Path(html).write_text(fault_report(scoring), encoding="utf-8")
+        write_files({Path(html): fault_report(scoring)})
     return totals_frame(scoring)
 
 
@@ -69,6 +74,7 @@ def compare(
     *,
     lexicon: PathLike | None = None,
     vocabulary: PathLike | None = None,
+    column: str | None = None,
     paired: bool | None = None,
 ) -> "pd.DataFrame":
     """Test whether two systems differ, given one or more runs of each.
@@ -79,6 +85,7 @@ def compare(
         b: The second system's.
         lexicon: As for `score`.
         vocabulary: As for `score`.
+        column: As for `score`.
         paired: Whether the runs pair up in the order given. By default, stored runs pair by seed.
 
     Returns:
@@ -99,7 +106,7 @@ def compare(
     first, second = path_list(a), path_list(b)
     check_run_counts(len(first), len(second), paired)
     resources = optional_path(lexicon), optional_path(vocabulary)
-    files = score_files(Path(corpus), first + second, *resources).files
+    files = score_files(Path(corpus), first + second, *resources, column).files
     tests = compare_files(files[: len(first)], files[len(first) :], paired)
     return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
 

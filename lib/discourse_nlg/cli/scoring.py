@@ -18,6 +18,7 @@ def _shared_options(command: Callable[..., None]) -> Any:
     default = "Default: that of the corpus which the rows come from."
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        click.option("--column", metavar="NAME", help="The column of texts in a table."),
         click.option(
             "--vocabulary",
             type=_INPUT_FILE,
@@ -25,7 +26,7 @@ def _shared_options(command: Callable[..., None]) -> Any:
             help=f"A corpus whose texts hold every known word. {default}",
         ),
         click.option(
-            "--lexicon", type=_INPUT_FILE, help=f"A terminal and its phrase a line. {default}"
+            "--lexicon", type=_INPUT_FILE, help=f"A terminal and its phrase per line. {default}"
         ),
     ):
         command = option(command)
@@ -43,19 +44,26 @@ def score(
     outputs: tuple[Path, ...],
     lexicon: Path | None,
     vocabulary: Path | None,
+    column: str | None,
     as_json: bool,
     per_item: Path | None,
     html: Path | None,
 ) -> None:
     """Score generated texts with the paper's metrics and the fact checker.
 
-    CORPUS has a plan, a tab and a reference text a line, or plans alone. Each OUTPUT is a file
-    with one text a line, or the folder of a stored run.
+    CORPUS has a plan, a tab and a reference text per line, or plans alone. Each OUTPUT is a file
+    with one text per line, a .csv, .tsv or .jsonl table, or the folder of a stored run.
     """
     from discourse_nlg.scoring.tables import format_totals
 
     frame = dn.score(
-        corpus, *outputs, lexicon=lexicon, vocabulary=vocabulary, per_item=per_item, html=html
+        corpus,
+        *outputs,
+        lexicon=lexicon,
+        vocabulary=vocabulary,
+        column=column,
+        per_item=per_item,
+        html=html,
     )
     totals = frame.to_dict("records")
     signature = frame.attrs["signature"]
@@ -93,6 +101,7 @@ def compare(
     b: tuple[Path, ...],
     lexicon: Path | None,
     vocabulary: Path | None,
+    column: str | None,
     as_json: bool,
     paired: bool | None,
 ) -> None:
@@ -103,6 +112,8 @@ def compare(
     from discourse_nlg.realisation.evaluation.scoring import METRICS
     from discourse_nlg.scoring.tables import comparison_table
 
-    frame = dn.compare(corpus, a, b, lexicon=lexicon, vocabulary=vocabulary, paired=paired)
+    frame = dn.compare(
+        corpus, a, b, lexicon=lexicon, vocabulary=vocabulary, column=column, paired=paired
+    )
     comparison = dict.fromkeys(METRICS) | frame.to_dict("index")
     click.echo(json.dumps(comparison, indent=2) if as_json else comparison_table(comparison))

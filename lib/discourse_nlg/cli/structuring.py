@@ -42,7 +42,7 @@ def score_trees(gold: Path, predicted: Path, rule: Rule, as_json: bool) -> None:
 @click.argument("units", type=options.PATH)
 @click.option("--json", "as_json", is_flag=True, help='Print {"id", "order", "heads"}.')
 def structure(model: Path, units: Path, as_json: bool) -> None:
-    """Order the clauses in UNITS, one a line, and print their tree. MODEL is a saved model.
+    """Order the clauses in UNITS, one per line, and print their tree. MODEL is a saved model.
 
     If UNITS is a tree file or a folder of them, each of its documents is shuffled and structured.
     With --json, the output is then what score-trees reads.

@@ -34,9 +34,13 @@ def _label(name: str) -> str:
 def highlighted(text: str, faults: Sequence[Fault]) -> str:
     """HTML: the text with its faulty spans marked and numbered, then the faults as a list."""
     cuts = sorted({0, len(text), *(edge for fault in faults for edge in (fault.start, fault.end))})
+    waiting = sorted(enumerate(faults, 1), key=lambda pair: -pair[1].start)
+    covering: dict[int, Fault] = {}
     pieces = []
     for start, end in pairwise(cuts):  # Spans may overlap, so each stretch is marked by itself.
-        covering = {n: f for n, f in enumerate(faults, 1) if f.start <= start < f.end}
+        while waiting and waiting[-1][1].start <= start:
+            covering.update([waiting.pop()])
+        covering = {n: covering[n] for n in sorted(covering) if start < covering[n].end}
         piece = escape(text[start:end])
         if covering:
             title = ", ".join(_label(fault.kind) for fault in covering.values())

@@ -1,15 +1,21 @@
 """Corpus rows: a plan, a tab, and the text written from it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.common.textfiles import read_lines
+from discourse_nlg.common.tables import Row, read_rows
 from discourse_nlg.realisation.plans import Plan, PlanError, parse_plan, parse_plan_or_facts
 
 _MARKERS = re.compile(r"\[/?text\]", re.IGNORECASE)
-_HEADER = re.compile(r"(content.?)?(plan|mr|input|source)s?", re.IGNORECASE)
+# A header that names both of these picks its columns. Under any other, the plan comes first.
+_COLUMNS = (
+    re.compile(r"(content.?)?(plan|mr|input|source)s?", re.IGNORECASE),
+    re.compile(r"(text|ref|reference|target|output)s?", re.IGNORECASE),
+)
 
 
 @dataclass(frozen=True)
@@ -43,13 +49,10 @@ def read_numbered_items(path: Path, bare: bool = False) -> dict[int, Item]:
     parse = parse_plan_or_facts if bare else parse_plan
     items: dict[int, Item] = {}
     plans: dict[str, Plan] = {}  # Plans repeat, and parsing is most of the cost.
-    for number, line in enumerate(read_lines(path), 1):
-        cells = _cells(line)
-        if not cells or (not items and _HEADER.fullmatch(cells[0])):
-            continue
+    for number, cells in _data_rows(path):
         where = f"{path}, line {number}"
         if len(cells) > 2:
-            raise UserError(f"{where}: {len(cells)} columns; expected a plan, a tab and a text")
+            raise UserError(f"{where}: {len(cells)} columns; expected a plan and a text")
         if _MARKERS.search(cells[0]):
             raise UserError(f"{where}: the plan must come first, and a tab before its text")
         if cells[0] not in plans:
@@ -67,14 +70,21 @@ def read_numbered_items(path: Path, bare: bool = False) -> dict[int, Item]:
     return items
 
 
-def _cells(line: str) -> list[str]:
-    cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
-    return [cell for cell in cells if cell]
+def _data_rows(path: Path) -> Iterator[Row]:
+    """Each row's plan and text, without a header, an index or any other named column."""
+    rows = [row for row in read_rows(path) if row.cells]
+    columns: list[int] = []
+    if rows and _is_header(rows[0]):
+        names = rows.pop(0).cells
+        named = [[i for i, n in enumerate(names) if kind.fullmatch(n)] for kind in _COLUMNS]
+        columns = [found[0] for found in named] if all(len(f) == 1 for f in named) else []
+    for line, cells in rows:
+        if columns and not any(cells[len(names) :]):
+            cells = [cells[index] for index in columns if index < len(cells)]
+        filled = list(filter(None, cells))
+        yield Row(line, list(dropwhile(str.isdecimal, filled)) or filled or [""])
 
 
-def _unquoted(cell: str) -> str:
-    """A cell without the quotes in which a spreadsheet wraps it."""
-    wrapped = len(cell) > 1 and cell[0] == cell[-1] == '"'
-    if wrapped and '"' not in cell[1:-1].replace('""', ""):
-        return cell[1:-1].replace('""', '"').strip()
-    return cell
+def _is_header(row: Row) -> bool:
+    short = all(len(cell.split()) <= 4 and not re.search(r"[\[\]]", cell) for cell in row.cells)
+    return short or row.line == 0

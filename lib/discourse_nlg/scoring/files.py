@@ -10,6 +10,7 @@ from discourse_nlg.realisation.evaluation.scoring import Scores, score_outputs
 from discourse_nlg.realisation.items import Item, read_items
 from discourse_nlg.realisation.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.plans import SEEN_MANY, SEEN_ONE
+from discourse_nlg.scoring.cleaning import visible, visible_item
 from discourse_nlg.scoring.outputs import Outputs, read_outputs
 from discourse_nlg.scoring.resources import default_resources, vocabulary_of
 
@@ -36,13 +37,15 @@ def score_files(
     paths: Sequence[Path],
     lexicon_path: Path | None = None,
     vocabulary_path: Path | None = None,
+    column: str | None = None,
 ) -> Scoring:
     """Return the scores of the outputs at `paths` against the rows at `corpus_path`.
 
     `lexicon_path` and `vocabulary_path` replace those of the corpus that the rows come from.
+    `column` names the column of texts in those of `paths` that are tables.
     """
-    items = read_items(corpus_path)
-    systems = [read_outputs(path, items, corpus_path) for path in paths]
+    items = list(map(visible_item, read_items(corpus_path)))
+    systems = [read_outputs(path, items, corpus_path, column) for path in paths]
     _notice_what_cannot_be_checked(items, corpus_path)
     lexicon, vocabulary, signature = _resources(items, systems, lexicon_path, vocabulary_path)
     files = []
@@ -87,7 +90,7 @@ def _resources(
 
 
 def _read_vocabulary(path: Path) -> frozenset[str]:
-    vocabulary = vocabulary_of(item.text or "" for item in read_items(path))
+    vocabulary = vocabulary_of(visible(item.text or "") for item in read_items(path))
     if not vocabulary:
         raise UserError(f"{path}: holds no texts to take a vocabulary from")
     return vocabulary

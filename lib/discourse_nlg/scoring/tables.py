@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from discourse_nlg.common.files import replacing
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.scoring.files import Scoring
 
@@ -54,7 +55,7 @@ def comparison_table(comparison: dict[str, dict[str, Any] | None]) -> str:
             cells += [f"{result[test]:.3g}" for test in tests]
         rows.append([metric, *cells])
     paired = any(result and result["paired"] for result in comparison.values())
-    return f"{_table(rows)}\n\nerrors a run; runs {'paired' if paired else 'not paired'}"
+    return f"{_table(rows)}\n\nerrors per run; runs {'paired' if paired else 'not paired'}"
 
 
 def _table(rows: list[list[Any]]) -> str:
@@ -67,7 +68,7 @@ def _table(rows: list[list[Any]]) -> str:
 
 def write_per_item(scoring: Scoring, path: Path) -> None:
     """Write each item's scores and faults in `scoring` to `path`, as CSV."""
-    with path.open("w", encoding="utf-8", newline="") as handle:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as handle:
         writer = csv.writer(handle)
         writer.writerow(["file", "line", *METRICS, "faults"])
         for file in scoring.files:

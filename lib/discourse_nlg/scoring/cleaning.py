@@ -1,0 +1,42 @@
+"""What tools leave in and around a text: invisible characters, and a model's special tokens."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import regex
+
+from discourse_nlg.common.errors import notice
+from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.plans import parse_plan
+
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# These mark the ends of a text, or pad it.
+_FRAMING = re.compile(r"</?s>|<(pad|bos|eos)>|\[(pad|cls|sep)\]|<\|\w+\|>", re.IGNORECASE)
+# These stand in place of words, so removing them would hide an error.
+_PLACEHOLDERS = re.compile(r"<(unk|mask|extra_id_\d+)>|\[(unk|mask)\]", re.IGNORECASE)
+
+
+def visible(text: str) -> str:
+    """Return `text` without zero-width spaces, soft hyphens and other invisible characters."""
+    return text if text.isascii() else _INVISIBLE.sub("", text)
+
+
+def visible_item(item: Item) -> Item:
+    """Return `item` without invisible characters in its plan or its text."""
+    row = str(item)
+    if visible(row) == row:
+        return item
+    return Item(parse_plan(visible(str(item.plan))), item.text and bare_text(visible(item.text)))
+
+
+def without_special_tokens(texts: Mapping[int, str], path: Path) -> dict[int, str]:
+    """Return `texts` without tokens such as `<pad>`, and say which ones the file `path` had."""
+    joined = "\n".join(texts.values())
+    for pattern, treatment in (
+        (_FRAMING, "ignoring the special tokens {}"),
+        (_PLACEHOLDERS, "the special tokens {} stand in place of words, and count as faults"),
+    ):
+        if found := sorted({match[0] for match in pattern.finditer(joined)}):
+            notice(f"{path}: {treatment.format(' '.join(found[:5]))}")
+    return {line: bare_text(_FRAMING.sub(" ", text)) for line, text in texts.items()}
