@@ -27,6 +27,7 @@ sphinx:
   config:
     # Jupyter Book's own list, less Thebe (which needs a CDN) and with a local MathJax.
     extensions:
+      - discourse_nlg.publishing.launchers
       - jupyter_book
       - myst_nb
       - sphinx.ext.autosummary

@@ -13,6 +13,7 @@ import psutil
 from measuring import stopwatch, store_figures
 
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.study.provenance import current_provenance
 from discourse_nlg.study.store import Record
 
 POLL_SECONDS = 0.5
@@ -38,7 +39,7 @@ def build(clone: Path, environment: dict[str, str], log: Path) -> Record:
             time.sleep(POLL_SECONDS)
     if make.returncode:
         raise SystemExit(log.read_text())
-    times = re.findall(r"\[\d+/\d+\] (\w+)\n.*?^ +(\d+) s$", log.read_text(), re.M | re.S)
+    times = re.findall(r"\[\d+/\d+\] (\w+).*?^ +(\d+) s$", log.read_text(), re.M | re.S)
     chapters = {name: {"seconds": int(taken), "peak_mb": peaks[name]} for name, taken in times}
     return figures | {"peak_mb": max(peaks.values()), "chapters": chapters}
 
@@ -55,7 +56,10 @@ def main() -> None:
             raise SystemExit(f"The build changed the checkout:\n{changed}")
         runs = clone.glob("_build/results/runs/*/*/run.json")
         corpora = sorted({json.loads(path.read_text())["key"]["corpus"] for path in runs})
-    store_figures("book", {"corpora": corpora, "setup": setup, "book": book})
+    in_bf16 = current_provenance()["hardware"]["precision"] == "bf16"
+    store_figures(
+        "book" if in_bf16 else "book_fp32", {"corpora": corpora, "setup": setup, "book": book}
+    )
     print(f"make book took {book['seconds'] / 60:.1f} minutes, and {book['peak_mb']} MB.")
 
 

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.study.store import Record, current_provenance
+from discourse_nlg.study.provenance import current_provenance
+from discourse_nlg.study.store import Record
 
 
 def in_fresh_process(name: str, work: Callable[..., Record], *arguments: Any) -> Record:

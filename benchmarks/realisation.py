@@ -21,7 +21,8 @@ from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.sampling import Pair, as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.grids.realisation import realisation_config
-from discourse_nlg.study.store import Record, current_provenance
+from discourse_nlg.study.provenance import current_provenance
+from discourse_nlg.study.store import Record
 
 EPOCHS = 4
 BASELINE_BATCH = 8  # The default of Seq2SeqTrainer, for training and for generating.

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Auditing the metrics
 #
@@ -14,7 +22,7 @@
 # unstated.
 
 # %% tags=["parameters"]
-seed = 0  # Of the errors planted in the live example.
+seed: int = 0  # Of the errors planted in the live example.
 
 # %% tags=["hide-input"]
 from itertools import combinations, product
@@ -22,7 +30,6 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 from IPython.display import HTML, display
-from myst_nb import glue
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
 from discourse_nlg.analysis import PAPER_ALARMS, audit_figures
@@ -46,7 +53,7 @@ from discourse_nlg.plots import (
     use_book_style,
     verdicts,
 )
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import FORESEEN_ERRORS, apply_edit, check, load_corpus, read
 from discourse_nlg.scoring import compare_scores, p_runs
 
@@ -113,9 +120,9 @@ reference_table(references)
 # %% tags=["remove-cell"]
 *held_out, train = references
 flagged = [f"{split['split']} line {row['line']}" for split in held_out for row in split["flagged"]]
-glue("audit_flagged", ", ".join(flagged), display=False)
+glue("audit_flagged", ", ".join(flagged))
 dropped = sum("comparison_dropped" in row["kinds"] for row in train["flagged"])
-glue("audit_dropped", dropped, display=False)
+glue("audit_dropped", dropped)
 
 # %% [markdown]
 # Outside training, the exceptions are {glue:text}`audit_flagged`. They share one cause: the plan
@@ -145,9 +152,9 @@ detection_chart(edits, ["later"], "Errors thought up after the checker was writt
 
 # %% tags=["remove-cell"]
 first_try = pd.DataFrame(audit_figures("first_try"))
-glue("audit_later_kinds", len(first_try), display=False)
-glue("audit_first_caught", f"{first_try['faulty_items'].sum():,}", display=False)
-glue("audit_first_texts", f"{first_try['texts'].sum():,}", display=False)
+glue("audit_later_kinds", len(first_try))
+glue("audit_first_caught", f"{first_try['faulty_items'].sum():,}")
+glue("audit_first_texts", f"{first_try['texts'].sum():,}")
 
 # %% [markdown]
 # When these {glue:text}`audit_later_kinds` kinds were first tried, the checker caught
@@ -218,10 +225,10 @@ overlap = pd.crosstab(real["fact checker"], real["paper's metrics"])
 overlap.rename(index={False: "passes", True: "flags"}, columns={False: "pass", True: "flag"})
 
 # %% tags=["remove-cell"]
-glue("audit_outputs", f"{len(real):,}", display=False)
-glue("audit_faulty", f"{overlap.loc[True].sum():,}", display=False)
-glue("audit_missed", f"{overlap.loc[True, False] / overlap.loc[True].sum():.0%}", display=False)
-glue("audit_paper_only", int(overlap.loc[False, True]), display=False)
+glue("audit_outputs", f"{len(real):,}")
+glue("audit_faulty", f"{overlap.loc[True].sum():,}")
+glue("audit_missed", f"{overlap.loc[True, False] / overlap.loc[True].sum():.0%}")
+glue("audit_paper_only", int(overlap.loc[False, True]))
 
 # %% [markdown]
 # The checker finds a fault in {glue:text}`audit_faulty` of the {glue:text}`audit_outputs` outputs,
@@ -299,10 +306,10 @@ comparison_frame(comparison)
 
 # %% tags=["remove-cell"]
 faulty, relation = comparison["faulty_items"], comparison["relation_errors"]
-glue("audit_with", f"{faulty['mean_a']:.0f}", display=False)
-glue("audit_without", f"{faulty['mean_b']:.0f}", display=False)
-glue("audit_p_faulty", f"{faulty['p_runs']:.3f}", display=False)
-glue("audit_p_relation", f"{relation['p_runs']:.3f}", display=False)
+glue("audit_with", f"{faulty['mean_a']:.0f}")
+glue("audit_without", f"{faulty['mean_b']:.0f}")
+glue("audit_p_faulty", f"{faulty['p_runs']:.3f}")
+glue("audit_p_relation", f"{relation['p_runs']:.3f}")
 
 # %% [markdown]
 # The advantage survives the better metric: {glue:text}`audit_with` faulty texts a run with

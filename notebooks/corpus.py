@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # The corpus, and four ways to present a plan
 #
@@ -9,15 +17,14 @@
 # - how portions and shots make the task harder in controlled ways.
 
 # %% tags=["parameters"]
-corpus = "auto"  # published, builtin, or auto for the first if it can be had
+corpus: str = "auto"  # published, builtin, or auto for the first if it can be had
 
 # %% tags=["hide-input"]
 import pandas as pd
-from myst_nb import glue
 
 from discourse_nlg.analysis import corpus_figures, describe_corpus, paper_figures
 from discourse_nlg.plots import labelled_texts, plan_sizes, plan_tree, table_1, use_book_style
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import (
     VARIANTS,
     RealisationConfig,
@@ -111,13 +118,13 @@ table_1(paper=paper, ours=published["splits"])
 
 # %% tags=["remove-cell"]
 counts = published["splits"]
-glue("paper_train", f"{paper['train']['rows']:,}", display=False)
-glue("our_train", f"{counts['train']['rows']:,}", display=False)
-glue("distinct", f"{counts['train']['distinct_plans']:,}", display=False)
+glue("paper_train", f"{paper['train']['rows']:,}")
+glue("our_train", f"{counts['train']['rows']:,}")
+glue("distinct", f"{counts['train']['distinct_plans']:,}")
 for split in ("validation", "standard", "challenge"):
-    glue(f"{split}_rows", counts[split]["rows"], display=False)
-    glue(f"{split}_seen", counts[split]["plan_in_training"], display=False)
-    glue(f"{split}_openers", counts[split]["open_with_comparison"], display=False)
+    glue(f"{split}_rows", counts[split]["rows"])
+    glue(f"{split}_seen", counts[split]["plan_in_training"])
+    glue(f"{split}_openers", counts[split]["open_with_comparison"])
 
 # %% [markdown]
 # Validation and both test sets agree. Training does not: the 2020 release has

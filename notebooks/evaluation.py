@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Counting errors, as the paper does
 #
@@ -8,7 +16,7 @@
 # - how approximate randomisation turns a difference into a p-value.
 
 # %% tags=["parameters"]
-seed = 0  # Of the shuffles in the test of significance.
+seed: int = 0  # Of the shuffles in the test of significance.
 
 # %% tags=["hide-input"]
 import re
@@ -16,7 +24,6 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
-from myst_nb import glue
 
 from discourse_nlg.analysis import PAPER_ALARMS
 from discourse_nlg.common import convert
@@ -29,7 +36,7 @@ from discourse_nlg.plots import (
     runs_chart,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import (
     Item,
     content_errors,
@@ -221,9 +228,9 @@ p = p_items(a, b, seed=seed)
 print(f"p = {p:.3f}")
 
 # %% tags=["remove-cell"]
-glue("eval_with", f"{a.sum(axis=1).mean():g}", display=False)
-glue("eval_without", f"{b.sum(axis=1).mean():g}", display=False)
-glue("eval_p", f"{p:.3f}", display=False)
+glue("eval_with", f"{a.sum(axis=1).mean():g}")
+glue("eval_without", f"{b.sum(axis=1).mean():g}")
+glue("eval_p", f"{p:.3f}")
 
 # %% [markdown]
 # With relations, T5-large makes {glue:text}`eval_with` relation errors per run, and without them

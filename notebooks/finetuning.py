@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Fine-tuning T5
 #
@@ -13,21 +21,21 @@
 # takes the profile's value.
 
 # %% tags=["parameters"]
-profile = "demo"  # demo, cpu or paper
-corpus = "auto"  # published, builtin or auto
-results = "_build/results"  # where runs and models are stored and reused
-variant = "all"  # or one of rststruct, factstruct, rstt2t and factt2t
-portion = None  # percent of the training set
-shots = None  # zero, few or ten
-seed = None
-model = None  # any T5 checkpoint, as a Hugging Face name or a folder
-epochs = None
-learning_rate = None
-train_file = None  # a corpus TSV of your own
-erase = None  # what factstruct loses: comparisons or all
-max_facts = None  # use only plans this short; the text none lifts a limit
-max_test_rows = None
-max_input_tokens = None
+profile: str = "demo"  # demo, cpu or paper
+corpus: str = "auto"  # published, builtin or auto
+results: str = "_build/results"  # where runs and models are stored and reused
+variant: str = "all"  # or one of rststruct, factstruct, rstt2t and factt2t
+portion: float = None  # percent of the training set
+shots: str = None  # zero, few or ten
+seed: int = None
+model: str = None  # any T5 checkpoint, as a Hugging Face name or a folder
+epochs: int = None
+learning_rate: float = None
+train_file: str = None  # a corpus TSV of your own
+erase: str = None  # what factstruct loses: comparisons or all
+max_facts: int = None  # use only plans this short; the text none lifts a limit
+max_test_rows: int = None
+max_input_tokens: int = None
 
 # %% tags=["hide-input"]
 import pandas as pd

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # For instructors
 #
@@ -12,25 +20,28 @@
 # | 2. Fine-tuning | [Fine-tuning T5](finetuning.ipynb) | One variant, started as the class begins | What can one seed show? |
 # | 3. Evaluation | [Metrics](evaluation.ipynb), [audit](audit.ipynb), [results](realisation_results.ipynb) | All. Let students try to fool each metric. | Which test of significance would you report? |
 # | 4. Trees | [Treebanks](treebanks.ipynb), [order](order_metrics.ipynb), [DepStructurer](structurer.ipynb) up to "Training" | The first two, and the three-unit example | What does Blocked τ reward? |
-# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [results](structuring_results.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage is to blame? |
+# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [results](structuring_results.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage causes the errors? |
 #
 # ## What each chapter costs
-#
-# These were measured in one `make book` on the published corpora, with the models already
-# downloaded: {glue:text}`class_machine`. Allow two to ten times as long without bf16, the more the
-# older the processor.
 
 # %% tags=["remove-cell"]
-from myst_nb import glue
+import pandas as pd
 
-from discourse_nlg.plots import benchmark, cost_table, machine, use_book_style
+from discourse_nlg.plots import book_benchmarks, cost_table, machine, use_book_style
+from discourse_nlg.publishing import glue
 
 use_book_style()
-measured = benchmark("book")
-glue("class_machine", machine(measured), display=False)
+measured = book_benchmarks()
+glue("class_machines", "; and ".join(map(machine, measured.values())))
+
+# %% [markdown]
+# These were measured in one `make book` on the published corpora, with the models already
+# downloaded, on a processor with bf16 and on one without ({glue:text}`class_machines`). An older
+# processor can take several times as long.
 
 # %% tags=["remove-input"]
-cost_table(measured["book"]["chapters"]).drop(["reproducing", "instructors"])
+tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}
+pd.concat(tables, axis="columns").drop(["reproducing", "instructors"])
 
 # %% [markdown]
 # The time goes on training, so the pages of results take only seconds. `variant = "rstt2t"` cuts
@@ -58,7 +69,7 @@ cost_table(measured["book"]["chapters"]).drop(["reproducing", "instructors"])
 # HF_HOME=course/models discourse-nlg fetch --to course/data --models
 # ```
 #
-# Copy `course` to each machine, on which the package is already installed, and set:
+# Add `--profile paper` for T5-large in place of t5-small. Copy `course` to each machine, on which the package is already installed, and set:
 #
 # ```bash
 # export DISCOURSE_NLG_DATA=$PWD/course/data HF_HOME=$PWD/course/models HF_HUB_OFFLINE=1

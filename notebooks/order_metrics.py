@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Measuring an order
 #
@@ -12,7 +20,6 @@
 from itertools import permutations
 
 import pandas as pd
-from myst_nb import glue
 
 from discourse_nlg.plots import (
     block_drawing,
@@ -22,6 +29,7 @@ from discourse_nlg.plots import (
     order_table,
     use_book_style,
 )
+from discourse_nlg.publishing import glue
 from discourse_nlg.structuring import Document, Structure, metrics
 
 use_book_style()
@@ -121,7 +129,7 @@ chance_chart(chance, "Random orders, 2,000 of each length")
 
 # %% tags=["remove-cell"]
 for units in (5, 14, 60):
-    glue(f"chance_{units}", float(chance.loc[units, "Blocked τ"]), display=False)
+    glue(f"chance_{units}", float(chance.loc[units, "Blocked τ"]))
 
 # %% [markdown]
 # Shuffling earns a Blocked τ of {glue:text}`chance_5` on five units, {glue:text}`chance_14` on

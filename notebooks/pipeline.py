@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # From loose facts to a text
 #
@@ -11,23 +19,23 @@
 # data. We now have both halves, so we can try. Neither paper ran this experiment.
 
 # %% tags=["parameters"]
-profile = "demo"  # demo, cpu or paper
-corpus = "auto"  # published, builtin or auto
-results = "_build/results"  # where runs and models are stored and reused
-seed = None
-epochs = None
+profile: str = "demo"  # demo, cpu or paper
+corpus: str = "auto"  # published, builtin or auto
+results: str = "_build/results"  # where runs and models are stored and reused
+seed: int = None
+epochs: int = None
 # The realiser, as in the fine-tuning chapter.
-variant = None
-portion = None
-shots = None
-model = None
-train_file = None
-max_facts = None
-max_test_rows = None
+variant: str = None
+portion: float = None
+shots: str = None
+model: str = None
+train_file: str = None
+max_facts: int = None
+max_test_rows: int = None
 # The structurer, as in its chapter.
-encoder = None
-train_documents = None
-dev_documents = None
+encoder: str = None
+train_documents: int = None
+dev_documents: int = None
 
 # %% tags=["hide-input"]
 import random
@@ -35,7 +43,6 @@ from collections import defaultdict
 from statistics import fmean
 
 from IPython.display import HTML, display
-from myst_nb import glue
 
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.pipeline import as_document, as_plan, random_structure
@@ -50,7 +57,7 @@ from discourse_nlg.plots import (
     source_table,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import check, load_corpus, parse_plan
 from discourse_nlg.structuring import kendall_tau, read_out
 from discourse_nlg.study import Store, pipeline_job
@@ -173,11 +180,11 @@ faulty_chart(stored)
 
 # %% tags=["remove-cell"]
 for source in ("predicted", "random"):
-    glue(f"plans_{source}_tau", f"{stored.scores[source]['tau']:.1f}", display=False)
+    glue(f"plans_{source}_tau", f"{stored.scores[source]['tau']:.1f}")
     extra = "{:+.0f} (95% interval {:+.0f} to {:+.0f})".format(*extra_faulty(stored, source))
-    glue(f"plans_{source}_extra", extra, display=False)
-glue("plans_gold_faulty", stored.scores["gold"]["faulty_items"], display=False)
-glue("plans_items", stored.scores["gold"]["items"], display=False)
+    glue(f"plans_{source}_extra", extra)
+glue("plans_gold_faulty", stored.scores["gold"]["faulty_items"])
+glue("plans_items", stored.scores["gold"]["items"])
 
 # %% [markdown]
 # From gold plans, {glue:text}`plans_gold_faulty` of the {glue:text}`plans_items` texts are faulty.

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Do relations help?
 #
@@ -11,12 +19,10 @@
 # those of the `cpu` profile that ship with the book, and otherwise those in `results`.
 
 # %% tags=["parameters"]
-profile = "demo"  # demo, cpu or paper
-results = "_build/results"
+profile: str = "demo"  # demo, cpu or paper
+results: str = "_build/results"
 
 # %% tags=["hide-input"]
-from myst_nb import glue
-
 from discourse_nlg.analysis import BOTH, CHALLENGE, corpus_figures, realisation_results
 from discourse_nlg.plots import (
     error_chart,
@@ -27,7 +33,7 @@ from discourse_nlg.plots import (
     tally,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, study_to_show
+from discourse_nlg.publishing import check_parameters, glue, study_to_show
 from discourse_nlg.scoring import holm
 from discourse_nlg.study.grids import realisation_grid
 
@@ -47,16 +53,16 @@ all_data = [(shots, 100) for shots in SHOTS]
 # %% tags=["remove-cell"]
 planned = len(list(realisation_grid(profile, {})))
 left_out = f"; {stored.left_out} with other settings are left out" if stored.left_out else ""
-glue("texts_runs", f"{len(stored.runs)} of the {planned}", display=False)
-glue("texts_setting", stored.caption + left_out, display=False)
-glue("texts_tally", tally(verdicts), display=False)
+glue("texts_runs", f"{len(stored.all_runs)} of the {planned}")
+glue("texts_setting", stored.caption + left_out)
+glue("texts_tally", tally(verdicts))
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
-glue("texts_openings", openings, display=False)
+glue("texts_openings", openings)
 
 # %% [markdown]
 # ```{important}
 # This page has {glue:text}`texts_runs` planned runs ({glue:text}`texts_setting`). The charts
-# have room for the paper's whole grid, which only the `paper` profile covers. A cell with no stored
+# have room for the paper's whole grid. A cell with no stored
 # run says "not run", and fills in when you [run it](reproducing.ipynb).
 # ```
 #
@@ -78,8 +84,8 @@ glue("texts_openings", openings, display=False)
 # Each variant with relations is tested against its twin without, and a mark follows the one with
 # fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
 # runs. Both have Holm's correction for all the pairs in the chart. As the [audit](audit.ipynb)
-# showed, a star is easily won. A dagger is out of reach with five seeds or fewer, which is why the
-# [verdicts](#verdicts) pool their pairs.
+# showed, a star is easily won. A dagger is out of reach with five seeds or fewer, and so is a
+# [verdict](#verdicts).
 #
 # ## With limited data
 #
@@ -173,10 +179,10 @@ opening_table(stored)
 #
 # The examples are not all that differs between such a pair of runs. Six more rows also change the
 # batches and their order, and a short run is sensitive to that. So we need a control: the items
-# that do not open with a comparison. A lead on those is luck, or a side effect of the examples, and
-# only a larger lead on the openings shows that the construction was learnt. The table gives
-# relation errors per 100 items, over all portions. We added it after seeing the runs, so no verdict
-# rests on it.
+# that do not open with a comparison. A difference on those is luck, or a side effect of the
+# examples, and only a larger one on the openings shows that the construction was learnt. The table
+# gives relation errors per 100 items, over all portions. We added it after seeing the runs, so no
+# verdict rests on it.
 
 # %%
 shots_table(stored)
@@ -206,9 +212,8 @@ identity_table(stored)
 # %% [markdown]
 # ## Verdicts
 #
-# Each claim pools all the pairs of runs that bear on it, by the
-# [scoreboard's rule](scoreboard.ipynb#the-rule). A lead is in errors avoided per 100 items. Of the
-# claims, {glue:text}`texts_tally`.
+# Each claim is tested across seeds, by the [scoreboard's rule](scoreboard.ipynb#the-rule). A
+# difference is in errors avoided per 100 items. Of the claims, {glue:text}`texts_tally`.
 
 # %%
 verdicts

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Reproducing the papers
 #
@@ -7,11 +15,11 @@
 
 # %% tags=["remove-cell"]
 import pandas as pd
-from myst_nb import glue
 
 from discourse_nlg.analysis import development_runs, paper_figures
 from discourse_nlg.plots import (
     benchmark,
+    book_benchmarks,
     cost_table,
     cpu_grid_hours,
     grid_size,
@@ -19,9 +27,13 @@ from discourse_nlg.plots import (
     use_book_style,
     whole_run,
 )
+from discourse_nlg.publishing import glue
+from discourse_nlg.realisation import training_bytes
+from discourse_nlg.study.grids import realisation_config
 
 use_book_style()
-book, part_1, part_2, large = map(benchmark, ("book", "realisation", "structuring", "paper_size"))
+part_1, part_2, large = map(benchmark, ("realisation", "structuring", "paper_size"))
+books = {precision: figures["book"] for precision, figures in book_benchmarks().items()}
 
 # The estimate for a GPU. A training step costs about six operations a weight and token, and a
 # token passes through half of T5's weights.
@@ -33,8 +45,10 @@ structurers = [run for run in development_runs() if run.curve]
 
 for name, value in {
     "machine": machine(part_1),
-    "demo_minutes": f"{book['book']['seconds'] / 60:.0f}",
-    "demo_gb": f"{book['book']['peak_mb'] / 1024:.1f}",
+    "demo_minutes": " and ".join(
+        f"{book['seconds'] / 60:.0f} minutes in {precision}" for precision, book in books.items()
+    ),
+    "demo_gb": f"{max(book['peak_mb'] for book in books.values()) / 1024:.1f}",
     "cpu_runs": grid_size("cpu")[0],
     "cpu_hours": f"{cpu_grid_hours(part_1):.0f}",
     "cpu_gb": f"{whole_run(part_1['run']['ours'])['peak_mb'] / 1024:.1f}",
@@ -42,6 +56,7 @@ for name, value in {
     "paper_runs": paper_runs,
     "gpu_hours": f"{round(gpu_hours, -1):.0f}",
     "gpu_gb": f"{16 * weights / 2**30:.0f}",
+    "gpu_needed": f"{training_bytes(weights, realisation_config('paper').batch_size) / 2**30:.0f}",
     "assumed": f"{EPOCHS} epochs per run, {TOKENS_PER_ROW} tokens per row and "
     f"{OPERATIONS_PER_SECOND / 1e12:.0f} TFLOP/s sustained",
     "large_steps": large["steps"],
@@ -54,17 +69,18 @@ for name, value in {
     "sample": part_1["work"]["sample"],
     "steps": "{steps} steps of {batch} {treebank} documents".format(**part_2["work"]),
 }.items():
-    glue(f"cost_{name}", value, display=False)
+    glue(f"cost_{name}", value)
 
 # %% [markdown]
 # ## The profiles
 #
-# All measurements are of single runs on one machine: {glue:text}`cost_machine`. Expect a processor
-# without bf16 to take two to ten times as long, the more the older it is.
+# The measurements are of single runs on one machine ({glue:text}`cost_machine`), except the demo's
+# time in fp32, which is from [another](instructors.ipynb#what-each-chapter-costs). Expect a
+# processor without bf16 to take two to ten times as long, the more the older it is.
 #
 # `demo`, for `make book` and for a class
 # : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
-#   {glue:text}`cost_demo_minutes` minutes after installing, and {glue:text}`cost_demo_gb` GB.
+#   {glue:text}`cost_demo_minutes` after installing, and {glue:text}`cost_demo_gb` GB.
 #
 # `cpu`, for a study without a GPU
 # : {glue:text}`cost_cpu_runs` runs of t5-small, and frozen ALBERT on whole treebanks. **Measured:**
@@ -75,11 +91,12 @@ for name, value in {
 # `paper`, for GPUs
 # : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated:**
 #   {glue:text}`cost_gpu_hours` GPU-hours of training for Part I, assuming
-#   {glue:text}`cost_assumed`. The weights, gradients and optimiser take {glue:text}`cost_gpu_gb` GB
-#   before any activations, so plan for a card of 32 GB or more.
+#   {glue:text}`cost_assumed`. The weights, gradients and optimiser take {glue:text}`cost_gpu_gb` GiB,
+#   and about {glue:text}`cost_gpu_needed` GiB with the activations. A run checks that this much is
+#   free before it trains.
 #
 # ```{warning}
-# The CUDA path is untested on a GPU. T5-large has been through the `paper` profile's code on the
+# The CUDA and MPS paths are untested on a GPU. T5-large has been through the `paper` profile's code on the
 # CPU alone: {glue:text}`cost_large_steps` optimiser steps on short plans (validation loss
 # {glue:text}`cost_large_losses`) and {glue:text}`cost_large_texts` decoded texts, in
 # {glue:text}`cost_large_seconds` seconds and {glue:text}`cost_large_gb` GB.
@@ -99,7 +116,9 @@ for name, value in {
 # | `--corpus builtin` | The built-in corpus. A study never falls back to it by itself. |
 # | `--results DIR` | In place of `results`. |
 # | `--keep-models` | Keep each run's weights in `DIR/models`. Free space is checked first. |
+# | `--device NAME` | `cpu`, `cuda`, `cuda:N` or `mps`. By default, a GPU if there is one. |
 # | `--scheduler ADDRESS` | Run on a dask cluster. |
+# | `--worker-wait MINUTES` | Stop once the cluster has had no worker for this long (default 120). |
 # | `--yes` | Start `paper` on a CPU without being asked. |
 # | `--json` | Print `{"done": N, "pending": N}`. |
 #
@@ -116,12 +135,17 @@ for name, value in {
 #
 # A run is a folder, `runs/TASK/NAME`, that appears whole or not at all. Its name ends in a hash of
 # its profile, its settings, its data's checksums and a recipe version, so a change to any of these
-# makes a new run. Hardware and precision are recorded, but are not in the hash.
+# makes a new run. So does an edit to a local model's weights, configuration or tokenizer. Hardware,
+# precision and a hub model's revision are recorded, but are not in the hash. A setting that the
+# run's system never reads makes no difference, and nor does a newer setting left at its default.
 #
 # | File | Holds |
 # |---|---|
 # | `run.json` | The format (1), those settings and checksums, the commit, versions and hardware, timings, the learning curve, and total scores |
 # | `items.json.gz` | Each test item's output and scores, so that a new metric needs no training |
+#
+# A study moves a damaged run or model to the folder `damaged`, says so, and makes it again. If the
+# run's weights were kept, it only decodes. A damaged checkpoint is renamed, and its run starts again.
 #
 # ### Scoring stored runs again
 #
@@ -136,8 +160,8 @@ for name, value in {
 # ### Which runs a page shows
 #
 # Runs of different models, corpora or settings are never pooled. Part I's results take the largest
-# set of the profile's runs that differ only in variant, portion, shots and seed, and say how many
-# they left out. Part II's take the runs that have the profile's own settings, on any treebank.
+# set of the profile's runs that differ only in variant, portion, shots and seed, with their
+# controls, and say how many they left out. Part II's take the runs that have the profile's own settings, on any treebank.
 #
 # ## On GPUs
 #
@@ -172,6 +196,9 @@ for name, value in {
 # pre-trained models, but no shared disk. They may join and leave at any time. A dask scheduler runs
 # whatever it is sent, so keep it on a network that you trust.
 #
+# A worker keeps its checkpoints in `DISCOURSE_NLG_CACHE`, which is in the home folder by default.
+# It needs room there for eight copies of the model, and refuses a run if it has less.
+#
 # ### SLURM
 #
 # With `dask-jobqueue` installed, run this on a login node, with your own queue's names. We have
@@ -189,12 +216,16 @@ for name, value in {
 #     memory="48GB",
 #     walltime="24:00:00",
 #     job_extra_directives=["--gres=gpu:1"],
-#     worker_extra_args=["--memory-limit", "0"],
+#     job_script_prologue=["export DISCOURSE_NLG_CACHE=/scratch/$USER/discourse-nlg"],
+#     worker_extra_args=["--memory-limit", "0", "--lifetime", "23h", "--lifetime-stagger", "20m"],
 # ) as cluster:
-#     cluster.scale(jobs=8)
+#     cluster.adapt(minimum_jobs=8, maximum_jobs=8)
 #     command = "discourse-nlg study --profile paper --results paper-results --scheduler"
 #     subprocess.run([*command.split(), cluster.scheduler_address], check=True)
 # ```
+#
+# A worker retires before its job's time runs out, and `adapt` submits another in its place. Put the
+# cache on a disk that the nodes share, and the new worker resumes the run from its checkpoint.
 #
 # ## What a run costs
 #

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Scoreboard
 #
@@ -5,17 +13,19 @@
 # [one rule](#the-rule). The chapters explain the terms, and so does the [glossary](glossary.md).
 
 # %% tags=["parameters", "remove-cell"]
-profile = "demo"  # demo shows the cpu profile's runs, which ship with the book.
-results = "_build/results"
+profile: str = "demo"  # demo shows the cpu profile's runs, which ship with the book.
+results: str = "_build/results"
 
 # %% tags=["remove-cell"]
-from myst_nb import glue
+from IPython.display import Markdown, display
 
 from discourse_nlg.analysis import (
+    FOLLOW_UPS,
     LEVEL,
     LIMITED,
     REALISATION_MARGIN,
     STRUCTURING_MARGIN,
+    corpus_figures,
     realisation_results,
 )
 from discourse_nlg.plots import (
@@ -24,11 +34,18 @@ from discourse_nlg.plots import (
     seeds,
     structuring_scoreboard,
     tally,
+    tally_by_treebank,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, study_to_show
+from discourse_nlg.publishing import check_parameters, glue, study_to_show
+from discourse_nlg.realisation import portion_size
 from discourse_nlg.study import study_runs
-from discourse_nlg.study.grids import realisation_grid, structuring_config, structuring_grid
+from discourse_nlg.study.grids import (
+    realisation_config,
+    realisation_grid,
+    structuring_config,
+    structuring_grid,
+)
 
 check_parameters(globals())
 use_book_style()
@@ -37,45 +54,61 @@ profile, store = study_to_show(profile, results)
 texts, by_treebank = realisation_results(store, profile), study_runs(store, profile)
 trees = [run for runs in by_treebank.values() for run in runs]
 encoder = structuring_config(profile).encoder_name
-part_1, part_2 = realisation_scoreboard(texts), structuring_scoreboard(trees)
+part_1 = realisation_scoreboard(texts)
+part_2 = {treebank: structuring_scoreboard(runs) for treebank, runs in by_treebank.items()}
+budget = realisation_config(profile).row_budget
 
 for name, value in {
-    "runs_1": f"{len(texts.runs)} of the {len(list(realisation_grid(profile, {})))}",
+    "runs_1": f"{len(texts.all_runs)} of the {len(list(realisation_grid(profile, {})))}",
     "runs_2": f"{len(trees)} of the {len(list(structuring_grid(profile, {})))}",
     "setting_1": f"{texts.caption}, {seeds(texts.runs.values())}",
     "setting_2": f"{encoder}, {profile} profile, {' and '.join(by_treebank) or 'no treebank'}, "
     + seeds(trees),
     "tally_1": tally(part_1),
-    "tally_2": tally(part_2),
+    "tally_2": tally_by_treebank(part_2),
+    "budget": f"about {budget} rows, or one epoch if that is more"
+    if budget
+    else "its portion until its validation loss stops falling",
+    "least_rows": portion_size(corpus_figures()["splits"]["validation"]["rows"], 1),
     "margin_1": f"{REALISATION_MARGIN:g}",
     "margin_2": f"{STRUCTURING_MARGIN:g}",
     "limited": LIMITED,
     "level": f"{LEVEL / 2:g}",
 }.items():
-    glue(f"board_{name}", value, display=False)
+    glue(f"board_{name}", value)
 
 # %% [markdown]
 # ## Neural Methodius Revisited
 #
 # The evidence is {glue:text}`board_runs_1` planned runs ({glue:text}`board_setting_1`). Of the
-# claims, {glue:text}`board_tally_1`. A lead is in errors avoided per 100 items, and "limited" means
-# up to {glue:text}`board_limited`% of the training set.
+# claims, {glue:text}`board_tally_1`. A difference is in errors avoided per 100 items, and "limited"
+# means up to {glue:text}`board_limited`% of the training set. A run trains on
+# {glue:text}`board_budget`. Its validation set shrinks with its portion, to
+# {glue:text}`board_least_rows` rows at 1%.
 
 # %% tags=["remove-input"]
 part_1
 
 # %% [markdown]
-# [Part I's results](realisation_results.ipynb) have the figures behind this table. The
+# Three questions of our own ask what lies behind those results. They have the same rule, and runs
+# of their own.
+
+# %% tags=["remove-input"]
+realisation_scoreboard(texts, FOLLOW_UPS)
+
+# %% [markdown]
+# [Part I's results](realisation_results.ipynb) have the figures behind these tables. The
 # [audit](audit.ipynb) has separate evidence on whether relations help: ten T5-large outputs that
 # the authors released, without saying for which variant or portion.
 #
 # ## DepStructurer
 #
-# The evidence is {glue:text}`board_runs_2` planned runs ({glue:text}`board_setting_2`). Of the
-# claims, {glue:text}`board_tally_2`. A lead is in points.
+# The evidence is {glue:text}`board_runs_2` planned runs ({glue:text}`board_setting_2`).
+# {glue:text}`board_tally_2` A difference is in points.
 
 # %% tags=["remove-input"]
-part_2
+for treebank, table in part_2.items():
+    display(Markdown(f"**{treebank}**"), table)
 
 # %% tags=["remove-input", "headline"]
 headline_chart(by_treebank, encoder)

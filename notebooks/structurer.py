@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # DepStructurer
 #
@@ -12,28 +20,27 @@
 # `discourse-nlg book structurer -p NAME VALUE`. One left as `None` takes the profile's value.
 
 # %% tags=["parameters"]
-profile = "demo"  # demo, cpu or paper
-corpus = "auto"  # published, builtin or auto
-results = "_build/results"  # where runs and models are stored and reused
-treebank = None  # scidtb, gum, builtin, or a folder of your own trees
-rule = None  # hirao or li
-subtrees = None  # true cuts a folder's long constituency trees into subtrees
-train_documents = None  # at most this many; the text none lifts the limit
-dev_documents = None  # at most this many decide when training stops
-short_documents = None  # score only this many of the short held-out set
-encoder = None  # a masked language model, as a Hugging Face name or a folder
-fine_tune = None  # true trains the encoder too
-dropout_search = None  # true chooses the dropout as the paper did
-seed = None
-epochs = None
-rivals = True  # false skips the three slow systems that use the language model
+profile: str = "demo"  # demo, cpu or paper
+corpus: str = "auto"  # published, builtin or auto
+results: str = "_build/results"  # where runs and models are stored and reused
+treebank: str = None  # scidtb, gum, builtin, or a folder of your own trees
+rule: str = None  # hirao or li
+subtrees: bool = None  # true cuts a folder's long constituency trees into subtrees
+train_documents: int = None  # at most this many; the text none lifts the limit
+dev_documents: int = None  # at most this many decide when training stops
+short_documents: int = None  # score only this many of the short held-out set
+encoder: str = None  # a masked language model, as a Hugging Face name or a folder
+fine_tune: bool = None  # true trains the encoder too
+dropout_search: bool = None  # true chooses the dropout as the paper did
+seed: int = None
+epochs: int = None
+rivals: bool = True  # false skips the three slow systems that use the language model
 
 # %% tags=["hide-input"]
 import itertools
 
 import pandas as pd
 import torch
-from myst_nb import glue
 
 from discourse_nlg.analysis import development_runs, paper_figures
 from discourse_nlg.common import convert
@@ -47,7 +54,7 @@ from discourse_nlg.plots import (
     structuring_caption,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.structuring import (
     SYSTEMS,
     Pointer,
@@ -333,14 +340,14 @@ for metric in ours:
     pair = ("depstructurer", "pointer")
     here = " against ".join(f"{ours.loc[SYSTEMS[name], metric]:.1f}" for name in pair)
     there = " against ".join(str(cited[f"{SYSTEMS[name]} (215k)"][metric]) for name in pair)
-    glue(f"our_{metric}", here, display=False)
-    glue(f"cited_{metric}", there, display=False)
+    glue(f"our_{metric}", here)
+    glue(f"cited_{metric}", there)
 
 # %% [markdown]
 # On MEGA-DT, the paper's Table 1 has DepStructurer far ahead of the pointer network on Blocked τ
 # ({glue:text}`cited_blocked_tau`) and about level on τ ({glue:text}`cited_tau`). Here the figures
 # are {glue:text}`our_blocked_tau` and {glue:text}`our_tau`, and the gaps are smaller than the
-# spread of one model's seeds. The paper's lead does not appear. The
+# spread of one model's seeds. The paper's result does not appear. The
 # [chapter of results](structuring_results.ipynb) puts it to the test sets of both treebanks.
 #
 # The paper's own recipe, which trains ALBERT too, needs a GPU for a whole treebank. This stored run

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Where the structurers go wrong
 #
@@ -12,24 +20,22 @@
 # if they are not stored. The second half reads stored runs on SciDTB.
 
 # %% tags=["parameters"]
-profile = "demo"  # demo, cpu or paper
-corpus = "auto"  # published, builtin or auto
-results = "_build/results"  # where runs and models are stored and reused
-treebank = None
-rule = None
-subtrees = None
-train_documents = None
-dev_documents = None
-short_documents = None
-encoder = None
-fine_tune = None
-dropout_search = None
-seed = None
-epochs = None
+profile: str = "demo"  # demo, cpu or paper
+corpus: str = "auto"  # published, builtin or auto
+results: str = "_build/results"  # where runs and models are stored and reused
+treebank: str = None
+rule: str = None
+subtrees: bool = None
+train_documents: int = None
+dev_documents: int = None
+short_documents: int = None
+encoder: str = None
+fine_tune: bool = None
+dropout_search: bool = None
+seed: int = None
+epochs: int = None
 
 # %% tags=["hide-input"]
-from myst_nb import glue
-
 from discourse_nlg.analysis import development_runs
 from discourse_nlg.plots import (
     attachment_table,
@@ -45,7 +51,7 @@ from discourse_nlg.plots import (
     telling_documents,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.structuring import dependents, linearise
 from discourse_nlg.study import Store, system_jobs
 
@@ -127,20 +133,20 @@ attachment_table(documents, jobs["depstructurer"].decode(store)[held_out])
 #
 # The paper shows two documents, and both favour DepStructurer. Any two systems that are level on
 # average will offer such documents, and as many of the opposite kind. So we rank the longer half of
-# the documents by DepStructurer's lead in Blocked τ, and show the top, the middle and the bottom.
+# the documents by the models' difference in Blocked τ, and show the top, the middle and the bottom.
 
 # %%
 stored = development_runs()
 print(structuring_caption(stored, "dev_short"))
 rows = document_scores(stored, "dev_short")
 ids = telling_documents(rows)
-block_drawing(rival_answers(rows, ids["best"]), "DepStructurer's largest lead, seed 1")
+block_drawing(rival_answers(rows, ids["best"]), "DepStructurer's largest advantage, seed 1")
 
 # %%
 block_drawing(rival_answers(rows, ids["median"]), "The median document, seed 1")
 
 # %%
-block_drawing(rival_answers(rows, ids["worst"]), "The pointer's largest lead, seed 1")
+block_drawing(rival_answers(rows, ids["worst"]), "The pointer's largest advantage, seed 1")
 
 # %% [markdown]
 # ## Testing the explanation
@@ -161,7 +167,7 @@ for key, name in {
     "pointer": "Pointer network",
     "chance": "Chance",
 }.items():
-    glue(f"neighbours_{key}", float(kept[name]), display=False)
+    glue(f"neighbours_{key}", float(kept[name]))
 
 # %% [markdown]
 # DepStructurer keeps {glue:text}`neighbours_tree`% of them, the pointer network
@@ -223,5 +229,5 @@ print("Passed.")
 
 # %% [markdown] tags=["solution"]
 # That what looks like a difference of character between the models, on this or that document, is
-# mostly the noise of training. Examples chosen for one system's lead would then tell you about a
+# mostly the noise of training. Examples chosen to favour one system would then tell you about a
 # seed, and not about a method.

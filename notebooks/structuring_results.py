@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Do the paper's results hold?
 #
@@ -11,17 +19,16 @@
 # the `cpu` profile's runs that ship with the book, and otherwise those in `results`.
 
 # %% tags=["parameters"]
-profile = "demo"  # demo, cpu or paper
-results = "_build/results"
+profile: str = "demo"  # demo, cpu or paper
+results: str = "_build/results"
 
 # %% tags=["hide-input"]
 from itertools import product
 
 import pandas as pd
 from IPython.display import Markdown, display
-from myst_nb import glue
 
-from discourse_nlg.analysis import LEAST_DOCUMENTS, p_above
+from discourse_nlg.analysis import LEAST_DOCUMENTS, sign_flip_p
 from discourse_nlg.plots import (
     LONG,
     WHOLE,
@@ -30,10 +37,10 @@ from discourse_nlg.plots import (
     our_table,
     paper_table,
     structuring_scoreboard,
-    tally,
+    tally_by_treebank,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, study_to_show
+from discourse_nlg.publishing import check_parameters, glue, study_to_show
 from discourse_nlg.study import study_runs
 from discourse_nlg.study.grids import structuring_config
 
@@ -106,27 +113,33 @@ for treebank, some in by_treebank.items():
 # %% [markdown]
 # ## Verdicts
 #
-# Three seeds are too few to test one row of a table against another. So each claim of the paper's
-# section 5 pools all the pairs of runs that bear on it, by the
-# [scoreboard's rule](scoreboard.ipynb#the-rule). A claim of a lead fails only when the lead is
-# *shown* to be less than a margin. If the test merely finds nothing, the claim is undecided.
+# Each claim of the paper's section 5 is tested across seeds, on each treebank, by the
+# [scoreboard's rule](scoreboard.ipynb#the-rule). A claim that one system is better fails only when
+# the difference is *shown* to be less than a margin. If the test merely finds nothing, the claim is
+# undecided.
 
 # %%
-verdicts = structuring_scoreboard(runs)
-verdicts
+verdicts = {treebank: structuring_scoreboard(some) for treebank, some in by_treebank.items()}
+for treebank, table in verdicts.items():
+    display(Markdown(f"**{treebank}**"), table)
 
 # %% tags=["remove-cell"]
-main_claim, cited = verdicts.iloc[0], paper_table("whole")["Blocked τ"].astype(float)
-cited_lead = cited["DepStructurer (215k)"] - cited["Pointer network (215k)"]
-glue("trees_tally", tally(verdicts), display=False)
-glue("trees_cited_lead", f"{cited_lead:+.1f}", display=False)
-glue("trees_lead", main_claim["Mean lead"] or "unknown", display=False)
-glue("trees_ahead", main_claim["Pairs ahead"], display=False)
+cited = paper_table("whole")["Blocked τ"].astype(float)
+cited_difference = cited["DepStructurer (215k)"] - cited["Pointer network (215k)"]
+main_claim = {treebank: table.iloc[0] for treebank, table in verdicts.items()}
+found = [
+    f"{row['Difference']} on {treebank} (95% interval: {row['95% interval']})"
+    for treebank, row in main_claim.items()
+    if row["Difference"]
+]
+glue("trees_tally", tally_by_treebank(verdicts))
+glue("trees_cited_difference", f"{cited_difference:+.1f}")
+glue("trees_difference", " and ".join(found) or "unknown")
 
 # %% [markdown]
-# Of the claims, {glue:text}`trees_tally`. The first is the paper's reason for building a tree at
-# all. There, DepStructurer's lead over the pointer network is {glue:text}`trees_cited_lead` points
-# of Blocked τ. Here it is {glue:text}`trees_lead` (pairs ahead: {glue:text}`trees_ahead`).
+# {glue:text}`trees_tally` The first claim is the paper's reason for building a tree at all. There,
+# DepStructurer's Blocked τ minus the pointer network's is {glue:text}`trees_cited_difference`
+# points. Here it is {glue:text}`trees_difference`.
 #
 # A result that does not carry over need not have been wrong. The paper had hundreds of times as
 # many documents, of another genre, and fine-tuned its encoder. To tell whether its measurement
@@ -135,32 +148,31 @@ glue("trees_ahead", main_claim["Pairs ahead"], display=False)
 # %% [markdown]
 # ## Exercises
 #
-# **1.** The claim about TI+LMD has only four pairs under the `cpu` profile. Could any result have
-# decided it?
+# **1.** TI+LMD is slow, so it has only one seed under the `cpu` profile. Would five have been
+# enough for a verdict on it?
 
 # %% [markdown] tags=["solution"]
-# No. Even if all four differences have one sign, that happens by chance one time in $2^4$, which is
-# above 0.025. The verdict says that we did not run enough, however plain the table looks. Six pairs
-# are the fewest that can decide anything.
+# No. Even if all five differences favour one system, that happens by chance one time in $2^5$,
+# which is above 0.025. The verdict says that we did not run enough, however plain the table looks.
+# Six seeds are the fewest that can decide anything.
 
 # %% [markdown]
-# **2.** Write the signed-rank test by enumeration. Rank the differences by their size, and add up
-# the ranks of the positive ones. Then count the ways of giving out signs that reach that sum. You
-# may assume that there are no ties.
+# **2.** Write the sign-flip test by enumeration. If two systems are equally good, each seed's
+# difference was as likely to have the other sign. Try every way of giving signs to the differences,
+# and count those whose sum is at least the observed sum.
 
 
 # %% tags=["solution"]
-def signed_rank_p(differences):
-    """One-sided: the share of all ways of signing the ranks whose positive ones sum as high."""
-    by_size = sorted(differences, key=abs)
-    observed = sum(rank for rank, gap in enumerate(by_size, 1) if gap > 0)
-    ways = product(*([0, rank] for rank in range(1, len(by_size) + 1)))
-    return sum(sum(way) >= observed for way in ways) / 2 ** len(by_size)
+def flipped_p(differences):
+    """One-sided: the share of all ways of signing the differences whose sum is at least as high."""
+    ways = list(product(*([-gap, gap] for gap in differences)))
+    return sum(sum(way) >= sum(differences) for way in ways) / len(ways)
 
 
 # %% tags=["check"]
-for gaps in ([1, 2, 3, 4], [3.0, -1.5, 2.0, 0.5, -4.0, 6.0, 7.0], [-2, 1]):
-    assert abs(signed_rank_p(gaps) - p_above(gaps)) < 1e-9, gaps
+for gaps in ([1, 2, 3, 4], [3.0, -1.5, 2.0, 0.5, -4.0, 6.0, 7.0], [-2, 1], [1, 1, 0, 0]):
+    hint = f"For {gaps}, count a sum that equals the observed one too, and divide by all the ways."
+    assert abs(flipped_p(gaps) - sign_flip_p(gaps)) < 1e-9, hint
 print("Passed.")
 
 # %% [markdown]

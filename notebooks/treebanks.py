@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # Treebanks, and two kinds of tree
 #
@@ -11,14 +19,13 @@
 # - which treebanks this book uses in place of the paper's.
 
 # %% tags=["parameters"]
-corpus = "auto"  # published, builtin, or auto for the first if it can be had
-treebank = None  # scidtb, gum, builtin, or a folder of your own trees
-rule = None  # hirao or li
-subtrees = None  # true cuts a folder's long constituency trees into subtrees
+corpus: str = "auto"  # published, builtin, or auto for the first if it can be had
+treebank: str = None  # scidtb, gum, builtin, or a folder of your own trees
+rule: str = None  # hirao or li
+subtrees: bool = None  # true cuts a folder's long constituency trees into subtrees
 
 # %% tags=["hide-input"]
 import pandas as pd
-from myst_nb import glue
 
 from discourse_nlg.analysis import treebank_figures
 from discourse_nlg.plots import (
@@ -27,7 +34,7 @@ from discourse_nlg.plots import (
     treebank_table,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.structuring import (
     Document,
     all_trees,
@@ -185,10 +192,10 @@ ceilings = published.query("Set in ['train', 'dev_short', 'dev_long', 'whole']")
 ceilings.drop(columns=["Units", "Several roots"])
 
 # %% tags=["remove-cell"]
-glue("gum_documents", int(published.loc[("GUM", "hirao", "whole"), "Documents"]), display=False)
+glue("gum_documents", int(published.loc[("GUM", "hirao", "whole"), "Documents"]))
 for name in ("hirao", "li"):
     crossing = int(published.loc[("GUM", name, "whole"), "Not projective"])
-    glue(f"gum_crossing_{name}", crossing, display=False)
+    glue(f"gum_crossing_{name}", crossing)
 
 # %% [markdown]
 # Of GUM's {glue:text}`gum_documents` whole trees, {glue:text}`gum_crossing_hirao` are not

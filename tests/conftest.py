@@ -17,6 +17,8 @@ from discourse_nlg.structuring.documents import Document
 os.environ["DISCOURSE_NLG_MIRROR"] = "http://127.0.0.1:9"
 # Exact comparisons need it. The `bf16` fixture tests the other path, on any processor.
 os.environ["DISCOURSE_NLG_PRECISION"] = "fp32"
+# They need one device too, since a GPU rounds otherwise.
+os.environ["DISCOURSE_NLG_DEVICE"] = "cpu"
 
 ROLES = ["first", "second", "third", "fourth", "fifth", "sixth"]
 NOUNS = ["jug", "bell", "drum", "mask", "bowl", "flute", "horn", "lamp"]
@@ -82,8 +84,9 @@ def bf16(monkeypatch):
 
 
 @pytest.fixture
-def cli():
+def cli(monkeypatch):
     """Runs the command line in this process. A crash is raised, so that it fails the test."""
+    monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cpu")  # So that --device is undone afterwards.
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
 
 

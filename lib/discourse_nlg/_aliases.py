@@ -60,9 +60,12 @@ ALIASES = {
     "plots.charts.pipeline:caption": "plots.charts.pipeline:pipeline_caption",
     "plots.charts.training:learning_curves": "plots.charts.training:fine_tuning_curves",
     "plots.tables.trees:caption": "plots.tables.trees:structuring_caption",
+    "publishing.site:check_replaceable": "publishing.installing:check_replaceable",
     "structuring.readers.dependencies:blamed": "structuring.readers.dependencies:errors_located",
     "structuring.readers.dependencies:listed": "structuring.readers.dependencies:typed_list",
     "study.launching:conduct": "study.launching:run_study",
+    "study.store:digest": "study.identity:digest",
+    "study.store:model_checksums": "study.provenance:model_checksums",
     "study.running:follow": "study.running:report_progress",
 }
 _WITH_OLD_NAMES = {old.partition(":")[0] for old in ALIASES if ":" in old}

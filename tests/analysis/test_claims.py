@@ -15,7 +15,8 @@ from discourse_nlg.analysis.verdicts import (
     verdict,
 )
 from discourse_nlg.study.grids.structuring import structuring_grid
-from discourse_nlg.study.store import Run, RunKey
+from discourse_nlg.study.identity import RunKey
+from discourse_nlg.study.store import Run
 
 NOISE = [0.1, -0.2, 0.3, -0.4, 0.5, -0.6, 0.7, -0.8]
 

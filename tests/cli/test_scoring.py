@@ -11,7 +11,8 @@ from discourse_nlg.cli import main
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.realisation.museum import museum_corpus
 from discourse_nlg.realisation.published import LEXICALISED, released_outputs
-from discourse_nlg.study.store import Run, RunKey, Store
+from discourse_nlg.study.identity import RunKey
+from discourse_nlg.study.store import Run, Store
 
 
 @pytest.fixture(autouse=True)

@@ -22,8 +22,9 @@ def counts(result):
 
 
 @pytest.mark.parametrize(("profile", "runs"), [("demo", 4), ("cpu", 143), ("paper", 276)])
-def test_each_profile_lists_its_runs(study, profile, runs):
-    assert counts(study("--profile", profile, "--dry-run", "--json")) == {
+def test_each_profile_lists_its_runs(cli, tmp_path, profile, runs):
+    words = ["study", "--corpus", "builtin", "--results", tmp_path, "--only", "part=realisation"]
+    assert counts(cli(*words, "--profile", profile, "--dry-run", "--json")) == {
         "done": 0,
         "pending": runs,
     }

@@ -15,7 +15,8 @@ from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.study.grids.realisation import realisation_grid
-from discourse_nlg.study.store import Run, RunKey, Store
+from discourse_nlg.study.identity import RunKey
+from discourse_nlg.study.store import Run, Store
 
 ITEMS = 100  # So that a count is also a rate.
 # A run's errors in each test set are the sum of these, and of its seed.

@@ -1,4 +1,6 @@
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -7,12 +9,13 @@ import zipfile
 import nbformat
 import papermill
 import pytest
+from jupyter_client.kernelspec import get_kernel_spec
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.plots.charts.plans import plan_layout
 from discourse_nlg.plots.charts.training import output_diffs, word_diff
-from discourse_nlg.publishing import chapters
+from discourse_nlg.publishing import building, chapters, study_to_show
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.study.store import Store
 
@@ -35,11 +38,66 @@ def test_a_mistake_stops_the_build_before_any_chapter_runs(cli, tmp_path, words,
     assert cause in result.stderr
 
 
-def test_a_folder_of_other_files_is_not_replaced(cli, tmp_path):
+def test_somebodys_own_sphinx_site_is_not_replaced(cli, tmp_path):
     (tmp_path / "html").mkdir()
-    (tmp_path / "html" / "mine.html").touch()
+    for name in (".buildinfo", "index.html"):
+        (tmp_path / "html" / name).write_text("mine")
     assert "not a built book" in cli("book", "--no-execute", "--out", tmp_path).stderr
-    assert (tmp_path / "html" / "mine.html").exists()
+    assert [path.read_text() for path in (tmp_path / "html").iterdir()] == ["mine", "mine"]
+
+
+@pytest.mark.slow
+def test_a_chapter_runs_in_our_interpreter_whatever_the_users_kernel(tmp_path, monkeypatch):
+    kernel = tmp_path / "kernels" / "python3" / "kernel.json"
+    kernel.parent.mkdir(parents=True)
+    theirs = {"argv": [str(tmp_path / "python")], "display_name": "Mine", "language": "python"}
+    kernel.write_text(json.dumps(theirs))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    assert get_kernel_spec("python3").display_name == "Mine"
+
+    notebook = chapters.read_script("corpus")
+    notebook.cells = [nbformat.v4.new_code_cell("import sys; print(sys.executable)")]
+    executed = chapters.execute("corpus", notebook, {}, tmp_path)
+    assert executed.cells[0].outputs[0].text.strip() == sys.executable
+
+
+@pytest.mark.slow
+def test_updating_needs_no_symbolic_link_and_leaves_no_local_path(tmp_path, monkeypatch):
+    (tmp_path / "corpus.py").write_text('# %% tags=["parameters"]\nresults = ""\n# %%\nresults\n')
+    monkeypatch.setattr(chapters, "SCRIPTS", tmp_path)
+    monkeypatch.setattr(building, "PAGES", tmp_path)
+    monkeypatch.setattr(building, "render_site", lambda *_: None)
+    monkeypatch.delattr(os, "symlink")
+    building.update_notebooks(["corpus"], tmp_path / "out")
+    updated = nbformat.read(tmp_path / "corpus.ipynb", 4)
+    assert updated.cells[-1].outputs[0].data["text/plain"] == "'_build/results'"
+
+
+@pytest.mark.slow
+def test_plain_papermill_puts_the_new_runs_numbers_in_the_prose(tmp_path):
+    def prose(notebook):
+        outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+        return " ".join(output.get("data", {}).get("text/markdown", "") for output in outputs)
+
+    source, empty = (
+        chapters.PAGES / "scoreboard.ipynb",
+        {"profile": "cpu", "results": str(tmp_path)},
+    )
+    executed = papermill.execute_notebook(source, tmp_path / "out.ipynb", empty, progress_bar=False)
+    assert "The evidence is 0 of the" in prose(executed)
+    assert "The evidence is 0 of the" not in prose(nbformat.read(source, 4))
+
+
+def test_a_page_of_results_names_a_folder_that_is_missing_or_empty(tmp_path, capsys):
+    with pytest.raises(UserError, match="reslts: no such results folder"):
+        study_to_show("cpu", str(tmp_path / "reslts"))
+    study_to_show("cpu", str(tmp_path))
+    assert "holds no stored runs" in capsys.readouterr().err
+
+
+def test_a_slow_chapter_is_announced_with_its_measured_times():
+    assert re.search(r"about \d+ min in bf16", building._estimate("finetuning"))
+    assert building._estimate("scoreboard") == ""
 
 
 @pytest.mark.slow

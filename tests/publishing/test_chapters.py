@@ -5,7 +5,9 @@ import re
 import subprocess
 import sys
 
+import jupytext
 import nbformat
+import papermill
 import pytest
 
 from discourse_nlg.common.locations import PROJECT_ROOT
@@ -14,6 +16,7 @@ from discourse_nlg.publishing.chapters import (
     PAGES,
     SCRIPTS,
     chapter_names,
+    declared_parameters,
     read_committed,
     read_script,
 )
@@ -23,6 +26,10 @@ from discourse_nlg.publishing.site import headline_picture
 def content(notebook):
     cells = [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
     return [cell for cell in cells if "injected-parameters" not in cell[2]]
+
+
+def as_committed(name):
+    return nbformat.read(PAGES / f"{name}.ipynb", 4)
 
 
 def nbval(notebook, folder, first_cell=None):
@@ -61,6 +68,20 @@ def test_a_notebook_holds_no_local_path(name):
     assert not re.search(local, (PAGES / f"{name}.ipynb").read_text(encoding="utf-8"))
 
 
+@pytest.mark.parametrize("name", chapter_names())
+def test_plain_jupyter_meets_no_markup_that_only_the_site_knows(name):
+    shown = [cell.source for cell in as_committed(name).cells]
+    assert not re.findall(r"\{(?:glue|cite|term|ref|doc)\b.*|```\{.*|:::.*", "\n".join(shown))
+
+
+@pytest.mark.parametrize("name", chapter_names())
+def test_a_script_names_its_kernel_and_papermill_knows_its_parameters_types(name):
+    assert jupytext.read(SCRIPTS / f"{name}.py").metadata.kernelspec.name == "python3"
+    inspected = papermill.inspect_notebook(PAGES / f"{name}.ipynb")
+    assert list(inspected) == declared_parameters(read_script(name))
+    assert "None" not in [each["inferred_type_name"] for each in inspected.values()]
+
+
 def test_the_readmes_chart_does_not_lag_the_scoreboard():
     # Each mark's label holds its values. The layout varies with a machine's fonts.
     pictures = README_CHART.read_text("utf-8"), headline_picture(read_committed("scoreboard"))
@@ -90,7 +111,7 @@ def test_the_readmes_leads_do_not_lag_the_scoreboard(claim, wording):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", chapter_names())
 def test_nbval(name, tmp_path):
-    result = nbval(read_committed(name), tmp_path)
+    result = nbval(as_committed(name), tmp_path)
     assert result.returncode == 0, result.stdout
 
 
@@ -100,6 +121,6 @@ def test_nbval_notices_a_changed_metric(tmp_path):
         "from discourse_nlg.realisation.evaluation import paper_metrics\n"
         "paper_metrics.relation_error = lambda *_: False"
     )
-    result = nbval(read_committed("evaluation"), tmp_path, never_wrong)
+    result = nbval(as_committed("evaluation"), tmp_path, never_wrong)
     assert result.returncode == 1
     assert "Cell outputs differ" in result.stdout

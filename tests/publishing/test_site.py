@@ -35,7 +35,8 @@ CHARTS = """charts => charts.map(chart => ({
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # Chrome first: on Ubuntu 24.04, AppArmor allows its sandbox and not that of a bare Chromium.
+    names = ("google-chrome", "chromium", "chromium-browser")
     program = next(filter(None, map(shutil.which, names)), None)
     if not program:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -127,5 +128,7 @@ def test_buttons_and_downloads_lead_to_the_repository(tmp_path, monkeypatch):
     text = (site / "corpus.html").read_text("utf-8")
     assert "colab.research.google.com/github/example/book/blob/main/book/corpus.ipynb" in text
     assert "mybinder.org/v2/gh/example/book/main?urlpath=lab/tree/book/corpus.ipynb" in text
+    training = (site / "finetuning.html").read_text("utf-8")
+    assert "colab.research" in training and "mybinder" not in training
     download = (site / "_sources" / "corpus.ipynb").read_text("utf-8")
     assert "git+https://github.com/example/book@main" in download

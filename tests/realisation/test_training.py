@@ -59,6 +59,16 @@ def test_decoding_equals_generate_on_unseen_plans(memoriser, museum, config, bea
     assert decoding.decode(realiser, inputs) == generated(realiser, inputs)
 
 
+def test_generate_takes_over_where_torch_lacks_the_fast_path(
+    memoriser, museum, config, monkeypatch
+):
+    inputs = [source for source, _ in as_pairs(museum.challenge[:40], config)]
+    expected = decoding.decode(memoriser, inputs)
+    monkeypatch.setattr("torch.backends.mkldnn.is_available", lambda: False)
+    monkeypatch.setattr(decoding, "T5Stepper", None)
+    assert decoding.decode(memoriser, inputs) == expected
+
+
 def test_decoding_equals_generate_for_a_gated_t5_of_several_layers(memoriser, config, pairs):
     from transformers import T5Config, T5ForConditionalGeneration
 
@@ -153,6 +163,13 @@ def test_pickled_weights_are_not_loaded(museum, config, tmp_path):
     (tmp_path / "model.safetensors").unlink()
     torch.save(realiser.network.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(UserError, match="safetensors"):
+        Realiser.load(tmp_path)
+
+
+def test_a_saved_model_without_its_tokenizer_is_refused(memoriser, tmp_path):
+    memoriser.save(tmp_path)
+    (tmp_path / "tokenizer.json").unlink()
+    with pytest.raises(UserError, match=r"has no tokenizer.*tokenizer\.json"):
         Realiser.load(tmp_path)
 
 

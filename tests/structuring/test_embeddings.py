@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import torch
 
@@ -62,6 +64,12 @@ def test_a_damaged_shard_is_made_again(tiny):
 def test_a_folder_that_is_no_encoder_is_named(tmp_path):
     with pytest.raises(UserError, match="cannot load the encoder"):
         FrozenEmbedder(str(tmp_path), 50)
+
+
+def test_an_encoder_without_its_tokenizer_is_refused(tiny_encoder, tmp_path):
+    shutil.copytree(tiny_encoder, tmp_path / "bare", ignore=shutil.ignore_patterns("tokenizer*"))
+    with pytest.raises(UserError, match="has no tokenizer"):
+        Embedder(str(tmp_path / "bare"), 50)
 
 
 @torch.no_grad()

@@ -2,7 +2,9 @@
 
 import multiprocessing
 import os
+import pickle
 import random
+import shutil
 import signal
 import time
 from dataclasses import asdict
@@ -10,7 +12,9 @@ from dataclasses import asdict
 import pytest
 from distributed import Client, LocalCluster
 
-from discourse_nlg.study.cluster import free_workers
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.study.cluster import _run_on_worker, free_workers
+from discourse_nlg.study.grids.expansion import study_jobs
 from discourse_nlg.study.store import Store
 
 RUNS = 8
@@ -90,7 +94,7 @@ def appears(folder, pattern):
 def test_ten_kills_lose_no_run_and_change_no_result(start, unbroken, tmp_path):
     moments = [
         ".work/*.lock",  # A run is starting.
-        ".work/**/checkpoint.*",  # An epoch is being saved.
+        ".work/**/*checkpoint.*",  # An epoch is being saved.
         ".work/**/config.json",  # The model is being saved.
         ".work/*/models/*",  # It is about to decode.
         "runs/*/*",  # A run has just been stored.
@@ -135,6 +139,25 @@ def test_a_cluster_survives_the_death_of_a_worker(start, unbroken, tmp_path):
         finish(study)
     assert stored(tmp_path) == unbroken
     assert {path.parent.name for path in tmp_path.glob("models/*/*.safetensors")} == set(unbroken)
+
+
+@pytest.mark.slow
+def test_a_study_does_not_wait_for_ever_for_a_worker(cli, tmp_path):
+    words = ["study", "--corpus", "builtin", "--only", "system=chance", "--results", tmp_path]
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        result = cli(*words, "--scheduler", cluster.scheduler_address, "--worker-wait", 0.001)
+    assert result.exit_code == 1
+    assert "has had no worker for 0.001 minutes" in result.stderr
+
+
+def test_a_worker_checks_its_disk_before_it_trains(tiny_settings, tmp_path, monkeypatch):
+    job = study_jobs("demo", "builtin", tiny_settings, ["variant=rstt2t"])[0]
+    assert job.key
+    monkeypatch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path))
+    usage = shutil.disk_usage(tmp_path)._replace(free=1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(UserError, match="set DISCOURSE_NLG_CACHE to a larger disk"):
+        _run_on_worker(pickle.dumps(job), keep_models=False)
 
 
 def test_no_two_runs_share_a_gpu():

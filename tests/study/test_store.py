@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.study.store import Run, RunKey, Store, model_checksums, read_run
+from discourse_nlg.study.identity import RunKey
+from discourse_nlg.study.provenance import model_checksums
+from discourse_nlg.study.store import Run, Store, read_run
 
 KEY = RunKey("realisation", "label", "demo", "builtin", {"seed": 1}, {"train": "abc"}, 1)
 RUN = Run(KEY, [{"epoch": 1}], {"training": 1.5}, {"dev": {"n": 1}}, {"dev": [{"output": "ø"}]}, {})

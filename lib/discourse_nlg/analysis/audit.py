@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.progress import progress
 from discourse_nlg.common.textfiles import read_lines
@@ -121,7 +122,7 @@ def audit_figures(name: str, folder: Path = AUDIT_FOLDER) -> Any:
 def _write_figures(name: str, figures: list[Record], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     lines = ",\n".join(map(json.dumps, figures))  # One record per line, for readable diffs.
-    (folder / f"{name}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+    write_files({folder / f"{name}.json": f"[\n{lines}\n]\n"})
 
 
 def write_audit(folder: Path) -> None:

@@ -1,7 +1,7 @@
 """The stored Part I runs that may share a table, by their place in the paper's grid."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config
+from discourse_nlg.study.identity import RunKey, digest
 from discourse_nlg.study.jobs.realisation import TASK
-from discourse_nlg.study.store import Run, RunKey, Store, digest
+from discourse_nlg.study.store import Run, Store, comparable_data
 
 STANDARD, CHALLENGE = ("standard",), ("challenge",)
 BOTH = STANDARD + CHALLENGE
@@ -67,17 +68,19 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
     The runs of its controls come with it.
     """
     groups: dict[str, dict[Place, Run]] = {}
-    for run in store.runs(TASK):
-        if run.key.profile == profile:
-            place = Place(*(run.key.config[name] for name in Place._fields))
-            groups.setdefault(_group_of(run.key), {})[place] = run
+    keys: dict[str, RunKey] = {}
+    stored = [run for run in store.runs(TASK) if run.key.profile == profile]
+    for run, data in zip(stored, comparable_data(stored), strict=True):
+        key = replace(run.key, data=data)
+        place = Place(*(key.config[name] for name in Place._fields))
+        keys[group := _group_of(key)] = key
+        groups.setdefault(group, {})[place] = run
     if not groups:
         return RealisationResults(profile, {})
-    largest = max(groups.values(), key=len)
-    key = next(iter(largest.values())).key
-    others = {group: runs for group, runs in groups.items() if runs is not largest}
-    controls = {name: others.pop(_group_of(key, **CONTROLS[name]), {}) for name in CONTROLS}
-    return RealisationResults(profile, largest, sum(map(len, others.values())), controls)
+    main = max(groups, key=lambda group: len(groups[group]))
+    largest = groups.pop(main)
+    controls = {name: groups.pop(_group_of(keys[main], **CONTROLS[name]), {}) for name in CONTROLS}
+    return RealisationResults(profile, largest, sum(map(len, groups.values())), controls)
 
 
 def _group_of(key: RunKey, **changes: object) -> str:

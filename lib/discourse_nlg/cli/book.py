@@ -12,6 +12,7 @@ from discourse_nlg.cli import options
 @options.profile
 @options.corpus
 @options.parameters
+@options.device
 @click.option("--results", type=options.PATH, help="Where runs are kept. [default: OUT/results]")
 @click.option("--out", type=options.PATH, default="_build", show_default=True)
 @click.option("--no-execute", is_flag=True, help="Render the committed notebooks.")

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import get_args
 
@@ -23,6 +24,23 @@ corpus = click.option(
     default="auto",
     show_default=True,
     help="The published data, the built-in museum, or the first if it can be had.",
+)
+
+
+def _choose_device(_context: click.Context, _option: click.Parameter, name: str | None) -> None:
+    if name:  # In the environment, which the chapters' kernels inherit.
+        from discourse_nlg.common.devices import find_device
+
+        os.environ["DISCOURSE_NLG_DEVICE"] = name
+        find_device()  # So that a wrong choice is refused before any work.
+
+
+device = click.option(
+    "--device",
+    metavar="NAME",
+    expose_value=False,
+    callback=_choose_device,
+    help="cpu, cuda, cuda:N or mps. [default: a GPU if there is one]",
 )
 parameters = click.option(
     "-p",

@@ -11,15 +11,17 @@ from discourse_nlg.cli import options
 
 @click.command()
 @click.option("--to", "folder", type=options.PATH, help="A folder for DISCOURSE_NLG_DATA to name.")
-@click.option("--models", is_flag=True, help="Also put t5-small and ALBERT in the model cache.")
-def fetch(folder: Path | None, models: bool) -> None:
+@click.option("--models", is_flag=True, help="Also put the profile's models in the model cache.")
+@options.profile
+def fetch(folder: Path | None, models: bool, profile: str) -> None:
     """Download and verify the corpora, for working offline."""
-    from discourse_nlg.structuring.config import StructuringConfig
     from discourse_nlg.study.fetching import fetch_corpora, fetch_model
     from discourse_nlg.study.grids.realisation import realisation_config
+    from discourse_nlg.study.grids.structuring import structuring_config
 
     click.echo("{} files verified in {}".format(*fetch_corpora(folder)))
-    for name in (realisation_config("demo").model, StructuringConfig().encoder) if models else ():
+    names = realisation_config(profile).model, structuring_config(profile).encoder
+    for name in names if models else ():
         fetch_model(name)
         click.echo(f"{name} is cached")
 
@@ -64,6 +66,7 @@ def convert(form: str, path: Path, rule: str, erase: str) -> None:
 @click.command()
 @click.argument("model", type=options.PATH)
 @click.argument("plans", type=options.PATH)
+@options.device
 @click.option("--planner", type=options.PATH, help="A structurer that arranges bare facts.")
 @click.option("--beam", type=int, help="In place of the model's own setting.")
 @click.option("--max-input-tokens", type=int, help="A longer plan is refused.")

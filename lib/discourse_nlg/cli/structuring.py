@@ -40,6 +40,7 @@ def score_trees(gold: Path, predicted: Path, rule: Rule, as_json: bool) -> None:
 @click.command()
 @click.argument("model", type=options.PATH)
 @click.argument("units", type=options.PATH)
+@options.device
 @click.option("--json", "as_json", is_flag=True, help='Print {"id", "order", "heads"}.')
 def structure(model: Path, units: Path, as_json: bool) -> None:
     """Order the clauses in UNITS, one per line, and print their tree. MODEL is a saved model.

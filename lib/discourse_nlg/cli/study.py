@@ -14,10 +14,17 @@ from discourse_nlg.common.errors import DataUnavailableError, UserError
 @options.profile
 @options.corpus
 @options.parameters
+@options.device
 @click.option("--only", multiple=True, metavar="KEY=VALUE", help="Such as part=realisation.")
 @click.option("--results", type=options.PATH, default="results", show_default=True)
 @click.option("--keep-models", is_flag=True, help="Keep each run's weights in RESULTS/models.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask cluster.")
+@click.option(
+    "--worker-wait",
+    type=click.FloatRange(min=0),
+    metavar="MINUTES",
+    help="Stop once the cluster has had no worker for this long. [default: 120]",
+)
 @click.option("--yes", is_flag=True, help="Start the paper profile on a CPU without asking.")
 @click.option("--dry-run", is_flag=True, help="List the runs, and start none.")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts of runs as JSON.")
@@ -32,10 +39,12 @@ def study(
     yes: bool,
     dry_run: bool,
     as_json: bool,
+    worker_wait: float | None,
 ) -> None:
     """Run those of a profile's runs that are not yet stored. Here, auto means published."""
     from discourse_nlg.study.grids.expansion import study_jobs
     from discourse_nlg.study.launching import run_study
+    from discourse_nlg.study.running import WORKER_WAIT_MINUTES
     from discourse_nlg.study.store import Store
 
     jobs, store = study_jobs(profile, corpus, parameters, only), Store(results)
@@ -46,14 +55,15 @@ def study(
             keep_models,
             scheduler,
             confirm=lambda question: yes or click.confirm(question, abort=True, err=True),
+            worker_wait=WORKER_WAIT_MINUTES if worker_wait is None else worker_wait,
         )
-    states = [(job.key, "done" if job.key in store else "pending") for job in jobs]
+    states = [(job.key, "done" if job.stored(store, move=False) else "pending") for job in jobs]
     if as_json:
         counts = Counter(state for _, state in states)
         click.echo(json.dumps({state: counts[state] for state in ("done", "pending")}))
         return
     for key, state in states if dry_run else ():
-        click.echo(f"{state:8}{key.task:13}{key.name}")
+        click.echo(f"{state:8}{key.task:13}{store.run_folder(key).name}")
     for task, part in (("realisation", "Part I"), ("structuring", "Part II")):
         if counts := Counter(state for key, state in states if key.task == task):
             click.echo(

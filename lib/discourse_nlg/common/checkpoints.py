@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
+
+from discourse_nlg.common.errors import notice
+from discourse_nlg.common.files import replacing, set_aside
 
 Weights = dict[str, torch.Tensor]
 
@@ -57,9 +60,10 @@ class Checkpoint:
         for index, state in optimiser.state_dict()["state"].items():
             tensors |= {f"optimiser/{index}/{name}": tensor for name, tensor in state.items()}
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_suffix(".draft")
-        save_file(tensors, draft, {"curve": json.dumps(curve)})
-        draft.replace(self.path)
+        for draft in self.path.parent.glob(".*.draft"):  # Left by a kill, and gigabytes each.
+            draft.unlink()
+        with replacing(self.path) as draft:
+            save_file(tensors, draft, {"curve": json.dumps(curve)})
         self.written_at = time.monotonic()
 
     def load(
@@ -69,11 +73,16 @@ class Checkpoint:
         if not self.path.exists():
             return {}, []
         groups: dict[str, Weights] = {"model": {}, "best": {}}
-        with safe_open(self.path, "pt") as file:
-            curve = json.loads(file.metadata()["curve"])
-            for key in file.keys():  # noqa: SIM118 (the file is no dictionary)
-                group, _, name = key.rpartition("/")
-                groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
+        try:
+            with safe_open(self.path, "pt") as file:
+                curve = json.loads(file.metadata()["curve"])
+                for key in file.keys():  # noqa: SIM118 (the file is no dictionary)
+                    group, _, name = key.rpartition("/")
+                    groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
+        except (SafetensorError, ValueError, KeyError, TypeError) as error:
+            moved = set_aside(self.path, self.path.parent)
+            notice(f"{self.path} is damaged ({error}); renamed it {moved.name}, and starting again")
+            return {}, []
         restore_weights(model, groups.pop("model"))
         best = groups.pop("best")
         state = {int(group.removeprefix("optimiser/")): value for group, value in groups.items()}

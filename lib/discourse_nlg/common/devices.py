@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 from functools import cache
 from pathlib import Path
 
@@ -11,15 +12,55 @@ from discourse_nlg.common.errors import UserError
 
 
 def find_device() -> torch.device:
-    """Return the device to compute on."""
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """Return the device that DISCOURSE_NLG_DEVICE names, or else a GPU if there is one."""
+    wanted = os.environ.get("DISCOURSE_NLG_DEVICE", "").strip().lower() or "auto"
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:\d{1,2})?", wanted):
+        raise UserError(f"the device must be auto, cpu, mps, cuda or cuda:N, not {wanted!r}")
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    device = torch.device(next(filter(present.get, present), "cpu") if wanted == "auto" else wanted)
+    numbered = device.index is None or device.index < torch.cuda.device_count()
+    if not (present.get(device.type, True) and numbered):
+        raise UserError(f"the device {wanted} is not available to torch {torch.__version__} here")
+    if device.type == "cuda":
+        _check_architecture(device)
+    return device
+
+
+def _check_architecture(device: torch.device) -> None:
+    """Otherwise the first step of training fails with "no kernel image is available"."""
+    built_for = [int(number) for number in re.findall(r"sm_(\d+)", str(torch.cuda.get_arch_list()))]
+    if not built_for:  # A build for ROCm.
+        return
+    major, minor = torch.cuda.get_device_capability(device)
+    if 10 * major + minor < min(built_for):
+        raise UserError(
+            f"this torch is built for CUDA {torch.version.cuda}, which has dropped the "
+            f"{torch.cuda.get_device_name(device)}. Install torch's build for CUDA 12.6 (cu126), "
+            'as the page "Building the book" explains, or choose --device cpu'
+        )
+
+
+def check_memory(device: torch.device, needed: int, task: str, advice: str) -> None:
+    """Refuse a `task` if a GPU `device` lacks the bytes `needed`, and give `advice`."""
+    if device.type == "cuda":  # What torch has reserved is free for torch to use again.
+        free = torch.cuda.mem_get_info(device)[0] + torch.cuda.memory_reserved(device)
+    elif device.type == "mps":
+        free = torch.mps.recommended_max_memory()
+    else:
+        return
+    if free < needed:
+        raise UserError(
+            f"{task} needs about {needed / 2**30:.0f} GiB, but the device {device} has "
+            f"{free / 2**30:.0f} GiB free; {advice}"
+        )
 
 
 def has_bf16(device: torch.device) -> bool:
     """Return whether `device` has native bf16. Emulated, it is several times slower than fp32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool({"avx512_bf16", "amx_bf16"} & set(_processor_field("flags").split()))
+    flags = _processor_field("flags").split() if device.type == "cpu" else []
+    return bool({"avx512_bf16", "amx_bf16"} & set(flags))
 
 
 def precision(device: torch.device) -> torch.dtype:
@@ -42,9 +83,15 @@ def describe_hardware() -> dict[str, object]:
         "processor": _processor_field("model name") or platform.machine(),
         "cores": os.cpu_count(),
         "threads": torch.get_num_threads(),
-        "gpu": torch.cuda.get_device_name() if device.type == "cuda" else None,
+        "gpu": _gpu_name(device),
         "precision": "bf16" if precision(device) == torch.bfloat16 else "fp32",
     }
+
+
+def _gpu_name(device: torch.device) -> str | None:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return "Apple MPS" if device.type == "mps" else None
 
 
 @cache

@@ -4,11 +4,12 @@ import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
 from discourse_nlg.common.errors import DataUnavailableError, UserError
+from discourse_nlg.common.files import is_disk_full
 from discourse_nlg.common.locations import cache_folder
 from discourse_nlg.common.progress import progress
 
@@ -17,6 +18,8 @@ CorpusChoice = Literal["auto", "published", "builtin"]
 DEFAULT_HOST = "https://raw.githubusercontent.com"
 # Short, so that `auto` falls back within seconds. It bounds a silence, not a whole download.
 TIMEOUT_SECONDS = 5
+# A busy server is asked again after 0, 2, 4, 8, 16 and 32 times this, or when it says to.
+_RETRIES, _BACKOFF_SECONDS = 6, 1.0
 
 #: Where each folder of the data comes from: its repository, then its commit.
 SOURCES = {
@@ -64,9 +67,9 @@ def download_missing(names: Sequence[str], folder: Path) -> None:
     missing = _missing(names, folder)
     if not missing:
         return
-    _download(missing[0], folder)  # Alone, so that being offline costs one time-out.
+    _download(missing[0], folder, reached=False)  # Alone, so being offline costs one time-out.
     with ThreadPoolExecutor(8) as pool:
-        downloads = pool.map(lambda name: _download(name, folder), missing[1:])
+        downloads = pool.map(lambda name: _download(name, folder, reached=True), missing[1:])
         for _ in progress(downloads, "Downloading", total=len(missing) - 1):
             pass
 
@@ -91,8 +94,12 @@ def _from_users_folder(folder: Path, name: str) -> Path:
     return path
 
 
-def _download(name: str, folder: Path) -> None:
-    import pooch  # Slow to import, and most calls download nothing.
+def _download(name: str, folder: Path, reached: bool) -> None:
+    # These are slow to import, and most calls download nothing.
+    from urllib.request import getproxies
+
+    import pooch
+    from urllib3.exceptions import HTTPError
 
     source = next(source for prefix, source in SOURCES.items() if name.startswith(prefix))
     host = os.environ.get("DISCOURSE_NLG_MIRROR", DEFAULT_HOST).rstrip("/")
@@ -102,11 +109,38 @@ def _download(name: str, folder: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         # pooch checks the hash in a temporary file, and only then moves it into place.
-        downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
+        downloader = partial(_get, reached=reached)
         pooch.retrieve(url, checksums()[name], target.name, target.parent, downloader=downloader)
     except PermissionError as error:
         raise UserError(f"{folder}: cannot be written: {error.strerror}") from error
-    except OSError as error:  # Which every error of requests is.
-        raise DataUnavailableError(f"could not download {url} ({type(error).__name__})") from error
+    except (OSError, HTTPError) as error:  # Every error of requests is an OSError.
+        if is_disk_full(error):
+            raise UserError(f"{target}: cannot be written: {error}") from error
+        proxy = "; check your proxy settings" if getproxies().keys() - {"no"} else ""
+        raise DataUnavailableError(
+            f"could not download {url} ({type(error).__name__}){proxy}. The files that did arrive "
+            "are kept"
+        ) from error
     except ValueError as error:
         raise DataUnavailableError(f"{url} arrived with the wrong checksum") from error
+
+
+def _get(url: str, draft: str, _pooch: object, reached: bool) -> None:
+    """pooch's own downloader, but with retries. A lost connection gets them once one was made."""
+    import requests
+    from urllib3.util import Retry
+
+    lost = None if reached else 0
+    retry = Retry(
+        _RETRIES,
+        connect=lost,
+        read=lost,
+        other=0,
+        status_forcelist=(429, 500, 502, 503, 504),
+        backoff_factor=_BACKOFF_SECONDS,
+    )
+    with requests.Session() as session:
+        session.mount(url, requests.adapters.HTTPAdapter(max_retries=retry))
+        response = session.get(url, timeout=TIMEOUT_SECONDS)
+    response.raise_for_status()
+    Path(draft).write_bytes(response.content)

@@ -18,7 +18,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield path
             return
         target = path.resolve()  # A link goes on leading to the file.
-        draft = target.with_name(f".{uuid4().hex}.draft")
+        draft = target.with_name(f".{target.name[:40]}.{uuid4().hex[:8]}.draft")
         try:
             yield draft
             with draft.open("rb+") as file:  # Or a power cut could leave it empty.
@@ -45,12 +45,9 @@ def set_aside(path: Path, folder: Path) -> Path:
     return path.rename(next(name for name in names if not name.exists()))
 
 
-def is_disk_full(error: BaseException) -> bool:
-    """Return whether `error` reports a full disk or quota. safetensors says so only in words."""
-    codes = (errno.ENOSPC, errno.EDQUOT)
-    return getattr(error, "errno", None) in codes or any(
-        os.strerror(c) in str(error) for c in codes
-    )
+def is_disk_full(error: BaseException | str) -> bool:
+    """Return whether `error` reports a full disk or quota, as some libraries do only in words."""
+    return any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT))
 
 
 @contextmanager

@@ -49,6 +49,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "seeds",
             "structuring_scoreboard",
             "tally",
+            "tally_by_treebank",
         ],
         "tables.audit": [
             "DETECTORS",
@@ -65,6 +66,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         ],
         "tables.costs": [
             "benchmark",
+            "book_benchmarks",
             "cost_table",
             "cpu_grid_hours",
             "grid_size",

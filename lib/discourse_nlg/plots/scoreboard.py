@@ -85,6 +85,12 @@ def tally(verdicts: pd.DataFrame) -> str:
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else f"all {parts[0]}"
 
 
+def tally_by_treebank(verdicts: Mapping[str, pd.DataFrame]) -> str:
+    """Return a sentence that counts the `verdicts` of each treebank."""
+    sentences = (f"Of the claims on {name}, {tally(table)}." for name, table in verdicts.items())
+    return " ".join(sentences) or "No claim has been tested."
+
+
 def seeds(runs: Iterable[Run]) -> str:
     """Return how many seeds `runs` have, such as "up to 3 seeds", since cells differ in that."""
     count = len({run.key.config["seed"] for run in runs})

@@ -1,6 +1,6 @@
 """The whole build: check the parameters, execute the chapters, render the site."""
 
-import contextlib
+import json
 import sys
 import tempfile
 import time
@@ -11,15 +11,21 @@ import nbformat
 from nbformat import NotebookNode
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.files import write_files
+from discourse_nlg.common.progress import duration
 from discourse_nlg.common.settings import check_names
+from discourse_nlg.plots.tables.costs import book_benchmarks
 from discourse_nlg.publishing.chapters import (
     PAGES,
     chapter_names,
     declared_parameters,
     execute,
     read_script,
+    trains_models,
 )
-from discourse_nlg.publishing.site import check_replaceable, headline_picture, render_site
+from discourse_nlg.publishing.installing import check_replaceable
+from discourse_nlg.publishing.markup import runnable_form
+from discourse_nlg.publishing.site import headline_picture, render_site
 from discourse_nlg.study.profiles import check_overrides
 
 README_CHART = PAGES / "_static" / "headline.svg"
@@ -48,17 +54,25 @@ def update_notebooks(chapters: Sequence[str], out: Path) -> Path:
     """
     out = out.resolve()
     check_replaceable(out / "html")
-    out.mkdir(parents=True, exist_ok=True)
-    # The chapters' default results folder is relative, so this keeps paths out of their outputs.
-    with tempfile.TemporaryDirectory(dir=out) as folder:
-        (Path(folder) / "_build").symlink_to(out)
-        with contextlib.chdir(folder):
-            executed = _executed(chapters, {"corpus": "builtin"}, {}, out)
-    for name, notebook in executed.items():
-        nbformat.write(notebook, PAGES / f"{name}.ipynb")
+    results = out / "results"
+    ran = _executed(chapters, {"corpus": "builtin", "results": results.as_posix()}, {}, out)
+    executed = {name: _with_default_folder(notebook, results) for name, notebook in ran.items()}
+    files = {
+        PAGES / f"{name}.ipynb": nbformat.writes(runnable_form(notebook)) + "\n"
+        for name, notebook in executed.items()
+    }
     if "scoreboard" in executed:
-        README_CHART.write_text(headline_picture(executed["scoreboard"]), encoding="utf-8")
+        files[README_CHART] = headline_picture(executed["scoreboard"])
+    write_files(files)
     return _rendered(executed, out)
+
+
+def _with_default_folder(notebook: NotebookNode, results: Path) -> NotebookNode:
+    """With the chapters' default results folder wherever it names this machine's."""
+    text = json.dumps(notebook)
+    for spelling in (str(results), results.as_posix()):
+        text = text.replace(json.dumps(spelling)[1:-1], "_build/results")
+    return nbformat.from_dict(json.loads(text))
 
 
 def _executed(
@@ -70,17 +84,32 @@ def _executed(
     for name in parameters.keys() & shared.keys():
         raise UserError(f"set the parameter {name!r} with --{name}")
     check_overrides(parameters)
+    if "results" in shared and any(map(trains_models, scripts.values())):
+        Path(shared["results"]).mkdir(parents=True, exist_ok=True)  # The scoreboard comes first.
+    usual = shared.get("profile", "demo") == "demo" and not parameters
 
     executed = {}
     for number, (name, script) in enumerate(scripts.items(), 1):
-        print(f"[{number}/{len(scripts)}] {name}", file=sys.stderr, flush=True)
+        estimate = _estimate(name) if usual else ""
+        print(f"[{number}/{len(scripts)}] {name}{estimate}", file=sys.stderr, flush=True)
         started = time.monotonic()
         executed[name] = execute(name, script, {**shared, **parameters}, out / "failed")
         print(f"      {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
     return executed
 
 
+def _estimate(chapter: str) -> str:
+    """The benchmarks' times for a slow chapter of the demo, when none of its runs is stored."""
+    times = {
+        precision: figures["book"]["chapters"].get(chapter, {}).get("seconds", 0)
+        for precision, figures in book_benchmarks().items()
+    }
+    listed = ", ".join(f"{duration(seconds)} in {name}" for name, seconds in times.items())
+    return f" (the first time, on two cores: about {listed})" if max(times.values()) >= 30 else ""
+
+
 def _rendered(executed: Mapping[str, NotebookNode], out: Path) -> Path:
     out.mkdir(parents=True, exist_ok=True)
+    print("Rendering the site", file=sys.stderr, flush=True)
     with tempfile.TemporaryDirectory(dir=out) as workspace:
         return render_site(executed, Path(workspace), out / "html")

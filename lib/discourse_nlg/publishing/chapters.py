@@ -13,10 +13,14 @@ import jupytext
 import nbformat
 import papermill
 from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpec
 from nbformat import NotebookNode
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.files import is_disk_full, write_files
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.common.progress import StageLog
+from discourse_nlg.publishing.markup import book_form
 from discourse_nlg.publishing.parameters import assigned_names
 from discourse_nlg.publishing.repository import set_up_cell
 
@@ -24,7 +28,7 @@ SCRIPTS = PROJECT_ROOT / "notebooks"
 PAGES = PROJECT_ROOT / "book"
 CONTENTS = PROJECT_ROOT / "_toc.yml"
 
-# papermill needs both, and a script has neither.
+# papermill needs both.
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"},
@@ -53,14 +57,19 @@ def read_script(name: str) -> NotebookNode:
 
 
 def read_committed(name: str) -> NotebookNode:
-    """Return the executed notebook of the chapter `name`, as it is committed."""
-    return nbformat.read(PAGES / f"{name}.ipynb", 4)
+    """Return the executed notebook of the chapter `name`, from its committed file."""
+    return book_form(nbformat.read(PAGES / f"{name}.ipynb", 4))
 
 
 def declared_parameters(notebook: NotebookNode) -> list[str]:
     """Return the names that the parameters cell of `notebook` assigns."""
     cells = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
     return [name for cell in cells for name in assigned_names(cell.source)]
+
+
+def trains_models(notebook: NotebookNode) -> bool:
+    """Return whether the chapter `notebook` makes runs from a corpus, and not only reads them."""
+    return {"corpus", "results"} <= set(declared_parameters(notebook))
 
 
 def execute(
@@ -87,10 +96,11 @@ def execute(
                 shutdown_kernel="immediate",
             )
         except papermill.PapermillExecutionError as error:
-            if error.ename in (UserError.__name__, *_subclass_names(UserError)):
+            mistake = error.ename in (UserError.__name__, *_subclass_names(UserError))
+            if mistake or is_disk_full(error.evalue):
                 raise UserError(f"chapter {name}: {error.evalue}") from None
             failures.mkdir(parents=True, exist_ok=True)
-            (failures / f"{name}.ipynb").write_bytes(output.read_bytes())
+            write_files({failures / f"{name}.ipynb": output.read_bytes()})
             raise UserError(
                 f"chapter {name} failed in cell {error.exec_count}: {error.ename}: "
                 f"{_TERMINAL_COLOUR.sub('', error.evalue)}\n"
@@ -100,20 +110,34 @@ def execute(
 
 
 def _kernel_manager(folder: Path) -> type[AsyncKernelManager]:
-    class LocalKernelManager(AsyncKernelManager):
-        """Speaks to the kernel through sockets in a private folder, not through open ports."""
+    # Sockets in a private folder, in place of open ports.
+    private = {"transport": "ipc", "ip": str(folder / "kernel")} if os.name == "posix" else {}
 
+    class OwnKernelManager(AsyncKernelManager):
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options, transport="ipc", ip=str(folder / "kernel"))
+            super().__init__(**options, **private)
 
-    return LocalKernelManager if os.name == "posix" else AsyncKernelManager
+        @property
+        def kernel_spec(self) -> KernelSpec:
+            """This interpreter, whichever one the user has installed as the kernel "python3"."""
+            command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+            return KernelSpec(argv=command, language="python")
+
+    return OwnKernelManager
 
 
 class _Terminal:
-    """Passes on a kernel's standard error, with its progress bars only if someone is watching."""
+    """Passes on a kernel's standard error, with its bars as lines unless someone is watching."""
+
+    def __init__(self) -> None:
+        self.stages = StageLog()
 
     def write(self, text: str) -> None:
-        sys.stderr.write(text if sys.stderr.isatty() else _without_bars(text))
+        if sys.stderr.isatty():
+            sys.stderr.write(text)
+        else:
+            self.stages.write(text)
+            sys.stderr.write(_without_bars(text))
 
     def flush(self) -> None:
         sys.stderr.flush()

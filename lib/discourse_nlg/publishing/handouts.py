@@ -2,20 +2,16 @@
 
 import ast
 import copy
-import re
-from functools import cache
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from pybtex.database import parse_file
-from pybtex.richtext import Text
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.publishing.chapters import PAGES, chapter_names, read_committed
+from discourse_nlg.common.files import write_files
+from discourse_nlg.publishing.chapters import chapter_names, read_committed
+from discourse_nlg.publishing.markup import glued_values, plain_markdown
 from discourse_nlg.publishing.repository import SET_UP_TAG, set_up_cell
-
-_GLUED = "application/papermill.record/text/plain"
 
 
 def is_solution(cell: NotebookNode) -> bool:
@@ -26,17 +22,12 @@ def is_solution(cell: NotebookNode) -> bool:
 def for_jupyter(notebook: NotebookNode) -> NotebookNode:
     """Return a copy of `notebook` that stands alone, in plain Markdown and with a set-up cell."""
     notebook = copy.deepcopy(notebook)
-    glued = {
-        output.metadata["scrapbook"]["name"]: ast.literal_eval(output.data[_GLUED])
-        for cell in notebook.cells
-        for output in cell.get("outputs", ())
-        if _GLUED in output.get("data", ())
-    }
+    glued = glued_values(notebook)
     for cell in notebook.cells:
         if SET_UP_TAG in cell.metadata.get("tags", ()):
             cell.source = set_up_cell(travelling=True).source
         elif cell.cell_type == "markdown":
-            cell.source = _plain_markdown(cell.source, glued)
+            cell.source = plain_markdown(cell.source, glued.__getitem__)
     return notebook
 
 
@@ -69,8 +60,7 @@ def write_student_notebooks(folder: Path) -> list[Path]:
         if path.exists() and path.read_bytes() != text.encode():
             raise UserError(f"{path}: differs, and may hold somebody's work; choose another folder")
     folder.mkdir(parents=True, exist_ok=True)
-    for path, text in texts.items():
-        path.write_bytes(text.encode())
+    write_files(texts)
     return list(texts)
 
 
@@ -80,24 +70,3 @@ def _stub(solution: str) -> str:
     assert isinstance(function, ast.FunctionDef)
     heading = solution.splitlines()[: function.body[0].end_lineno]
     return "\n".join([*heading, '    raise NotImplementedError("write your solution here")'])
-
-
-def _plain_markdown(text: str, glued: dict[str, object]) -> str:
-    """Jupyter shows the book's glued numbers, citations, boxes and links as raw markup."""
-    text = re.sub(r"\{glue:text\}`(\w+)`", lambda match: str(glued[match[1]]), text)
-    text = re.sub(r"\{cite:t\}`(\w+)`", lambda match: "{} ({})".format(*_cited(match[1])), text)
-    text = re.sub(r"\{cite:p\}`(\w+)`", lambda match: "({}, {})".format(*_cited(match[1])), text)
-    text = re.sub(
-        r"```\{(\w+)\}\n(.*?)\n```",
-        lambda match: f"> **{match[1].title()}.** " + match[2].replace("\n", "\n> "),
-        text,
-        flags=re.DOTALL,
-    )
-    return re.sub(r"\[([^\[\]]+)\]\((?!https?:)[\w./#-]+\)", r"\1", text)
-
-
-@cache
-def _cited(key: str) -> tuple[str, str]:
-    entry = parse_file(PAGES / "references.bib").entries[key]
-    names = [str(Text.from_latex(" ".join(each.last_names))) for each in entry.persons["author"]]
-    return " and ".join(names) if len(names) < 3 else f"{names[0]} et al.", entry.fields["year"]

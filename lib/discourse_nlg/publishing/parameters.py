@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
+from discourse_nlg.common.errors import notice
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.settings import check_names
 from discourse_nlg.study.profiles import Profile, checked_profile
@@ -38,4 +39,9 @@ def study_to_show(profile: str, results: str) -> tuple[Profile, Store]:
     The demo makes no study, so it shows the one that ships with the book.
     """
     chosen = checked_profile(profile)
-    return ("cpu", Store(STORED_RESULTS)) if chosen == "demo" else (chosen, Store(results))
+    if chosen == "demo":
+        return "cpu", Store(STORED_RESULTS)
+    store = Store.existing(results)
+    if not any(store.root.glob("runs/*/*/")):
+        notice(f"{results}: holds no stored runs, so this page's tables are empty")
+    return chosen, store

@@ -16,20 +16,14 @@ import vl_convert
 from nbformat import NotebookNode
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.files import is_disk_full
 from discourse_nlg.plots.charts.style import VEGA_LITE
 from discourse_nlg.publishing.chapters import CONTENTS, PAGES, read_committed
 from discourse_nlg.publishing.handouts import for_jupyter, is_solution
+from discourse_nlg.publishing.installing import install_site
 from discourse_nlg.publishing.repository import site_settings
 
-# Sphinx leaves this in every site, so a folder that has it is ours to replace.
-_SITE_MARK = ".buildinfo"
 _VEGA_LITE_VERSION = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
-
-
-def check_replaceable(site: Path) -> None:
-    """Refuse to build in the folder `site` if it holds files that are not ours."""
-    if site.exists() and any(site.iterdir()) and not (site / _SITE_MARK).exists():
-        raise UserError(f"{site}: holds files that are not a built book; choose another --out")
 
 
 def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Path) -> Path:
@@ -51,6 +45,8 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
     command += [str(source), "--config", str(workspace / "_config.yml"), "--toc", str(CONTENTS)]
     command += ["--path-output", str(workspace), "--warningiserror", "--keep-going", "--quiet"]
     built = subprocess.run(command, capture_output=True, text=True)
+    if built.returncode and is_disk_full(built.stderr):
+        raise UserError(f"{workspace.parent}: the disk is full, so the site was not built")
     if built.returncode:
         problems = built.stderr.partition("Traceback")[0].strip() or built.stderr
         raise UserError(f"the site did not build cleanly:\n{problems}")
@@ -58,8 +54,7 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
     pages = workspace / "_build" / "html"
     for name, notebook in notebooks.items():
         nbformat.write(for_jupyter(notebook), pages / "_sources" / f"{name}.ipynb")
-    shutil.rmtree(site, ignore_errors=True)
-    pages.rename(site)
+    install_site(pages, site)
     return site / "index.html"
 
 

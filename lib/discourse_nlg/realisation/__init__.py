@@ -5,7 +5,7 @@ import lazy_loader
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "config": ["RealisationConfig", "VARIANTS"],
+        "config": ["RealisationConfig", "VARIANTS", "training_bytes"],
         "corpus": ["aligned_rows", "load_corpus"],
         "decoding": ["realise"],
         "evaluation.facts.checker": ["check"],
@@ -23,7 +23,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "model": ["Realiser", "load_tokenizer"],
         "plans": ["Plan", "parse_plan"],
         "relexicalisation": ["learn_relexicaliser"],
-        "sampling": ["draw_sample"],
+        "sampling": ["draw_sample", "portion_size"],
         "training": ["fine_tune"],
         "variants": ["model_input"],
     },

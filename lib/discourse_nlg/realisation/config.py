@@ -65,3 +65,9 @@ def planned_epochs(config: RealisationConfig, rows: int) -> int:
     if config.row_budget is None:
         return config.epochs
     return min(config.epochs, max(1, round(config.row_budget / rows)))
+
+
+def training_bytes(weights: int, batch_size: int) -> int:
+    """Return about how much memory it takes to fine-tune this many `weights` at a `batch_size`."""
+    # 16 bytes for a weight, its gradient and Adam's moments, and 2 more for each row of a batch.
+    return weights * (16 + 2 * batch_size)

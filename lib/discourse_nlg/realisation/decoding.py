@@ -1,20 +1,24 @@
 """From plans to texts, with a fine-tuned model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
+from transformers import GenerationConfig
 
-from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.devices import find_device, mixed_precision
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.beam import beam_search
 from discourse_nlg.realisation.model import Realiser
 from discourse_nlg.realisation.plans import Plan
-from discourse_nlg.realisation.stepping import T5Stepper
+from discourse_nlg.realisation.stepping import T5Stepper, has_fast_path
 from discourse_nlg.realisation.training import padded
 from discourse_nlg.realisation.variants import model_input
 
 BATCH_SIZE = 32
+
+#: From inputs and their mask, both [items, input], to each item's tokens.
+_Search = Callable[[torch.Tensor, torch.Tensor], list[list[int]]]
 
 
 def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
@@ -27,18 +31,17 @@ def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
 def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
     """Return the text that `realiser` writes by beam search for each of `inputs`."""
     config, tokenizer = realiser.config, realiser.tokenizer
-    beam, limit, end = config.beam, config.max_output_tokens, tokenizer.eos_token_id
+    limit, end = config.max_output_tokens, tokenizer.eos_token_id
     encoded = [tuple(tokens) for tokens in realiser.encode_inputs(inputs)]
     # Each distinct input once, beside others of its length.
     distinct = sorted(set(encoded), key=lambda tokens: (len(tokens), tokens))
-    stepper = T5Stepper(realiser.network.to(find_device()), beam, limit)
+    device = realiser.network.to(find_device()).device
+    search = _own_search(realiser) if has_fast_path(device) else _library_search(realiser)
     outputs: dict[tuple[int, ...], list[int]] = {}
     with progress(None, "Decoding", total=len(distinct)) as bar:
         for start in range(0, len(distinct), BATCH_SIZE):
             batch = distinct[start : start + BATCH_SIZE]
-            stepper.start(*padded(batch, stepper.device))
-            found = beam_search(stepper, len(batch), beam, limit, end)
-            outputs.update(zip(batch, found, strict=True))
+            outputs.update(zip(batch, search(*padded(batch, device)), strict=True))
             bar.update(len(batch))
     if cut_off := sum(end not in outputs[tokens] for tokens in encoded):
         notice(
@@ -47,3 +50,34 @@ def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
         )
     texts = (tokenizer.decode(outputs[tokens], skip_special_tokens=True) for tokens in encoded)
     return [" ".join(text.split()) for text in texts]
+
+
+def _own_search(realiser: Realiser) -> _Search:
+    beam, limit = realiser.config.beam, realiser.config.max_output_tokens
+    stepper = T5Stepper(realiser.network, beam, limit)
+
+    def search(inputs: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
+        stepper.start(inputs, mask)
+        return beam_search(stepper, len(inputs), beam, limit, realiser.tokenizer.eos_token_id)
+
+    return search
+
+
+def _library_search(realiser: Realiser) -> _Search:
+    network = realiser.network.eval()
+    # In place of the checkpoint's own, whose penalties would make the two searches differ.
+    network.generation_config = GenerationConfig(
+        decoder_start_token_id=network.config.decoder_start_token_id,
+        eos_token_id=realiser.tokenizer.eos_token_id,
+        pad_token_id=realiser.tokenizer.pad_token_id,
+    )
+    options = {
+        "num_beams": realiser.config.beam,
+        "max_new_tokens": realiser.config.max_output_tokens,
+    }
+
+    def search(inputs: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
+        with mixed_precision(network.device):
+            return network.generate(inputs, attention_mask=mask, **options)[:, 1:].tolist()
+
+    return search

@@ -10,10 +10,10 @@ from typing import Any
 
 import torch
 import transformers
-from safetensors import SafetensorError
 from transformers import AddedToken, AutoConfig, AutoTokenizer, T5ForConditionalGeneration
 
-from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.errors import UserError, first_line, notice
+from discourse_nlg.common.pretrained import check_vocabulary
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.labels import embed_labels_as_words
 
@@ -117,6 +117,7 @@ def load_tokenizer(name: str, labels: Iterable[str] = ()) -> Any:
     """Return the tokenizer of the checkpoint `name`, with a token for each of `labels` and "]"."""
     with _loading(name):
         tokenizer = AutoTokenizer.from_pretrained(name)
+    check_vocabulary(tokenizer, name)
     if tokens := sorted(labels):
         # T5 has "]", but spends a second token on the space before it unless it is added.
         tokenizer.add_tokens([AddedToken(t, lstrip=True, rstrip=True) for t in [*tokens, "]"]])
@@ -140,8 +141,10 @@ def _loading(name: str) -> Iterator[None]:
     transformers.logging.disable_progress_bar()
     try:
         yield
-    except (OSError, ValueError, SafetensorError) as error:
-        cause = re.split(r"\n|(?<=\.) ", str(error))[0]
+    except UserError:
+        raise
+    except Exception as error:  # The hub's client raises many kinds, such as for a bad proxy.
+        cause = re.split(r"(?<=\.) ", first_line(error))[0]
         raise UserError(
             f"cannot load the model {name!r}, which must be a folder or a Hugging Face name, "
             f"with safetensors weights: {cause}"

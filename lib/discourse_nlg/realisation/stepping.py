@@ -17,11 +17,19 @@ from discourse_nlg.common.devices import mixed_precision, precision
 _STEPS_OF_ROOM = 16  # A cache grows by this many steps at a time.
 
 
+def has_fast_path(device: torch.device) -> bool:
+    """Return whether `device` is a CPU, and this torch has the private operations used here."""
+    needed = ("_is_mkldnn_bf16_supported", "_reorder_linear_weight", "_linear_pointwise")
+    on_mkldnn = device.type == "cpu" and torch.backends.mkldnn.is_available()
+    return on_mkldnn and all(hasattr(torch.ops.mkldnn, name) for name in needed)
+
+
 def linear_map(weight: Tensor, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
     """x -> x @ weight.T, computed in `dtype`."""
     weight = weight.detach().to(dtype)
-    packs = weight.device.type == "cpu" and torch.backends.mkldnn.is_available()
-    if not packs or (dtype == torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+    if not has_fast_path(weight.device) or (
+        dtype == torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    ):
         return lambda inputs: functional.linear(inputs.to(dtype), weight)
     # What torch.compile would emit. In fp32 on recent AMD cores it is twice as fast as `linear`.
     packed = torch.ops.mkldnn._reorder_linear_weight(weight)

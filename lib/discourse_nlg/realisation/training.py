@@ -11,10 +11,10 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
-from discourse_nlg.common.devices import find_device, mixed_precision
+from discourse_nlg.common.devices import check_memory, find_device, mixed_precision
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
-from discourse_nlg.realisation.config import RealisationConfig, planned_epochs
+from discourse_nlg.realisation.config import RealisationConfig, planned_epochs, training_bytes
 from discourse_nlg.realisation.model import Realiser
 from discourse_nlg.realisation.sampling import Pair
 
@@ -33,7 +33,11 @@ def fine_tune(
     It ends with the weights that had the least loss on `validation`. With a `checkpoint`, an
     interrupted run resumes.
     """
-    config, network = realiser.config, realiser.network.to(find_device())
+    config, device = realiser.config, find_device()
+    task, advice = f"fine-tuning {config.model}", "lower 'batch_size', or use a smaller model"
+    needed = training_bytes(realiser.network.num_parameters(), config.batch_size)
+    check_memory(device, needed, task, advice)
+    network = realiser.network.to(device)
     examples, held_out = encode_pairs(realiser, train), encode_pairs(realiser, validation)
     optimiser = torch.optim.Adam(network.parameters(), config.learning_rate, fused=True)
     best, curve = checkpoint.load(network, optimiser) if checkpoint else ({}, [])

@@ -1,10 +1,11 @@
 """Scores as a table for the terminal, and as a spreadsheet."""
 
 import csv
+import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from discourse_nlg.common.files import replacing
+from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.scoring.files import Scoring
 
@@ -68,17 +69,18 @@ def _table(rows: list[list[Any]]) -> str:
 
 def write_per_item(scoring: Scoring, path: Path) -> None:
     """Write each item's scores and faults in `scoring` to `path`, as CSV."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as handle:
-        writer = csv.writer(handle)
-        writer.writerow(["file", "line", *METRICS, "faults"])
-        for file in scoring.files:
-            name = str(file.outputs.path)
-            # A spreadsheet would take such a name for a formula. Faults open with their kind.
-            name = f"./{name}" if name.lstrip().startswith(tuple("=+-@")) else name
-            rows = zip(file.outputs.texts.items(), file.scores.per_item, strict=True)
-            for (line, text), row in rows:
-                faults = " | ".join(_describe(fault, text) for fault in row["faults"])
-                writer.writerow([name, line, *(row[metric] for metric in METRICS), faults])
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow(["file", "line", *METRICS, "faults"])
+    for file in scoring.files:
+        name = str(file.outputs.path)
+        # A spreadsheet would take such a name for a formula. Faults open with their kind.
+        name = f"./{name}" if name.lstrip().startswith(tuple("=+-@")) else name
+        rows = zip(file.outputs.texts.items(), file.scores.per_item, strict=True)
+        for (line, text), row in rows:
+            faults = " | ".join(_describe(fault, text) for fault in row["faults"])
+            writer.writerow([name, line, *(row[metric] for metric in METRICS), faults])
+    write_files({path: table.getvalue()})
 
 
 def _describe(fault: dict[str, Any], text: str) -> str:

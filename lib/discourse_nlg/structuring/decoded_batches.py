@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from discourse_nlg.common.files import write_files
 from discourse_nlg.structuring.documents import Structure
 from discourse_nlg.structuring.predictions import from_record, to_record
 
@@ -24,14 +25,13 @@ class DecodedBatches:
         path = self.folder / f"{hashlib.sha256(json.dumps(batch).encode()).hexdigest()}.json"
         try:
             kept = json.loads(path.read_bytes())
-        except (FileNotFoundError, ValueError):  # A kill in mid-write leaves broken JSON.
+        except (FileNotFoundError, ValueError):  # Not decoded yet, or damaged.
             started = time.perf_counter()
             answers = decoder(batch)
             records = [to_record(str(index), answer) for index, answer in enumerate(answers)]
             self.folder.mkdir(parents=True, exist_ok=True)
-            path.write_text(
-                json.dumps({"seconds": time.perf_counter() - started, "answers": records})
-            )
+            seconds = time.perf_counter() - started
+            write_files({path: json.dumps({"seconds": seconds, "answers": records})})
             return answers
         self.reused_seconds += kept["seconds"]
         return list(map(from_record, kept["answers"], map(len, batch)))

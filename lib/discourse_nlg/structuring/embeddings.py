@@ -1,6 +1,7 @@
 """One vector per unit: the mean of ALBERT's last layer over the unit's tokens (equation 1)."""
 
 import hashlib
+import io
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,12 +11,13 @@ from uuid import uuid4
 import numpy as np
 import torch
 import transformers
-from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from discourse_nlg.common.devices import find_device, mixed_precision, precision
-from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.errors import UserError, first_line
+from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import cache_folder
+from discourse_nlg.common.pretrained import check_vocabulary
 from discourse_nlg.common.progress import progress
 
 _TOKENS_PER_PASS = 1024
@@ -29,10 +31,12 @@ def pretrained(kind: Any, name: str, **options: object) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return kind.from_pretrained(name, **options)
-    except (OSError, ValueError, SafetensorError) as error:
-        reason = str(error).splitlines()[0]
-        raise UserError(f"cannot load the encoder {name!r}: {reason}") from error
+        loaded = kind.from_pretrained(name, **options)
+    except Exception as error:  # The hub's client raises many kinds, such as for a bad proxy.
+        raise UserError(f"cannot load the encoder {name!r}: {first_line(error)}") from error
+    if kind is transformers.AutoTokenizer:
+        check_vocabulary(loaded, name)
+    return loaded
 
 
 def pretrained_network(kind: Any, name: str) -> Any:
@@ -136,10 +140,10 @@ class _Cache:
             shard = np.empty(len(chunk), [("key", "S32"), ("vector", "f4", embedder.width)])
             shard["key"] = [_key(text) for text in chunk]
             shard["vector"] = embedder(chunk).cpu().numpy()
-            draft = self.folder / f"{uuid4().hex}.draft"
-            with draft.open("wb") as file:
-                np.save(file, shard)
-            self._index(draft.rename(draft.with_suffix(".npy")))
+            path, content = self.folder / f"{uuid4().hex}.npy", io.BytesIO()
+            np.save(content, shard)  # In memory, since numpy does not say why a write failed.
+            write_files({path: content.getvalue()})
+            self._index(path)
 
     def _index(self, path: Path) -> None:
         shard = np.asarray(np.load(path, mmap_mode="r"))

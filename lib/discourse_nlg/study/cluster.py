@@ -15,8 +15,9 @@ from filelock import BaseFileLock, Timeout
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.locations import cache_folder
+from discourse_nlg.study.disk import check_worker_disk
 from discourse_nlg.study.grids.expansion import Job
-from discourse_nlg.study.running import Outcome
+from discourse_nlg.study.running import WORKER_WAIT_MINUTES, Outcome
 from discourse_nlg.study.store import Run, Store
 
 _POLL_SECONDS = 0.2
@@ -27,17 +28,29 @@ ModelFiles = dict[str, bytes]
 
 
 @contextlib.contextmanager
-def connect(address: str) -> Iterator[Client]:
-    """Yield a client of the cluster at `address`, once it has at least one worker."""
+def connect(address: str, wait: float = WORKER_WAIT_MINUTES) -> Iterator[Client]:
+    """Yield a client of the cluster at `address`, once a worker joins within `wait` minutes."""
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(f"no dask scheduler answers at {address}: {error}") from error
     with client:
-        if not client.nthreads():
-            notice(f"waiting for a worker to join {address}")
-            client.wait_for_workers(1)
+        _await_worker(client, wait)
         yield client
+
+
+def _await_worker(client: Client, minutes: float) -> None:
+    if client.nthreads():
+        return
+    notice(f"waiting up to {minutes:g} minutes for a worker to join the cluster")
+    deadline = time.monotonic() + 60 * minutes
+    while not client.nthreads():
+        if time.monotonic() >= deadline:
+            raise UserError(
+                f"the cluster has had no worker for {minutes:g} minutes (--worker-wait); the "
+                "finished runs are stored, and the same command resumes the study"
+            )
+        time.sleep(_POLL_SECONDS)
 
 
 def worker_gpus(client: Client, workers: Sequence[str] | None = None) -> dict[str, str | None]:
@@ -63,11 +76,16 @@ def free_workers(gpus: Mapping[str, str | None], busy: set[str]) -> list[str]:
 
 
 def run_on_cluster(
-    jobs: Sequence[Job], store: Store, keep_models: bool, client: Client
+    jobs: Sequence[Job],
+    store: Store,
+    keep_models: bool,
+    client: Client,
+    wait: float = WORKER_WAIT_MINUTES,
 ) -> Iterator[Outcome]:
     """Give each idle worker of `client` one of `jobs`, and yield the outcomes as they come.
 
-    Workers may join and leave at any time. Runs go to `store`, with their weights if `keep_models`.
+    Workers may join and leave at any time, and are awaited for `wait` minutes.
+    Runs go to `store`, with their weights if `keep_models`.
     """
     queue, gpus = deque(jobs), worker_gpus(client)
     running: dict[Future, tuple[Job, str, BaseFileLock]] = {}
@@ -86,7 +104,7 @@ def run_on_cluster(
             except Timeout:  # Another process has it, and may yet fail.
                 queue.append(job)
                 continue
-            if job.key in store:
+            if job.stored(store):
                 lock.release()
                 yield Outcome(job)
                 continue
@@ -101,6 +119,8 @@ def run_on_cluster(
             outcome = _collect(future, job, store)
             lock.release()
             yield outcome
+        if queue or running:
+            _await_worker(client, wait)
         time.sleep(_POLL_SECONDS)
 
 
@@ -129,6 +149,7 @@ def _run_on_worker(packed: bytes, keep_models: bool) -> tuple[Run, ModelFiles]:
     # Not dask's own folder, which goes with the worker: a restarted worker resumes from here.
     home = Store(cache_folder() / "worker")
     with _ONE_RUN_AT_A_TIME, home.lock(job.key):
+        check_worker_disk(job, home.root)
         scratch = Store(home.work_folder(job.key))
         run = job.run(scratch)
         kept = scratch.model_folder(job.key).glob("*") if keep_models else ()
@@ -140,4 +161,8 @@ def _run_on_worker(packed: bytes, keep_models: bool) -> tuple[Run, ModelFiles]:
 def _gpu_identity() -> str | None:
     import torch
 
-    return str(torch.cuda.get_device_properties(0).uuid) if torch.cuda.is_available() else None
+    from discourse_nlg.common.devices import find_device
+
+    if (device := find_device()).type == "cuda":
+        return str(torch.cuda.get_device_properties(device).uuid)
+    return f"{socket.gethostname()} mps" if device.type == "mps" else None

@@ -1,6 +1,7 @@
 """Checking that a study will fit on the disk before it starts."""
 
 import shutil
+import socket
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -25,12 +26,22 @@ def check_disk(jobs: Sequence[Job], folder: Path, keep_models: bool, trains_here
     if keep_models or trains_here:
         sizes = [weights_bytes(job) for job in jobs]
         needed += keep_models * sum(sizes) + trains_here * _COPIES_WHILE_TRAINING * max(sizes)
+    advice = "drop --keep-models, or " if keep_models else ""
+    _require(folder, needed, f"{advice}choose another --results")
+
+
+def check_worker_disk(job: Job, folder: Path) -> None:
+    """Refuse `job` if a worker's `folder` lacks the space for its checkpoints."""
+    advice = f"set DISCOURSE_NLG_CACHE to a larger disk for the worker on {socket.gethostname()}"
+    _require(folder, _COPIES_WHILE_TRAINING * weights_bytes(job), advice)
+
+
+def _require(folder: Path, needed: int, advice: str) -> None:
     free = shutil.disk_usage(folder).free
     if free < needed:
-        advice = "drop --keep-models, or " if keep_models else ""
         raise UserError(
-            f"{folder}: these runs need about {needed / 1e9:.1f} GB, but {free / 1e9:.1f} GB is "
-            f"free; {advice}choose another --results"
+            f"{folder}: about {needed / 1e9:.1f} GB is needed, but {free / 1e9:.1f} GB is free; "
+            + advice
         )
 
 
@@ -38,6 +49,8 @@ def weights_bytes(job: Job) -> int:
     """Return about how many bytes the model of `job` takes."""
     if isinstance(job, RealisationJob):
         return _checkpoint_bytes(job.config.model)
+    if not job.trains:
+        return 0
     return _STRUCTURER_BYTES + job.config.fine_tune * _checkpoint_bytes(job.config.encoder)
 
 
@@ -50,5 +63,5 @@ def _checkpoint_bytes(name: str) -> int:
     try:
         with torch.device("meta"):
             return 4 * AutoModel.from_config(AutoConfig.from_pretrained(name)).num_parameters()
-    except (OSError, ValueError):
+    except Exception:  # The hub's client raises many kinds.
         return 0  # The run itself will fail, and say why.

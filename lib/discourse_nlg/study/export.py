@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.files import write_files
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig, Variant
 from discourse_nlg.realisation.corpus import relexicaliser_for
@@ -30,8 +31,7 @@ def export(folder: Path, corpus: Corpus, config: RealisationConfig) -> dict[str,
         if path.exists() and path.read_bytes() != content.encode():
             raise UserError(f"{path}: exists with other content; export to another folder")
     (folder / "plans").mkdir(parents=True, exist_ok=True)
-    for path, content in files.items():
-        path.write_bytes(content.encode())
+    write_files(files)
     return {name: len(items) for name, items in splits.items()}
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from discourse_nlg.common.downloads import download_missing, published_files, published_names
-from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.errors import UserError, first_line
 from discourse_nlg.common.locations import cache_folder
 
 
@@ -24,5 +24,5 @@ def fetch_model(name: str) -> None:
 
     try:
         snapshot_download(name, allow_patterns=["*.json", "model.safetensors", "spiece.model"])
-    except OSError as error:
-        raise UserError(f"could not download the model {name} ({type(error).__name__})") from error
+    except Exception as error:  # The hub's client raises many kinds, such as for a bad proxy.
+        raise UserError(f"could not download the model {name}: {first_line(error)}") from error

@@ -1,15 +1,20 @@
-"""Which settings identify a run, so that adding a setting leaves every stored run in place.
+"""What identifies a run, so that adding a setting leaves every stored run in place.
 
 A run's folder is named after a hash of its settings. The first format hashed them all, so those
 are always recorded. A setting added since is recorded only where the run reads it and it is not at
 its default. A new setting's default must therefore give the old behaviour, and never change.
 """
 
+import hashlib
+import json
 from collections.abc import Mapping
-from dataclasses import MISSING, asdict, fields
+from dataclasses import MISSING, asdict, dataclass, fields, replace
 from typing import Any
 
 from discourse_nlg.structuring.registry import REGISTRY
+
+#: In a key's `data`, the checksums of a local model's weights, and of its other files.
+MODEL_CHECKSUMS = MODEL_WEIGHTS, MODEL_SETTINGS = "model", "model_settings"
 
 #: Never extend this: it is part of the names of runs that users have stored.
 _FIRST_SETTINGS = {
@@ -30,6 +35,42 @@ _FIRST_SETTINGS = {
 }
 #: Part I's settings that only some variants read.
 _READ_BY = {"erase": ("factstruct",), "label_init": ("rststruct", "factstruct")}
+
+
+def digest(value: object) -> str:
+    """Return the SHA-256 of `value`, which may be anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class RunKey:
+    """All that decides a run's result. Hardware and precision are recorded, but are not here."""
+
+    task: str  # "realisation" or "structuring"
+    label: str  # For people who list the folder; letters, digits, dots and hyphens.
+    profile: str
+    corpus: str
+    config: dict[str, Any]
+    data: dict[str, str]  # Checksums of the data that the run reads.
+    recipe: int  # Raised when templates, tokenisation or training change.
+
+    @property
+    def name(self) -> str:
+        """The name of the run's folder: its label, and a hash of the whole key."""
+        return f"{self.label}-{digest(asdict(self))[:12]}"
+
+    @property
+    def identity(self) -> str:
+        """A hash that two keys share if they differ only in settings that the run never reads."""
+        read = settings_read(self.task, self.config)
+        unread = MODEL_CHECKSUMS if "encoder" in self.config.keys() - read.keys() else ()
+        data = {name: v for name, v in self.data.items() if name not in unread}
+        return digest([self.task, self.profile, self.corpus, read, data, self.recipe])
+
+    @property
+    def first_form(self) -> "RunKey":
+        """The key as it was before a local model's configuration and tokenizer were summed."""
+        return replace(self, data={k: v for k, v in self.data.items() if k != MODEL_SETTINGS})
 
 
 def recorded_settings(task: str, config: Any) -> dict[str, Any]:

@@ -7,13 +7,14 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.study.identity import MODEL_CHECKSUMS, RunKey
 from discourse_nlg.study.jobs import pipeline as pipeline_runs
 from discourse_nlg.study.jobs import realisation as realisation_runs
 from discourse_nlg.study.jobs.base import BaseJob
 from discourse_nlg.study.jobs.pipeline import PipelineJob
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.jobs.structuring import StructuringJob
-from discourse_nlg.study.store import Record, Run, RunKey, Store
+from discourse_nlg.study.store import Record, Run, Store
 
 
 def run_folders(store: Store) -> list[Path]:
@@ -28,7 +29,8 @@ def rescored(run: Run) -> Run:
     try:
         job = _job(run.key)
         # A model's folder may be long gone, and plays no part in a score.
-        if job.key.data | {"model": ""} != run.key.data | {"model": ""}:
+        ignored = dict.fromkeys(MODEL_CHECKSUMS, "")
+        if job.key.data | ignored != run.key.data | ignored:
             raise UserError(f"it was made from another version of the {run.key.corpus} data")
         scores, items = job.rescore(run)
     except (KeyError, TypeError, ValueError) as error:

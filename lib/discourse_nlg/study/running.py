@@ -10,8 +10,12 @@ from datetime import timedelta
 from filelock import Timeout
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.files import is_disk_full
 from discourse_nlg.study.grids.expansion import Job
 from discourse_nlg.study.store import Store
+
+#: How long a study waits while its cluster has no worker.
+WORKER_WAIT_MINUTES = 120.0
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,15 @@ def run_here(jobs: Sequence[Job], store: Store, keep_models: bool) -> Iterator[O
 
 
 def _attempt(job: Job, store: Store, keep_models: bool) -> Outcome:
-    if job.key in store:
+    if job.stored(store):
         return Outcome(job)
     # Weights are made inside the work folder, which goes when the run is stored. So the study
     # never has to delete from models/, which holds what somebody asked to keep.
     scratch = Store(store.work_folder(job.key))
     try:
+        if store.model_folder(job.key).is_dir():  # Its weights were kept, so it only decodes.
+            job.run(store)
+            return Outcome(job)
         run = job.run(scratch)
         if keep_models and scratch.model_folder(job.key).is_dir():
             store.publish(scratch.model_folder(job.key), store.model_folder(job.key))
@@ -78,6 +85,8 @@ def report_progress(outcomes: Iterator[Outcome], total: int) -> None:
     started, failures = time.monotonic(), []
     for done, outcome in enumerate(outcomes, 1):
         left = timedelta(seconds=round((time.monotonic() - started) / done * (total - done)))
+        if outcome.error is not None and is_disk_full(outcome.error):  # So would the rest fail.
+            raise outcome.error
         state = "stored" if outcome.error is None else f"FAILED ({outcome.cause})"
         label = outcome.job.key.label
         print(f"[{done}/{total}] {label}: {state}; about {left} left", file=sys.stderr, flush=True)

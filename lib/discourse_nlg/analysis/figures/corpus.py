@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.items import Item
@@ -57,4 +58,4 @@ def _counts(items: Sequence[Item]) -> Record:
 
 
 if __name__ == "__main__":
-    STORED.write_text(json.dumps(published_figures(), indent=1) + "\n")
+    write_files({STORED: json.dumps(published_figures(), indent=1) + "\n"})

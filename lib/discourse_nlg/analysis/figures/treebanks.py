@@ -6,6 +6,7 @@ No model is scored on a test set here.
 import json
 import shutil
 
+from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.structuring import metrics, treebanks
 from discourse_nlg.structuring.config import Rule
@@ -79,7 +80,7 @@ def development_runs(profile: str = "cpu") -> list[Run]:
 
 
 if __name__ == "__main__":
-    STORED.write_text(json.dumps(published_figures(), indent=1) + "\n")
+    write_files({STORED: json.dumps(published_figures(), indent=1) + "\n"})
     jobs = development_jobs()
     for job in jobs:
         print(job.key.label, job.run(DEVELOPMENT).scores, flush=True)

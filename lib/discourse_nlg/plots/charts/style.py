@@ -7,7 +7,7 @@ import pandas as pd
 from altair.utils.display import HTMLRenderer
 
 from discourse_nlg.realisation.config import VARIANTS
-from discourse_nlg.study.store import digest
+from discourse_nlg.study.identity import digest
 
 VEGA_LITE = "application/vnd.vegalite.v6+json"
 

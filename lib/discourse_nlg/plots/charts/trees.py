@@ -1,4 +1,4 @@
-"""Charts of Part II's runs. `rows` are those of `tree_tables.document_scores`."""
+"""Charts of Part II's runs. `rows` are those of `document_scores`."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle

@@ -17,6 +17,12 @@ def benchmark(name: str) -> Record:
     return json.loads((STORED_RESULTS / "benchmarks" / f"{name}.json").read_text(encoding="utf-8"))
 
 
+def book_benchmarks() -> dict[str, Record]:
+    """Return the stored figures of `make book`, by the precision that it ran in."""
+    stored = [benchmark(path.stem) for path in sorted(STORED_RESULTS.glob("benchmarks/book*.json"))]
+    return {figures["provenance"]["hardware"]["precision"]: figures for figures in stored}
+
+
 def machine(figures: Record) -> str:
     """Return the hardware and precision on which a benchmark's `figures` were measured."""
     hardware = figures["provenance"]["hardware"]

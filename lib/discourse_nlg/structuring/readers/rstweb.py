@@ -75,8 +75,8 @@ def _roots(document: Element) -> list[Node]:
         raise ValueError(f"the parents above node {min(unreached)} form a cycle")
 
     kinds: _Kinds = defaultdict(set)
-    for relation in document.iter("rel"):
-        kinds[relation.get("name")].add(relation.get("type"))
+    for declared in document.iter("rel"):
+        kinds[declared.get("name")].add(declared.get("type"))
     units = {segment.attrib["id"]: unit for unit, segment in enumerate(segments, 1)}
     spans: dict[str, tuple[int, Node]] = {}  # By id: its first unit, and it with its satellites.
     for name in reversed(top_down):

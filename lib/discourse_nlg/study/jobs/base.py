@@ -1,14 +1,20 @@
 """The steps that every run shares: look it up, and otherwise train, decode, score and store it."""
 
 import json
+import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store
+from safetensors import SafetensorError, safe_open
+
+from discourse_nlg.common.errors import notice
+from discourse_nlg.study.identity import MODEL_SETTINGS, RunKey
+from discourse_nlg.study.provenance import current_provenance, hub_revision
+from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
     from discourse_nlg.common.checkpoints import Checkpoint
@@ -27,6 +33,18 @@ class BaseJob(ABC):
     def key(self) -> RunKey:
         """All that decides the run's result, by which a store finds it."""
 
+    @property
+    @abstractmethod
+    def pretrained(self) -> list[str]:
+        """The names or folders of the pre-trained models that the run loads."""
+
+    def stored(self, store: Store, move: bool = True) -> Run | None:
+        """Return the run if `store` has it whole. A damaged one is set aside if `move`."""
+        run = store.intact(self.key, move)
+        if run and MODEL_SETTINGS in self.key.data.keys() - run.key.data.keys():
+            _notice_unchecked(store.run_folder(self.key))
+        return run
+
     def run(self, store: Store) -> Run:
         """Return the run from `store`, having made and stored it if it was not there."""
         return self._stored_or_scored(store)
@@ -36,14 +54,18 @@ class BaseJob(ABC):
         return self._scored(*self._stored_outputs(run))
 
     def _stored_or_scored(self, store: Store, *outputs: Any) -> Run:
-        if stored := store.get(self.key):
+        if stored := self.stored(store):
             return stored
         outputs = outputs or self._outputs(store)
         curve, timings = self._training_record(store)
         timings["decoding"] = self._decoding_seconds
-        run = Run(self.key, curve, timings, *self._scored(*outputs))
+        provenance = current_provenance() | {"revisions": self._revisions()}
+        run = Run(self.key, curve, timings, *self._scored(*outputs), provenance)
         store.put(run)
         return run
+
+    def _revisions(self) -> dict[str, str]:
+        return {name: found for name in self.pretrained if (found := hub_revision(name))}
 
     @abstractmethod
     def _outputs(self, store: Store) -> tuple[Any, ...]:
@@ -64,6 +86,8 @@ class BaseJob(ABC):
 class ModelJob(BaseJob, Generic[Output]):
     """The run of one system, which is trained first if it has anything to learn."""
 
+    _model_files: tuple[str, ...]  # What `_fit` saves, besides weights.
+
     @property
     def trains(self) -> bool:
         """Whether the run makes a model."""
@@ -71,25 +95,31 @@ class ModelJob(BaseJob, Generic[Output]):
 
     def train(self, store: Store) -> list[Record]:
         """Train into `store.model_folder(key)`, and return the learning curve, if any."""
-        if stored := store.get(self.key):
+        if stored := self.stored(store):
             return stored.curve
         if not self.trains:
             return []
         folder = store.model_folder(self.key)
         if folder.is_dir():
-            return json.loads((folder / _CURVE_FILE).read_text())
+            if not (damaged := _damaged_file(folder, self._model_files)):
+                return json.loads((folder / _CURVE_FILE).read_text())
+            store.set_aside(folder, f"{damaged} is damaged or missing")
 
         from discourse_nlg.common.checkpoints import Checkpoint  # Listing runs needs no torch.
 
         draft = store.new_draft(self.key)
-        curve = self._fit(Checkpoint(store.work_folder(self.key) / "checkpoint.safetensors"), draft)
-        (draft / _CURVE_FILE).write_text(json.dumps(curve))
-        store.publish(draft, folder)
+        checkpoint = Checkpoint(store.work_folder(self.key) / "checkpoint.safetensors")
+        try:
+            curve = self._fit(checkpoint, draft)
+            (draft / _CURVE_FILE).write_text(json.dumps(curve))
+            store.publish(draft, folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
         return curve
 
     def decode(self, store: Store) -> dict[str, list[Output]]:
         """Return each item's output, by test set, from the model that `train` put in `store`."""
-        if stored := store.get(self.key):
+        if stored := self.stored(store):
             return self._stored_outputs(stored)[0]
         started, self._decoding_seconds = time.perf_counter(), 0.0
         outputs = self._predict(store)
@@ -115,3 +145,25 @@ class ModelJob(BaseJob, Generic[Output]):
 def training_seconds(curve: list[Record]) -> float:
     """Return how long all the epochs of a learning `curve` took."""
     return sum(epoch["seconds"] for epoch in curve)
+
+
+def _damaged_file(folder: Path, settings: tuple[str, ...]) -> Path | None:
+    """The first file of a saved model that cannot be read."""
+    weights = sorted(folder.glob("*.safetensors")) or [folder / "*.safetensors"]
+    for path in [*weights, *(folder / name for name in (*settings, _CURVE_FILE))]:
+        try:
+            if path in weights:
+                safe_open(path, "numpy")  # Which checks its length against its header.
+            else:
+                json.loads(path.read_bytes())
+        except (FileNotFoundError, ValueError, SafetensorError):
+            return path
+    return None
+
+
+@cache
+def _notice_unchecked(folder: Path) -> None:
+    notice(
+        f"{folder}: reusing a run that recorded only its local model's weights; remove it if you "
+        "have since edited that model's configuration or tokenizer"
+    )

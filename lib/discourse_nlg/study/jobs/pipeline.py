@@ -17,11 +17,12 @@ from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Structure, read_out
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.grids.structuring import structuring_config
+from discourse_nlg.study.identity import MODEL_SETTINGS, RunKey, digest
 from discourse_nlg.study.jobs.base import BaseJob, training_seconds
 from discourse_nlg.study.jobs.realisation import RealisationJob, stored_texts
 from discourse_nlg.study.jobs.structuring import StructuringJob
 from discourse_nlg.study.profiles import Profile, checked_profile
-from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store
+from discourse_nlg.study.store import Record, Run, Scored, Store
 
 TASK = "pipeline"
 RECIPE = 1  # Raise it when the conversions between plans and trees change.
@@ -66,6 +67,11 @@ class PipelineJob(BaseJob):
     realiser: RealisationJob
     planner: StructuringJob
 
+    @property
+    def pretrained(self) -> list[str]:
+        """Those of both models."""
+        return self.realiser.pretrained + self.planner.pretrained
+
     @cached_property
     def items(self) -> dict[int, Item]:
         """The Standard test's rows, by line."""
@@ -76,12 +82,17 @@ class PipelineJob(BaseJob):
         """The keys of both models, joined."""
         own, other = self.realiser.key, self.planner.key
         config = {"realiser": own.config, "planner": other.config}
-        data = {"realiser": own.name, "planner": other.name}  # Each name covers data and recipe.
+        # Each name covers data and recipe.
+        data = {"realiser": own.first_form.name, "planner": other.first_form.name}
+        if local := [
+            key.data[MODEL_SETTINGS] for key in (own, other) if MODEL_SETTINGS in key.data
+        ]:
+            data[MODEL_SETTINGS] = digest(local)
         return RunKey(TASK, own.label, own.profile, own.corpus, config, data, RECIPE)
 
     def structures(self, store: Store) -> dict[str, list[Structure]]:
         """Return, by source, an order and a tree for each item's facts, reusing `store`."""
-        if stored := store.get(self.key):
+        if stored := self.stored(store):
             return self._stored_structures(stored)
 
         from discourse_nlg.structuring.saving import load_model
@@ -102,7 +113,7 @@ class PipelineJob(BaseJob):
 
     def decode(self, store: Store, plans: Mapping[str, list[Plan]]) -> dict[str, list[str]]:
         """Return, by source, the realiser's text for each of `plans`, reusing `store`."""
-        if stored := store.get(self.key):
+        if stored := self.stored(store):
             return stored_texts(stored)
 
         from discourse_nlg.realisation.decoding import realise
@@ -163,7 +174,7 @@ class PipelineJob(BaseJob):
         return {"gold": true, "rebuilt": true}
 
     def _weights(self, job: RealisationJob | StructuringJob, store: Store) -> Path:
-        if job.key in store and not store.model_folder(job.key).is_dir():
+        if job.stored(store) and not store.model_folder(job.key).is_dir():
             store = Store(store.work_folder(self.key))  # A study stored it without its weights.
         job.train(store)
         return store.model_folder(job.key)

@@ -12,9 +12,10 @@ from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.plans import labels_of
 from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus, checksum
-from discourse_nlg.study.identity import recorded_settings
+from discourse_nlg.study.identity import RunKey, recorded_settings
 from discourse_nlg.study.jobs.base import ModelJob
-from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
+from discourse_nlg.study.provenance import model_checksums
+from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
     from discourse_nlg.common.checkpoints import Checkpoint
@@ -30,6 +31,13 @@ class RealisationJob(ModelJob[str]):
     profile: str
     corpus: Corpus
     config: RealisationConfig
+
+    _model_files = ("realiser.json", "config.json", "tokenizer.json")
+
+    @property
+    def pretrained(self) -> list[str]:
+        """The checkpoint that it fine-tunes."""
+        return [self.config.model]
 
     @cached_property
     def sample(self) -> Sample:

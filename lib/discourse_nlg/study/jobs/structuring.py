@@ -20,9 +20,10 @@ from discourse_nlg.structuring.predictions import from_record, to_record
 from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.structuring.treebanks import Treebank
 from discourse_nlg.study.grids.structuring import OPEN_TREEBANKS, structuring_config
-from discourse_nlg.study.identity import recorded_settings, settings_read
+from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
 from discourse_nlg.study.jobs.base import ModelJob
-from discourse_nlg.study.store import Record, Run, RunKey, Scored, Store, model_checksums
+from discourse_nlg.study.provenance import model_checksums
+from discourse_nlg.study.store import Record, Run, Scored, Store, comparable_data
 
 if TYPE_CHECKING:
     from discourse_nlg.common.checkpoints import Checkpoint
@@ -85,6 +86,13 @@ class StructuringJob(ModelJob[Structure]):
 
     profile: str
     config: StructuringConfig
+
+    _model_files = ("structurer.json",)
+
+    @property
+    def pretrained(self) -> list[str]:
+        """The encoder, if the system uses one."""
+        return [self.config.encoder] if REGISTRY[self.config.system].depends_on("encoder") else []
 
     @cached_property
     def treebank(self) -> Treebank:
@@ -192,7 +200,9 @@ def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[str, Str
 def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
     """Return, by treebank, the runs in `store` with the settings of `profile`, at any seed."""
     found: dict[str, dict[str, Run]] = {}
-    for run in store.runs(TASK):
+    versions: dict[str, dict[str, str]] = {}
+    stored = list(store.runs(TASK))
+    for run, data in zip(stored, comparable_data(stored), strict=True):
         key = run.key
         if (key.profile, key.recipe) != (profile, RECIPE) or key.config["system"] not in REGISTRY:
             continue
@@ -201,7 +211,7 @@ def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
         if settings_read(TASK, key.config) == settings_read(TASK, own):
             runs = found.setdefault(key.corpus, {})
             runs.setdefault(key.identity, run)  # Unread settings once made a run of their own.
-            if key.data != next(iter(runs.values())).key.data:
+            if data != versions.setdefault(key.corpus, data):
                 raise UserError(
                     f"{store.root}: holds runs on two versions of {key.corpus}, which cannot "
                     "share a table; move one version's runs to another folder"

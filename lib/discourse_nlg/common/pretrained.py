@@ -1,0 +1,16 @@
+"""Checks on a model's folder that transformers does not make."""
+
+from pathlib import Path
+from typing import Any
+
+from discourse_nlg.common.errors import UserError
+
+
+def check_vocabulary(tokenizer: Any, name: str) -> None:
+    """Refuse a `tokenizer` from the folder `name` if that has no file of its vocabulary.
+
+    transformers would make an empty one, and the model would read and write nothing.
+    """
+    files = sorted({"tokenizer.json", *tokenizer.vocab_files_names.values()})
+    if Path(name).is_dir() and not any(Path(name, file).is_file() for file in files):
+        raise UserError(f"{name}: has no tokenizer, since it lacks {' and '.join(files)}")

@@ -1,0 +1,188 @@
+"""Choosing a device, and both parts on a simulated GPU."""
+
+from types import SimpleNamespace
+
+import pytest
+import torch
+from torch import Tensor
+from torch.overrides import TorchFunctionMode
+from torch.utils._pytree import tree_leaves
+
+from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.model import Realiser
+from discourse_nlg.realisation.training import fine_tune
+from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.study import RealisationJob, Store, StructuringJob
+
+GIB = 2**30
+MPS, CPU = torch.device("mps"), torch.device("cpu")
+
+
+class SimulatedGpu(TorchFunctionMode):
+    """Computes on the CPU, but marks what was sent to "mps", and refuses what MPS would refuse.
+
+    That is an operation across devices, float64, and a view from numpy. As on a real GPU, scalars
+    and indices may stay on the CPU.
+    """
+
+    operations = 0
+
+    def __torch_function__(self, function, _types, args=(), kwargs=None):
+        kwargs = dict(kwargs or {})
+        name = getattr(function, "__name__", "")
+        if function == Tensor.device.__get__:
+            return MPS if on_gpu(args[0]) else function(*args)
+        if function in (Tensor.to, Tensor.cpu):
+            return self.moved(function, args, kwargs)
+        tensors = [each for each in tree_leaves((args, kwargs)) if isinstance(each, Tensor)]
+        there = any(map(on_gpu, tensors))
+        if there and name in ("numpy", "__array__"):
+            raise TypeError("numpy cannot see a tensor on the GPU")
+        if name in ("__getitem__", "__setitem__") and on_gpu(args[0]):
+            tensors = [each for each in (args[0], *args[2:]) if isinstance(each, Tensor)]
+        crosses = name in ("copy_", "__set__", "_has_compatible_shallow_copy_type")
+        if there and not crosses and any(not on_gpu(each) and each.dim() for each in tensors):
+            raise RuntimeError(f"{name} got tensors on two devices")
+        if kwargs.get("device") is not None:
+            there = torch.device(kwargs["device"]) == MPS
+            kwargs["device"] = CPU if there else kwargs["device"]
+        result = function(*args, **kwargs)
+        return self.marked(result) if there and not crosses else result
+
+    def moved(self, function, args, kwargs):
+        tensor, *rest = args
+        copy, there = kwargs.pop("copy", False), False
+        if function is Tensor.to:
+            device, dtype, *_ = torch._C._nn._parse_to(*rest, **kwargs)
+            source = rest[0] if rest and isinstance(rest[0], Tensor) else tensor
+            there = on_gpu(source) if device is None or source is not tensor else device == MPS
+            copy |= there != on_gpu(tensor)
+            result = tensor.to(CPU if there else device, dtype, copy=copy)
+        else:
+            result = tensor.clone()
+        return self.marked(result) if there else result
+
+    def marked(self, result):
+        for each in tree_leaves(result):
+            if isinstance(each, Tensor):
+                if each.dtype == torch.float64:
+                    raise TypeError("MPS has no float64")
+                each.untyped_storage().on_gpu = True
+                self.operations += 1
+        return result
+
+
+def on_gpu(tensor):
+    return getattr(tensor.untyped_storage(), "on_gpu", False)
+
+
+@pytest.fixture
+def mps(monkeypatch):
+    monkeypatch.delenv("DISCOURSE_NLG_DEVICE")
+    monkeypatch.setenv("DISCOURSE_NLG_CHECKPOINT_SECONDS", "0")
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
+    monkeypatch.setattr("torch.mps.recommended_max_memory", lambda: 8 * GIB)
+    return SimulatedGpu()
+
+
+@pytest.fixture
+def cuda(monkeypatch):
+    """One card, and a torch built for the architectures of CUDA 13."""
+    card = SimpleNamespace(name="A100", capability=(8, 0), free=40 * GIB)
+    monkeypatch.delenv("DISCOURSE_NLG_DEVICE")
+    for name, answer in {
+        "is_available": lambda: True,
+        "device_count": lambda: 1,
+        "get_arch_list": lambda: ["sm_75", "sm_80", "sm_90", "sm_100", "sm_120", "compute_120"],
+        "get_device_name": lambda _: card.name,
+        "get_device_capability": lambda _: card.capability,
+        "mem_get_info": lambda _: (card.free, card.free),
+        "memory_reserved": lambda _: 0,
+    }.items():
+        monkeypatch.setattr(torch.cuda, name, answer)
+    return card
+
+
+def test_the_simulation_refuses_what_a_gpu_would(mps):
+    with mps:
+        there = torch.nn.Linear(2, 2).to(find_device())(torch.ones(2, device="mps")).detach()
+        assert there.device == MPS and there.cpu().numpy().shape == (2,)
+        for mistake in (there.numpy, there.double, lambda: there + torch.ones(2)):
+            with pytest.raises((TypeError, RuntimeError)):
+                mistake()
+
+
+def on_both(job, mps, tmp_path, monkeypatch):
+    with mps:
+        there = job.run(Store(tmp_path / "gpu"))
+    monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cpu")
+    monkeypatch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path / "cache"))
+    here = job.run(Store(tmp_path / "cpu"))
+    assert [run.provenance["hardware"]["gpu"] for run in (there, here)] == ["Apple MPS", None]
+    assert mps.operations
+    return there, here
+
+
+def test_a_realiser_leaves_no_tensor_on_the_wrong_device(
+    mps, museum, tiny_settings, tmp_path, monkeypatch
+):
+    config = RealisationConfig("rststruct", label_init="words", dropout=0, **tiny_settings)
+    there, here = on_both(RealisationJob("cpu", museum, config), mps, tmp_path, monkeypatch)
+    assert there.items == here.items
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        *({"system": name} for name, spec in REGISTRY.items() if spec.depends_on("encoder")),
+        {"fine_tune": True, "roots": 5, "averaging": 0.9},
+    ],
+    ids=str,
+)
+def test_a_structurer_leaves_no_tensor_on_the_wrong_device(
+    mps, tiny, tmp_path, monkeypatch, changes
+):
+    small = {"train_documents": 4, "dev_documents": 2, "short_documents": 2, "long_documents": 1}
+    job = StructuringJob("cpu", tiny(treebank="builtin", **small, **changes))
+    there, here = on_both(job, mps, tmp_path, monkeypatch)
+    # Units of unknown words tie, and rounding breaks the ties. So a model is known by its loss.
+    losses = [[epoch["dev_loss"] for epoch in run.curve] for run in (there, here)]
+    assert losses[0] == pytest.approx(losses[1], rel=1e-3)
+    assert losses[0] or there.items == here.items
+
+
+def test_a_gpu_is_taken_unless_the_user_chooses(cuda, monkeypatch):
+    assert find_device().type == "cuda"
+    for name in ("CPU", "cuda:0"):
+        monkeypatch.setenv("DISCOURSE_NLG_DEVICE", name)
+        assert find_device() == torch.device(name.lower())
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("gpu", "must be auto, cpu"), ("cuda:1", "is not available")]
+)
+def test_a_wrong_device_is_refused_before_any_work(cuda, cli, tmp_path, name, cause):
+    result = cli("study", "--device", name, "--results", tmp_path)
+    assert result.exit_code == 1
+    assert cause in result.stderr
+
+
+def test_a_card_that_torch_has_dropped_gets_advice(cuda):
+    cuda.name, cuda.capability = "Tesla V100", (7, 0)
+    with pytest.raises(UserError, match=r"dropped the Tesla V100.*CUDA 12\.6"):
+        find_device()
+
+
+def test_t5_large_is_refused_on_a_small_card_before_it_trains(cuda):
+    from transformers import T5Config, T5ForConditionalGeneration
+
+    with torch.device("meta"):
+        large = T5ForConditionalGeneration(
+            T5Config(d_model=1024, d_ff=4096, num_layers=24, num_heads=16)
+        )
+    realiser, cuda.free = Realiser(RealisationConfig(), large, None), 15 * GIB
+    with pytest.raises(UserError, match=r"needs about 22 GiB, but .* 15 GiB free"):
+        fine_tune(realiser, [], [])
