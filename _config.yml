@@ -31,6 +31,7 @@ sphinx:
       - jupyter_book
       - myst_nb
       - sphinx.ext.autosummary
+      - sphinx.ext.napoleon # For the "Args:" and "Returns:" of docstrings.
       - sphinx_book_theme
       - sphinx_comments # Switched off, but Jupyter Book passes it a setting.
       - sphinx_copybutton

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import discourse_nlg as dn
+from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation import load_corpus, read_items
 from discourse_nlg.scoring import files
@@ -189,3 +190,23 @@ def test_a_limit_is_refused_before_any_scoring(read, texts, monkeypatch):
         dn.compare("corpus.tsv", ["out.txt"] * 2, "out.txt", paired=True)
     with pytest.raises(dn.UserError, match="No such file"):
         dn.score("corpus.tsv", "out.txt", html="absent/faults.html")
+
+
+@pytest.mark.parametrize(
+    ("name", "above", "mark", "cause"),
+    [
+        ("out.tsv", [], ";", "line 1: a header with commas or semicolons"),
+        ("out.txt", [], ",", "line 1: a header with commas or semicolons"),
+        ("out.csv", ["sep=;"], ";", "line 2: the header must be the first line"),
+        ("out.csv", ["My system", ""], ",", "line 3: the header must be the first line"),
+        ("out.tsv", ["# Exported today"], "\t", "line 2: the header must be the first line"),
+    ],
+)
+def test_a_table_is_never_taken_for_plain_lines(read, name, above, mark, cause):
+    rows = [f"{number}{mark}It is a jug." for number in range(1, 12 - len(above))]
+    with pytest.raises(UserError, match=cause):
+        read(name, [*above, f"line{mark}text", *rows])
+
+
+def test_a_terminals_colours_are_no_part_of_a_text(read, texts):
+    assert list(read("out.txt", [f"\x1b[1;32m{text}\x1b[0m" for text in texts]).values()) == texts

@@ -59,7 +59,9 @@ def read_numbered_items(path: Path, bare: bool = False) -> dict[int, Item]:
             try:
                 plans[cells[0]] = parse(cells[0])
             except PlanError as error:
-                raise PlanError(f"{where}: {error}") from None
+                titled = not items and "[" not in cells[0]
+                hint = "; only one line, the header, may come before the plans" * titled
+                raise PlanError(f"{where}: {error}{hint}") from None
         text = bare_text(cells[1]) if len(cells) == 2 else None
         if items and (text is None) != (next(iter(items.values())).text is None):
             this, first = ("no text", "one") if text is None else ("a text", "none")

@@ -10,7 +10,7 @@ from discourse_nlg.common.errors import notice
 from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.plans import parse_plan
 
-_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}|\x00|\x1b\[[0-9;]*m")
 # These mark the ends of a text, or pad it.
 _FRAMING = re.compile(r"</?s>|<(pad|bos|eos)>|\[(pad|cls|sep)\]|<\|\w+\|>", re.IGNORECASE)
 # These stand in place of words, so removing them would hide an error.
@@ -18,8 +18,8 @@ _PLACEHOLDERS = re.compile(r"<(unk|mask|extra_id_\d+)>|\[(unk|mask)\]", re.IGNOR
 
 
 def visible(text: str) -> str:
-    """Return `text` without zero-width spaces, soft hyphens and other invisible characters."""
-    return text if text.isascii() else _INVISIBLE.sub("", text)
+    """Return `text` without zero-width spaces, a terminal's colours and other invisible marks."""
+    return text if text.isascii() and text.isprintable() else _INVISIBLE.sub("", text)
 
 
 def visible_item(item: Item) -> Item:

@@ -10,6 +10,7 @@ from discourse_nlg.common.tables import TABLE_SUFFIXES, Row
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)
 # What pandas calls the index that it wrote, and the same after reading and writing it again.
 _INDEX_COLUMN = re.compile(r"|unnamed: \d+", re.IGNORECASE)
+_TITLE_ROWS = 10  # How far down a header may stand and still be noticed.
 
 
 class Entry(NamedTuple):
@@ -35,6 +36,8 @@ def entries_of(rows: list[Row], path: Path, count: int, column: str | None) -> l
         chosen = [index for index, name in enumerate(names) if name == column.strip().lower()]
     else:
         chosen = [index for index, name in enumerate(names) if _TEXT_COLUMN.fullmatch(name)]
+    if not chosen:
+        _refuse_misplaced_header(rows[start : start + _TITLE_ROWS], path)
     if not chosen and column is None:
         # A header of another name shows in a row to spare, or in an index or `line` beside it.
         spare = len(body) >= count or rows[start].line == 0
@@ -51,6 +54,21 @@ def entries_of(rows: list[Row], path: Path, count: int, column: str | None) -> l
     if "".join(entry.text or "" for entry in entries).replace(".", "").isdecimal():
         raise UserError(f"{path}: its column {names[chosen[0]]!r} holds numbers and no texts")
     return entries
+
+
+def _refuse_misplaced_header(rows: list[Row], path: Path) -> None:
+    """Otherwise such a table would be read as plain lines, with every column in each text."""
+    for row in rows:
+        names = [name.strip(' "') for cell in row.cells for name in re.split("[,;]", cell)]
+        if len(names) < 2 or any(len(name.split()) > 3 for name in names):
+            continue
+        if any(map(_TEXT_COLUMN.fullmatch, names)) and row is not rows[0]:
+            raise UserError(f"{path}, line {row.line}: the header must be the first line")
+        if any(map(_TEXT_COLUMN.fullmatch, names)) and len(names) > len(row.cells):
+            raise UserError(
+                f"{path}, line {row.line}: a header with commas or semicolons between its columns; "
+                "name the file .csv, and use only one of the two"
+            )
 
 
 def _only_cell(row: Row, path: Path) -> str | None:
