@@ -67,7 +67,8 @@ use_book_style()
 # The paper's metrics ask whether the right words are present. A better question is whether the
 # text *says* what the plan says. In a domain this small, a grammar can answer it. The checker
 # knows a few wordings of each predicate, and follows "it", "this jug", "which" and "the other
-# vessels" to what they refer to. It takes names from the plan, and ignores letter case.
+# vessels" to what they refer to. It takes names from the plan, and ignores letter case. From the
+# corpus's plans it knows that a kylix is a vessel, and so may follow "the other vessel".
 
 # %%
 rows = load_corpus("builtin").challenge
@@ -250,8 +251,8 @@ fault_kinds_chart(fault_kinds(systems))
 #
 # The paper's test treats the ten trained models as fixed. But the claim is about a *method*, and
 # each run is one draw from it. If relations made no difference, the labels "with" and "without"
-# could be dealt to the runs in any way. With five runs a side there are only $\binom{10}{5}$ ways,
-# so we can try them all:
+# could be dealt to the runs in any way. With five runs on each side there are only $\binom{10}{5}$
+# ways, so we can try them all:
 #
 # $$
 # p_\text{runs} = \frac{\#\{\text{ways with } |d'| \ge |d|\}}{\binom{10}{5}}.
@@ -282,8 +283,8 @@ false_alarm_chart(halves, "Two runs against two others of the same system")
 
 # %% [markdown]
 # The test over items finds a difference again and again. That is not quite a fair contest, since
-# with two runs a side $p_\text{runs}$ cannot fall below one third. So we also deal all ten runs
-# into two teams of five, in every possible way. The teams then differ by chance alone.
+# with two runs on each side $p_\text{runs}$ cannot fall below one third. So we also deal all ten
+# runs into two teams of five, in every possible way. The teams then differ by chance alone.
 
 # %%
 teams = split_tests([with_relations + without], size=5)
@@ -312,7 +313,7 @@ glue("audit_p_faulty", f"{faulty['p_runs']:.3f}")
 glue("audit_p_relation", f"{relation['p_runs']:.3f}")
 
 # %% [markdown]
-# The advantage survives the better metric: {glue:text}`audit_with` faulty texts a run with
+# The advantage survives the better metric: {glue:text}`audit_with` faulty texts per run with
 # relations, and {glue:text}`audit_without` without. It does not quite survive the stricter test,
 # which gives p = {glue:text}`audit_p_faulty` for faulty texts and
 # p = {glue:text}`audit_p_relation` for relation errors, even before correction. The intervals for

@@ -51,7 +51,7 @@ def score_files(
     files = []
     for outputs in systems:
         covered = [items[line - 1] for line in outputs.texts]
-        scores = score_outputs(covered, list(outputs.texts.values()), lexicon, vocabulary)
+        scores = score_outputs(covered, list(outputs.texts.values()), lexicon, vocabulary, items)
         if scores.ignored_case:
             notice(
                 f"{outputs.path}: has no capitals, or only capitals, "

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from discourse_nlg.realisation.english import is_plural, plural
+from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
 
@@ -179,14 +180,16 @@ def _given_to_earlier_exhibit(draft: Draft) -> str | None:
 
 
 def _false_other(draft: Draft) -> str | None:
-    related = {"exhibit", *draft.own_type.split()} & set(draft.seen_type.split())
+    true_of_it = {"exhibit", *draft.own_type.split(), *museum_supertypes().get(draft.own_type, ())}
+    related = true_of_it & set(draft.seen_type.split())
     if related or any(fact.additive for fact in draft.plan.facts):
         return None
     return draft.replace(r"[Ll]ike the (?!other|previous)", r"\g<0>other ")
 
 
 def _false_another(draft: Draft) -> str | None:
-    if draft.seen_type == draft.own_type or any(fact.additive for fact in draft.plan.facts):
+    related = draft.own_type in (draft.seen_type, *museum_supertypes().get(draft.seen_type, ()))
+    if related or any(fact.additive for fact in draft.plan.facts):
         return None
     return draft.replace(r"^(\w+ is) an? ", r"\1 another ")
 

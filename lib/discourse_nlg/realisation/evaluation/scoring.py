@@ -6,6 +6,7 @@ from typing import Any
 
 from discourse_nlg.realisation.evaluation import paper_metrics
 from discourse_nlg.realisation.evaluation.facts.checker import check
+from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.lexicon import Lexicon
 
@@ -49,11 +50,12 @@ def score_outputs(
     outputs: Sequence[str],
     lexicon: Lexicon | None,
     vocabulary: frozenset[str] | None,
+    context: Sequence[Item] = (),
 ) -> Scores:
     """Return the scores of `outputs`, one for each of `items`.
 
     RHO needs `lexicon`, and lexical hallucinations need `vocabulary`. Items without texts get the
-    fact checker alone.
+    fact checker alone. It learns which types include which from `items` and their `context`.
     """
     if len(outputs) != len(items):
         raise ValueError(f"{len(outputs)} outputs for {len(items)} items")
@@ -68,8 +70,9 @@ def score_outputs(
         if vocabulary is not None:
             for row, output in zip(rows, outputs, strict=True):
                 row["lexical_hallucinations"] = len(paper_metrics.unseen_words(output, vocabulary))
+    supertypes = supertypes_in((item.plan for item in (*items, *context)), museum_supertypes())
     for row, item, output in zip(rows, items, outputs, strict=True):
-        faults = check(item.plan, output)
+        faults = check(item.plan, output, supertypes)
         row["faulty_items"] = int(bool(faults))
         row["faults"] = [fault._asdict() | {"kind": fault.kind.value} for fault in faults]
     return Scores(rows, ignore_case)

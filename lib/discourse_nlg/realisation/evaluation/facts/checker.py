@@ -17,6 +17,7 @@ from discourse_nlg.realisation.evaluation.facts.reader import (
     ready_made_phrase,
     referent,
 )
+from discourse_nlg.realisation.evaluation.facts.supertypes import Supertypes, museum_supertypes
 from discourse_nlg.realisation.evaluation.facts.tokens import Words, words_of
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
 
@@ -46,9 +47,13 @@ class Fault(NamedTuple):
     detail: str
 
 
-def check(plan: Plan, text: str) -> list[Fault]:
-    """Every way in which the text departs from the plan, in the text's order."""
-    return sorted(_Checker(plan, text).faults(), key=lambda fault: (fault.start, fault.end))
+def check(plan: Plan, text: str, supertypes: Supertypes | None = None) -> list[Fault]:
+    """Return every way in which `text` departs from `plan`, in the text's order.
+
+    `supertypes` says which types include which. The default is what the museum corpora show.
+    """
+    faults = _Checker(plan, text, supertypes).faults()
+    return sorted(faults, key=lambda fault: (fault.start, fault.end))
 
 
 def stated_order(plan: Plan, text: str) -> list[int]:
@@ -101,8 +106,9 @@ _ENTITY_NAMES = {
 
 
 class _Checker:
-    def __init__(self, plan: Plan, text: str) -> None:
+    def __init__(self, plan: Plan, text: str, supertypes: Supertypes | None = None) -> None:
         self.plan, self.text = plan, text
+        self.supertypes = museum_supertypes() if supertypes is None else supertypes
         self.reading = read(plan, text)
         self.at_end = (len(text), len(text))
         self.expected: list[_Expected] = []
@@ -191,7 +197,7 @@ class _Checker:
             return Fault(Kind.WRONG_ENTITY, *mention.span, "the plan has no earlier exhibit")
         if mention.marker == "another":
             flagged = any(fact.additive and fact.subject == FOCUS for fact in self.plan.facts)
-            if flagged or types.get(FOCUS) in (types.get(SEEN_ONE), types.get(SEEN_MANY)):
+            if flagged or types.get(FOCUS) in self._types_of(SEEN_ONE) | self._types_of(SEEN_MANY):
                 return None
             return Fault(Kind.UNSUPPORTED, *mention.span, "the plan has no other of this type")
 
@@ -204,18 +210,25 @@ class _Checker:
         if not (plural if entity == SEEN_MANY else singular):
             detail = f"the plan means {_ENTITY_NAMES[entity]}"
             return Fault(Kind.WRONG_ENTITY, *mention.span, detail)
-        presupposes = mention.marker == "other" and entity != FOCUS and self._is_exact(mention)
-        if presupposes and types[entity] not in self._true_nouns(FOCUS):
-            detail = f'"other" implies type({FOCUS}, {types[entity]})'
-            return Fault(Kind.UNSUPPORTED, *mention.span, detail)
+        if mention.marker == "other" and entity != FOCUS:
+            forms = wording.plural_forms if entity == SEEN_MANY else wording.singular_forms
+            if not any(mention.noun in forms(noun) for noun in self._true_nouns(FOCUS)):
+                implied = next(noun for noun in sorted(nouns) if mention.noun in forms(noun))
+                detail = f'"other" implies type({FOCUS}, {implied})'
+                return Fault(Kind.UNSUPPORTED, *mention.span, detail)
         return None
 
+    def _types_of(self, entity: str) -> set[str]:
+        """An exhibit's own type, if the plan gives one, and the types that include it."""
+        own = self.plan.types.get(entity)
+        return {own, *self.supertypes.get(own.lower(), ())} if own else set()
+
     def _true_nouns(self, entity: str) -> set[str]:
-        """Every noun that the plan shows to be true of an exhibit."""
+        """Every noun that is known to be true of an exhibit."""
         alike = {entity}
         if entity == FOCUS:  # The additive flag says that it has the earlier exhibit's type too.
             alike |= {fact.subject for fact in self.plan.facts if fact.additive}
-        types = [self.plan.types[name] for name in alike if name in self.plan.types]
+        types = [each for name in alike for each in self._types_of(name)]
         return {*types, *map(wording.head_noun, types), *wording.GENERIC_TYPES}
 
     # Comparisons
