@@ -21,6 +21,7 @@ parts:
       - file: order_metrics
       - file: structurer
       - file: structurer_errors
+      - file: pairwise
       - file: structuring_results
   - caption: "Part III: Both together"
     numbered: 1

@@ -20,7 +20,7 @@
 # | 2. Fine-tuning | [Fine-tuning T5](finetuning.ipynb) | One variant, started as the class begins | What can one seed show? |
 # | 3. Evaluation | [Metrics](evaluation.ipynb), [audit](audit.ipynb), [results](realisation_results.ipynb) | All. Let students try to fool each metric. | Which test of significance would you report? |
 # | 4. Trees | [Treebanks](treebanks.ipynb), [order](order_metrics.ipynb), [DepStructurer](structurer.ipynb) up to "Training" | The first two, and the three-unit example | What does Blocked τ reward? |
-# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [results](structuring_results.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage causes the errors? |
+# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [pairs](pairwise.ipynb), [results](structuring_results.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage causes the errors? |
 #
 # ## What each chapter costs
 
@@ -41,7 +41,8 @@ glue("class_machines", "; and ".join(map(machine, measured.values())))
 
 # %% tags=["remove-input"]
 tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}
-pd.concat(tables, axis="columns").drop(["reproducing", "instructors"])
+table = pd.concat(tables, axis="columns").drop(["reproducing", "instructors"])
+table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 
 # %% [markdown]
 # The time goes on training, so the pages of results take only seconds. `variant = "rstt2t"` cuts
@@ -63,13 +64,14 @@ pd.concat(tables, axis="columns").drop(["reproducing", "instructors"])
 #
 # ## Working offline
 #
-# On a machine with a network, fetch the corpora and both models into one folder:
+# On a machine with a network, fetch the corpora and the models into one folder:
 #
 # ```bash
 # HF_HOME=course/models discourse-nlg fetch --to course/data --models
 # ```
 #
-# Add `--profile paper` for T5-large in place of t5-small. Copy `course` to each machine, on which the package is already installed, and set:
+# Add `--profile paper` for T5-large in place of t5-small. Copy `course` to each machine, on which
+# the package is already installed, and set:
 #
 # ```bash
 # export DISCOURSE_NLG_DATA=$PWD/course/data HF_HOME=$PWD/course/models HF_HUB_OFFLINE=1

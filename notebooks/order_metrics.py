@@ -13,7 +13,7 @@
 #
 # - three standard ways to compare a predicted order with the true one;
 # - why {cite:t}`guz2020` add a fourth, Blocked τ, and how to compute it;
-# - why Blocked τ must be read against chance and not against zero;
+# - why Blocked τ must be read against chance and not against zero, and how it can be fooled;
 # - how a predicted tree is scored.
 
 # %% tags=["hide-input"]
@@ -21,16 +21,20 @@ from itertools import permutations
 
 import pandas as pd
 
+from discourse_nlg.analysis import spoiled_order_figures
+from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.plots import (
     block_drawing,
     chance_chart,
     chance_table,
     dependency_drawing,
     order_table,
+    spoiled_table,
     use_book_style,
 )
 from discourse_nlg.publishing import glue
 from discourse_nlg.structuring import Document, Structure, metrics
+from discourse_nlg.study import Store, study_runs
 
 use_book_style()
 
@@ -136,6 +140,38 @@ for units in (5, 14, 60):
 # fourteen and {glue:text}`chance_60` on sixty. Scores on treebanks of different lengths are
 # therefore not comparable, and a system with a positive score may know nothing. Each of our tables
 # has a row for chance.
+#
+# ## Blocked τ can be fooled
+#
+# Does a high Blocked τ mean a readable text? We spoil the true order of each short test document in
+# several ways, and set the results beside the stored runs of the paper's two models (frozen ALBERT,
+# all the training data). The spoiled orders are given the true sentences or pairs, so they are not
+# rivals. They show what the measure rewards.
+
+# %% tags=["hide-input"]
+spoiled = spoiled_table(spoiled_order_figures(), study_runs(Store(STORED_RESULTS), "cpu"))
+spoiled
+
+# %% tags=["remove-cell"]
+scidtb = spoiled.loc["SciDTB"]
+glue("spoiled_reversed", f"{scidtb.loc['True sentences, in reverse', 'Blocked τ']:.1f}")
+glue("spoiled_reversed_tau", f"{scidtb.loc['True sentences, in reverse'].iloc[1]:.1f}")
+glue("spoiled_pairs", f"{scidtb.loc['True pairs of units, shuffled', 'Blocked τ']:.1f}")
+glue("spoiled_best_model", f"{scidtb['Blocked τ'].iloc[-2:].max():.1f}")
+
+# %% [markdown]
+# On SciDTB, an abstract told backwards, sentence by sentence, has a Blocked τ of
+# {glue:text}`spoiled_reversed`, though its τ is {glue:text}`spoiled_reversed_tau`. True pairs in a
+# random order reach {glue:text}`spoiled_pairs`. The better of the two models has
+# {glue:text}`spoiled_best_model`.
+#
+# The cause is the denominator. With $b$ blocks in a random order, half of the $\binom{b}{2}$ pairs
+# are transposed, so the expected score is about $1 - (b/n)^2$. Pairs make $b = n/2$, and earn three
+# quarters of the full score for no sense of the whole text.
+#
+# Blocked τ therefore measures mostly how many neighbours are kept together. **Report Kendall's τ
+# and the score of chance beside it**, and take one system to order better than another only if it
+# does not lose on τ.
 #
 # ## Scoring a tree
 #

@@ -13,7 +13,7 @@
 #
 # - how a plan of Part I becomes a dependency tree of Part II, and back;
 # - how to chain a structurer and a realiser, and judge the result without a reference;
-# - how to find out which of two stages to blame.
+# - how to find out which of two stages causes an error.
 #
 # {cite:t}`guz2020` leave it as future work to put their model inside a system that writes from
 # data. We now have both halves, so we can try. Neither paper ran this experiment.
@@ -47,6 +47,7 @@ from IPython.display import HTML, display
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.pipeline import as_document, as_plan, random_structure
 from discourse_nlg.plots import (
+    changed_plans_table,
     dependency_drawing,
     extra_faulty,
     fault_table,
@@ -185,6 +186,8 @@ for source in ("predicted", "random"):
     glue(f"plans_{source}_extra", extra)
 glue("plans_gold_faulty", stored.scores["gold"]["faulty_items"])
 glue("plans_items", stored.scores["gold"]["items"])
+glue("plans_same", stored.scores["predicted"]["same_plan"])
+glue("plans_changed", stored.scores["gold"]["items"] - stored.scores["predicted"]["same_plan"])
 
 # %% [markdown]
 # From gold plans, {glue:text}`plans_gold_faulty` of the {glue:text}`plans_items` texts are faulty.
@@ -202,9 +205,28 @@ fault_table(stored)
 # Mostly, facts and comparisons go missing. The realiser has learned the usual order along with the
 # wording, and when a fact comes out of turn it tends to skip it. The scores for order show the same
 # habit: random plans have a τ near zero, yet their texts are pulled well back towards the
-# references' order. Predicted plans cost some omissions too, but little in all. So planning matters
-# to this realiser, and a learned planner is nearly enough. Most of the faults that remain are the
-# realiser's own, and a better structurer would not remove them.
+# references' order.
+#
+# ### Where the planner departs from the corpus
+#
+# The totals flatter the planner. Of its plans, {glue:text}`plans_same` are simply the corpus's, and
+# give the same texts. Here are the other {glue:text}`plans_changed` on their own, with the number
+# of texts that have each kind of fault. The p-values are from a sign test over items, uncorrected.
+
+# %%
+changed = changed_plans_table(stored)
+changed.round(3)
+
+# %% tags=["remove-cell"]
+glue("plans_omitted_gold", int(changed.loc["omitted", "gold"]))
+glue("plans_omitted", int(changed.loc["omitted", "predicted"]))
+glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
+
+# %% [markdown]
+# The number of faulty texts hardly moves, but their faults change. Texts that omit a fact rise from
+# {glue:text}`plans_omitted_gold` to {glue:text}`plans_omitted` (p = {glue:text}`plans_omitted_p`).
+# So planning matters to this realiser, and learned plans are far better than random ones, but they
+# are not as good as the corpus's.
 #
 # ```{warning}
 # This is one seed of each model, and the intervals cover the choice of items alone. The task is

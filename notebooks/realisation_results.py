@@ -23,7 +23,17 @@ profile: str = "demo"  # demo, cpu or paper
 results: str = "_build/results"
 
 # %% tags=["hide-input"]
-from discourse_nlg.analysis import BOTH, CHALLENGE, corpus_figures, realisation_results
+from statistics import stdev
+
+from discourse_nlg.analysis import (
+    BOTH,
+    CHALLENGE,
+    REALISATION_MARGIN,
+    corpus_figures,
+    differences_nearest_to_all_data,
+    realisation_results,
+    seeds_for_level,
+)
 from discourse_nlg.plots import (
     error_chart,
     identity_table,
@@ -58,6 +68,9 @@ glue("texts_setting", stored.caption + left_out)
 glue("texts_tally", tally(verdicts))
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings)
+gaps = differences_nearest_to_all_data(stored)
+glue("texts_spread", f"{stdev(gaps):.1f} over {len(gaps)} seeds" if gaps else "not yet known")
+glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps else "six or more")
 
 # %% [markdown]
 # ```{important}
@@ -79,7 +92,8 @@ glue("texts_openings", openings)
 # | Figures 13 to 16 | Relation errors, zero-shot | [A construction never seen](#a-construction-never-seen) |
 #
 # A dot is one run. A tick is the mean over seeds, and the line through it a 95% bootstrap interval
-# over runs and items. With one seed it shows only the luck of the items, and is too narrow.
+# over runs and items. A ring is a cell's only run: it has no interval, and another seed could land
+# far from it.
 #
 # Each variant with relations is tested against its twin without, and a mark follows the one with
 # fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
@@ -219,6 +233,12 @@ identity_table(stored)
 verdicts
 
 # %% [markdown]
+# To show that two systems are level is harder than to show that they differ, since the whole
+# interval must fit inside the margin. At the largest portion that has several seeds, the standard
+# deviation of a seed's difference is {glue:text}`texts_spread`. If it is as large with all the
+# data, and the variants are truly equal there, a four in five chance of showing so would take about
+# {glue:text}`texts_needed` seeds.
+#
 # ## Exercises
 #
 # **1.** In the paper's Table 2, zero-shot RSTSTRUCT has fewer mistaken identities than few-shot. Is

@@ -96,8 +96,8 @@ for name, value in {
 #   free before it trains.
 #
 # ```{warning}
-# The CUDA and MPS paths are untested on a GPU. T5-large has been through the `paper` profile's code on the
-# CPU alone: {glue:text}`cost_large_steps` optimiser steps on short plans (validation loss
+# The CUDA and MPS paths are untested on a GPU. T5-large has been through the `paper` profile's code
+# on the CPU alone: {glue:text}`cost_large_steps` optimiser steps on short plans (validation loss
 # {glue:text}`cost_large_losses`) and {glue:text}`cost_large_texts` decoded texts, in
 # {glue:text}`cost_large_seconds` seconds and {glue:text}`cost_large_gb` GB.
 # ```
@@ -145,7 +145,8 @@ for name, value in {
 # | `items.json.gz` | Each test item's output and scores, so that a new metric needs no training |
 #
 # A study moves a damaged run or model to the folder `damaged`, says so, and makes it again. If the
-# run's weights were kept, it only decodes. A damaged checkpoint is renamed, and its run starts again.
+# run's weights were kept, it only decodes. A damaged checkpoint is renamed, and its run starts
+# again.
 #
 # ### Scoring stored runs again
 #
@@ -161,7 +162,8 @@ for name, value in {
 #
 # Runs of different models, corpora or settings are never pooled. Part I's results take the largest
 # set of the profile's runs that differ only in variant, portion, shots and seed, with their
-# controls, and say how many they left out. Part II's take the runs that have the profile's own settings, on any treebank.
+# controls, and say how many they left out. Part II's take the runs that have the profile's own
+# settings, on any treebank.
 #
 # ## On GPUs
 #

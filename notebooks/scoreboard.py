@@ -24,6 +24,7 @@ from discourse_nlg.analysis import (
     LEVEL,
     LIMITED,
     REALISATION_MARGIN,
+    STRUCTURING_FOLLOW_UPS,
     STRUCTURING_MARGIN,
     corpus_figures,
     realisation_results,
@@ -62,8 +63,8 @@ for name, value in {
     "runs_1": f"{len(texts.all_runs)} of the {len(list(realisation_grid(profile, {})))}",
     "runs_2": f"{len(trees)} of the {len(list(structuring_grid(profile, {})))}",
     "setting_1": f"{texts.caption}, {seeds(texts.runs.values())}",
-    "setting_2": f"{encoder}, {profile} profile, {' and '.join(by_treebank) or 'no treebank'}, "
-    + seeds(trees),
+    "setting_2": f"{encoder} for the paper's systems, {profile} profile, "
+    f"{' and '.join(by_treebank) or 'no treebank'}, {seeds(trees)}",
     "tally_1": tally(part_1),
     "tally_2": tally_by_treebank(part_2),
     "budget": f"about {budget} rows, or one epoch if that is more"
@@ -114,8 +115,15 @@ for treebank, table in part_2.items():
 headline_chart(by_treebank, encoder)
 
 # %% [markdown]
-# [Part II's results](structuring_results.ipynb) have the whole of the paper's Table 1.
-#
+# [Part II's results](structuring_results.ipynb) have the whole of the paper's Table 1. Our own
+# questions concern a control that learns chains in place of the true trees, and the
+# [pairwise model](pairwise.ipynb), which has a fine-tuned encoder of its own.
+
+# %% tags=["remove-input"]
+for treebank, runs in by_treebank.items():
+    display(Markdown(f"**{treebank}**"), structuring_scoreboard(runs, STRUCTURING_FOLLOW_UPS))
+
+# %% [markdown]
 # ## The rule
 #
 # A table invites us to find what we hoped for, so each claim has one measure and one rule. We fixed

@@ -28,10 +28,11 @@ from itertools import product
 import pandas as pd
 from IPython.display import Markdown, display
 
-from discourse_nlg.analysis import LEAST_DOCUMENTS, sign_flip_p
+from discourse_nlg.analysis import LEAST_DOCUMENTS, STRUCTURING_FOLLOW_UPS, sign_flip_p
 from discourse_nlg.plots import (
     LONG,
     WHOLE,
+    all_systems_table,
     document_scores,
     length_chart,
     our_table,
@@ -51,13 +52,24 @@ use_book_style()
 profile, store = study_to_show(profile, results)
 by_treebank, encoder = study_runs(store, profile), structuring_config(profile).encoder_name
 runs = [run for some in by_treebank.values() for run in some]
-print(f"{len(runs)} stored runs of the {profile} profile, with {encoder}")
+print(f"{len(runs)} stored runs of the {profile} profile. The paper's systems have {encoder}.")
+
+# %% [markdown]
+# ## All systems together
+#
+# Each row is trained on all of its treebank's training set, and scored on the whole test set. The
+# rows for MEGA-DT are cited from {cite:t}`guz2020`. Ours are means over seeds, with the
+# [95% interval](scoreboard.ipynb#the-rule) where there are six. The
+# [pairwise model](pairwise.ipynb) is our own, and fine-tunes a different encoder.
+
+# %%
+all_systems_table(by_treebank)
 
 # %% [markdown]
 # ## The whole test set
 #
-# First the paper's own figures, cited from {cite:t}`guz2020`. They are for MEGA-DT, with ALBERT
-# fine-tuned on 100,000 or 215,000 documents.
+# Now in the form of the paper's Table 1. Its own figures are for MEGA-DT, with ALBERT fine-tuned on
+# 100,000 or 215,000 documents.
 
 # %%
 paper_table("whole")
@@ -96,7 +108,7 @@ for treebank, some in by_treebank.items():
 
 # %% [markdown]
 # Two halves hide a slope. These are the two main models, on all the training data, against the
-# length of a document.
+# length of a document. A length with fewer than three documents is left out.
 
 # %% tags=["hide-input"]
 for treebank, some in by_treebank.items():
@@ -144,6 +156,17 @@ glue("trees_difference", " and ".join(found) or "unknown")
 # A result that does not carry over need not have been wrong. The paper had hundreds of times as
 # many documents, of another genre, and fine-tuned its encoder. To tell whether its measurement
 # stands would take MEGA-DT.
+#
+# ## What does the tree give?
+#
+# DepStructurer differs from the pointer network in two ways: it learns the true trees, and it
+# scores pairs of units. A control separates them. *DepStructurer on chains* is the same model,
+# taught that each unit hangs from the one before it, so it learns nothing that the order does not
+# show. The first row below holds the true trees against it. The rest concern the pairwise model.
+
+# %%
+for treebank, some in by_treebank.items():
+    display(Markdown(f"**{treebank}**"), structuring_scoreboard(some, STRUCTURING_FOLLOW_UPS))
 
 # %% [markdown]
 # ## Exercises

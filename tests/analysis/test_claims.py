@@ -11,6 +11,7 @@ from discourse_nlg.analysis.verdicts import (
     confidence_interval,
     p_above,
     seed_means,
+    seeds_for_level,
     sign_flip_p,
     verdict,
 )
@@ -131,3 +132,10 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid():
             [36] * 6,
             [2],
         ]
+
+
+def test_the_seeds_estimated_for_level_give_about_that_power():
+    seeds, rng = seeds_for_level(spread=1.0, margin=1.0), np.random.default_rng(0)
+    outcomes = [verdict("level", rng.normal(size=seeds), 1.0) for _ in range(400)]
+    assert seeds == 11
+    assert 0.6 < outcomes.count("holds") / 400 < 0.9

@@ -104,7 +104,8 @@ def test_fetch_gets_the_models_of_a_profile(server, cli, monkeypatch, profile, s
     asked = []
     monkeypatch.setattr("huggingface_hub.snapshot_download", lambda name, **_: asked.append(name))
     assert cli("fetch", "--models", "--profile", profile).exit_code == 0
-    assert asked == [f"google-t5/t5-{size}", "albert/albert-base-v2"]
+    encoders = ["albert/albert-base-v2", "sentence-transformers/all-MiniLM-L6-v2"]
+    assert asked == [f"google-t5/t5-{size}", *encoders]
 
 
 def test_a_damaged_cache_is_mended(server):

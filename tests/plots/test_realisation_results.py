@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 import pytest
 import vl_convert
 
+from discourse_nlg.analysis import differences_nearest_to_all_data
 from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differences
 from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
 from discourse_nlg.plots.charts.realisation import EACH_TEST, chart_rows, error_chart
@@ -81,6 +82,7 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
         {"words": 12, "longer": 6, "words, longer": 3}
     )
     assert results.left_out == 0
+    assert differences_nearest_to_all_data(results) == [20] * 3
 
 
 def test_runs_in_two_precisions_are_not_paired(store):
@@ -132,6 +134,8 @@ def test_a_chart_shows_each_run_and_says_what_was_not_run(half_done):
 
     picture = vl_convert.vegalite_to_svg(error_chart(results, "rho", cells).to_json())
     assert picture.count(">not run<") == 4
+    # Three variants have a lone seed at ten-shot, in each of two panels.
+    assert picture.count('aria-roledescription="point"') == 6
     assert error_chart(results, "rho", [("few", 3)]).data == "*RHO: not run.*"
 
 

@@ -1,10 +1,12 @@
 import shutil
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.plots import all_systems_table, changed_plans_table, fault_table
 from discourse_nlg.plots.scoreboard import structuring_scoreboard
 from discourse_nlg.plots.tables.structuring import WHOLE, our_table
 from discourse_nlg.study.jobs.structuring import TASK, study_runs
@@ -46,3 +48,25 @@ def test_runs_of_other_settings_or_data_are_never_pooled(store):
     store.put(replace(run, key=replace(run.key, data={"train": "edited"})))
     with pytest.raises(UserError, match="two versions of GUM"):
         study_runs(store, "cpu")
+
+
+def test_the_table_of_all_systems_has_the_papers_rows_and_an_interval_from_six_seeds(store):
+    by_treebank = study_runs(store, "cpu")
+    table = all_systems_table(by_treebank)
+    assert table.loc[("MEGA-DT (cited)", "DepStructurer"), "Blocked τ"] == "52.7"
+    taus = [
+        fmean(row["tau"] for rows in run.items.values() for row in rows)
+        for run in by_treebank["GUM"]
+        if run.key.label.startswith("gum-pointer-100")
+    ]
+    cell = table.loc[("GUM", "Pointer network"), "Kendall's τ"]
+    assert " ".join(cell.split()) == f"{fmean(taus):.1f} ({min(taus):.1f} to {max(taus):.1f})"
+    assert "(" not in table.loc[("GUM", "Chance"), "Blocked τ"]
+
+
+def test_changed_plans_account_for_all_of_the_difference_in_faults():
+    (run,) = Store(STORED_RESULTS).runs("pipeline")
+    changed, totals = changed_plans_table(run), fault_table(run)
+    for kind in ("omitted", "repeated"):
+        rise = changed.loc[kind, "predicted"] - changed.loc[kind, "gold"]
+        assert rise == totals.loc[kind, "predicted"] - totals.loc[kind, "gold"]

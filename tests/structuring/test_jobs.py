@@ -47,7 +47,7 @@ def test_every_system_is_stored_and_then_reused_without_its_weights(job, store, 
     assert job(seed=2).key not in store
 
     table = tree_tables.score_table(tree_tables.document_scores(runs, "test_short"))
-    assert list(table["Documents"]) == [8, 3, 8, 8, 8, 8, 8]
+    assert list(table["Documents"]) == [3 if name == "lmd" else 8 for name in SYSTEMS]
     assert list(table["UAS"] == "–") == [True, True, False, False, True, False, False]
     assert list(table["Blocked τ"]) == [
         f"{r.scores['test_short']['blocked_tau']:.1f}" for r in runs

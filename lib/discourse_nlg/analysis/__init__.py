@@ -6,12 +6,25 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "audit": ["PAPER_ALARMS", "audit_figures"],
-        "claims.realisation": ["FOLLOW_UPS", "LIMITED", "REALISATION_MARGIN"],
-        "claims.structuring": ["LEAST_DOCUMENTS", "STRUCTURING_MARGIN"],
+        "claims.realisation": [
+            "FOLLOW_UPS",
+            "LIMITED",
+            "REALISATION_MARGIN",
+            "differences_nearest_to_all_data",
+        ],
+        "claims.structuring": ["LEAST_DOCUMENTS", "STRUCTURING_FOLLOW_UPS", "STRUCTURING_MARGIN"],
         "figures.corpus": ["corpus_figures", "describe_corpus"],
         "figures.papers": ["paper_figures"],
+        "figures.spoiled_orders": ["spoiled_order_figures"],
         "figures.treebanks": ["development_runs", "treebank_figures"],
         "results": ["BOTH", "CHALLENGE", "realisation_results"],
-        "verdicts": ["LEVEL", "MIN_SEEDS", "confidence_interval", "sign_flip_p", "verdict"],
+        "verdicts": [
+            "LEVEL",
+            "MIN_SEEDS",
+            "confidence_interval",
+            "seeds_for_level",
+            "sign_flip_p",
+            "verdict",
+        ],
     },
 )

@@ -8,7 +8,7 @@ order, the confidence interval.
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from statistics import fmean
+from statistics import NormalDist, fmean
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -65,6 +65,17 @@ def verdict(kind: Kind, differences: Sequence[float], margin: float) -> Verdict:
     if -margin < low and high < margin:
         return "holds"
     return "does not hold" if low > margin or high < -margin else "undecided"
+
+
+def seeds_for_level(spread: float, margin: float, power: float = 0.8) -> int:
+    """Return about how many seeds would show two equal systems to be level within `margin`.
+
+    `spread` is the standard deviation of a seed's difference, and `power` the chance of success.
+    This is the normal approximation for two one-sided tests.
+    """
+    quantile = NormalDist().inv_cdf
+    needed = (spread * (quantile(1 - LEVEL / 2) + quantile((1 + power) / 2)) / margin) ** 2
+    return max(MIN_SEEDS, math.ceil(needed))
 
 
 def confidence_interval(differences: Sequence[float]) -> Interval:

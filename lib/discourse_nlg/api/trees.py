@@ -33,13 +33,14 @@ def score_trees(
     return score_file(read_gold(gold, rule), Path(predicted))
 
 
-def structure(model: PathLike, units: PathLike) -> list[dict[str, Any]]:
+def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list[dict[str, Any]]:
     """Order clauses and build their tree.
 
     Args:
         model: The folder of a saved structurer.
         units: A file with one clause per line. Or a tree file or a folder of them, each of whose
             documents is shuffled and structured.
+        sentences: Split the file into sentences and not lines, as a file of one line always is.
 
     Returns:
         For each set of clauses, its `id`, its `units` as given, their numbers from 1 in the
@@ -50,7 +51,7 @@ def structure(model: PathLike, units: PathLike) -> list[dict[str, Any]]:
     >>> sorted(answer["order"]), answer["heads"].count(0)
     ([1, 2, 3], 1)
     """
-    sets = read_sets(Path(units))
+    sets = read_sets(Path(units), sentences)
 
     from discourse_nlg.structuring.saving import load_model  # A bad file need not wait for torch.
 

@@ -7,6 +7,7 @@ import click
 import discourse_nlg as dn
 from discourse_nlg.api.texts import FORMS
 from discourse_nlg.cli import options
+from discourse_nlg.structuring.registry import REGISTRY
 
 
 @click.command()
@@ -20,7 +21,8 @@ def fetch(folder: Path | None, models: bool, profile: str) -> None:
     from discourse_nlg.study.grids.structuring import structuring_config
 
     click.echo("{} files verified in {}".format(*fetch_corpora(folder)))
-    names = realisation_config(profile).model, structuring_config(profile).encoder
+    encoders = (structuring_config(profile, system=system).encoder for system in REGISTRY)
+    names = dict.fromkeys([realisation_config(profile).model, *encoders])
     for name in names if models else ():
         fetch_model(name)
         click.echo(f"{name} is cached")

@@ -41,17 +41,19 @@ def score_trees(gold: Path, predicted: Path, rule: Rule, as_json: bool) -> None:
 @click.argument("model", type=options.PATH)
 @click.argument("units", type=options.PATH)
 @options.device
+@click.option("--sentences", is_flag=True, help="Split UNITS into sentences, and not lines.")
 @click.option("--json", "as_json", is_flag=True, help='Print {"id", "order", "heads"}.')
-def structure(model: Path, units: Path, as_json: bool) -> None:
+def structure(model: Path, units: Path, as_json: bool, sentences: bool = False) -> None:
     """Order the clauses in UNITS, one per line, and print their tree. MODEL is a saved model.
 
+    A file of one line is split into sentences.
     If UNITS is a tree file or a folder of them, each of its documents is shuffled and structured.
     With --json, the output is then what score-trees reads.
     """
     from discourse_nlg.structuring.clauses import outline
     from discourse_nlg.structuring.predictions import from_record
 
-    records = dn.structure(model, units)
+    records = dn.structure(model, units, sentences)
     for record in records:
         clauses = record.pop("units")
         if as_json:

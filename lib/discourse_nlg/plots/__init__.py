@@ -13,6 +13,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "runs_chart",
         ],
         "charts.pipeline": [
+            "changed_plans_table",
             "extra_faulty",
             "fault_table",
             "faulty_chart",
@@ -34,6 +35,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "learning_curves",
             "length_chart",
             "metric_scatter",
+            "pair_chart",
             "seed_chart",
         ],
         "drawings": [
@@ -74,7 +76,14 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "whole_run",
         ],
         "tables.realisation": ["identity_table", "opening_table", "shots_table"],
-        "tables.structuring": ["LONG", "WHOLE", "our_table", "paper_table"],
+        "tables.structuring": [
+            "LONG",
+            "WHOLE",
+            "all_systems_table",
+            "our_table",
+            "paper_table",
+            "spoiled_table",
+        ],
         "tables.texts": ["labelled_texts"],
         "tables.trees": [
             "attachment_table",

@@ -38,8 +38,10 @@ def realisation_scoreboard(
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def structuring_scoreboard(runs: Sequence[Run]) -> pd.DataFrame:
-    """Return a row for each claim of the second paper: its verdict on one treebank's `runs`."""
+def structuring_scoreboard(
+    runs: Sequence[Run], claims: Sequence[structuring_claims.Claim] = structuring_claims.CLAIMS
+) -> pd.DataFrame:
+    """Return a row for each of `claims`: its verdict on one treebank's `runs`, and the evidence."""
     rows = {
         claim.text: _row(
             METRICS[claim.metric],
@@ -47,7 +49,7 @@ def structuring_scoreboard(runs: Sequence[Run]) -> pd.DataFrame:
             structuring_claims.differences(claim, runs),
             structuring_claims.STRUCTURING_MARGIN,
         )
-        for claim in structuring_claims.CLAIMS
+        for claim in claims
     }
     return pd.DataFrame.from_dict(rows, orient="index")
 

@@ -22,6 +22,8 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "matrix_tree": ["laplacian", "log_partition"],
         "metrics": ["kendall_tau"],
         "models": ["Model", "new_model"],
+        "pair_search": ["best_order"],
+        "pairwise": ["PairScorer", "order_loss"],
         "readers": ["read_documents"],
         "readers.dis": ["parse_dis"],
         "registry": ["SYSTEMS", "SystemSpec", "register_system"],

@@ -10,15 +10,20 @@ from discourse_nlg.structuring.constituency import clean_text
 from discourse_nlg.structuring.documents import Structure, depths
 from discourse_nlg.structuring.readers import READERS, read_documents
 from discourse_nlg.structuring.readers.limits import MAX_TREE_BYTES
+from discourse_nlg.structuring.readers.plain import read_sentences
 
 
-def read_sets(path: Path) -> dict[str, Sequence[str]]:
-    """Return named sets of clauses from `path`: a text file's lines, or a treebank's documents."""
+def read_sets(path: Path, sentences: bool = False) -> dict[str, Sequence[str]]:
+    """Return named sets of clauses from `path`: a text file's lines, or a treebank's documents.
+
+    A text is split into its `sentences` instead if that is set, or if it is all on one line.
+    """
     sets: dict[str, Sequence[str]]
     if path.is_dir() or path.suffix.lower() in READERS:
         sets = {document.id: document.edus for document in read_documents(path)}
     else:
-        sets = {path.stem: list(filter(None, map(clean_text, read_lines(path, MAX_TREE_BYTES))))}
+        lines = list(filter(None, map(clean_text, read_lines(path, MAX_TREE_BYTES))))
+        sets = {path.stem: read_sentences(path) if sentences or len(lines) == 1 else lines}
     for name, clauses in sets.items():
         if not 1 <= len(clauses) <= MAX_UNITS_TO_STRUCTURE:
             raise UserError(

@@ -13,7 +13,7 @@ SystemName = Literal["depstructurer", "pointer", "ti_lmd", "uti", "lmd", "chance
 RegisteredSystem = Annotated[str, SYSTEMS]
 Rule = Literal["hirao", "li"]
 
-#: Those of the paper's systems that are trained.
+#: The package's own systems that are trained.
 TRAINED_SYSTEMS = tuple(name for name, spec in REGISTRY.items() if spec.trained)
 # Decoding compares every pair of units, so time and memory grow with the square of this.
 MAX_UNITS_TO_STRUCTURE = 1_000
@@ -61,6 +61,10 @@ class StructuringConfig:
     lm_context: int = 128  # Tokens of the text so far that the language model sees.
     lm_passes: int = 4  # A candidate's tokens are masked in this many groups.
 
+    # After the warm-up. Under "linear", the learning rates are the peaks, and fall to zero.
+    decay: Literal["inverse_square_root", "linear"] = "inverse_square_root"
+    precedence_weight: float = 4.0  # In pairwise's search: "comes before" against "comes next".
+
     @property
     def encoder_name(self) -> str:
         """The encoder in words, such as "frozen albert/albert-base-v2"."""
@@ -89,7 +93,7 @@ _RANGES: dict[str, tuple[float, float]] = {
         (1, math.inf),
     ),
     **dict.fromkeys(("learning_rate", "encoder_learning_rate"), (0, math.inf)),
-    **dict.fromkeys(("weight_decay", "gradient_clip"), (0, math.inf)),
+    **dict.fromkeys(("weight_decay", "gradient_clip", "precedence_weight"), (0, math.inf)),
     **dict.fromkeys(("train_share", "tree_weight"), (0, 1)),
     "seed": (0, 2**32 - 1),
     "dropout": (0, 0.9),

@@ -45,6 +45,11 @@ class Structure:
         return Structure(order, tuple(name[head] for _, head in arcs))
 
 
+def as_chain(name: str, units: Sequence[str]) -> Document:
+    """Return the document `name` in which each of `units` depends on the one before it."""
+    return Document(name, tuple(units), tuple(range(len(units))))
+
+
 def depths(heads: Heads) -> list[int]:
     """Each unit's distance from its root. Raises ValueError unless the heads form trees."""
     if not heads:

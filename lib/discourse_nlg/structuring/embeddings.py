@@ -56,22 +56,43 @@ class Embedder(nn.Module):
         if self.tokenizer.mask_token is None:
             raise UserError(f"the encoder {name!r} is not a masked language model like ALBERT")
         self.network = pretrained_network(transformers.AutoModel, name)
-        self.width: int = self.network.config.hidden_size
+        self.token_width: int = self.network.config.hidden_size
+        self.width = self.token_width
         self.unit_tokens = unit_tokens
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         """-> [len(texts), width]. Units of like length share a pass, so little of it is padding."""
         tokens = self.tokenizer(list(texts), truncation=True, max_length=self.unit_tokens).input_ids
         by_length = sorted(range(len(texts)), key=lambda index: -len(tokens[index]))
-        means = []
+        vectors = []
         for rows in _passes([tokens[index] for index in by_length]):
             batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
             batch = batch.to(self.network.device)
             with mixed_precision(self.network.device):
                 states = self.network(**batch).last_hidden_state.float()  # [units, tokens, width]
-            real = batch["attention_mask"][:, :, None]
-            means.append((states * real).sum(dim=1) / real.sum(dim=1))
-        return torch.cat(means)[torch.tensor(by_length).argsort()]
+            vectors.append(self.pool(states, batch["attention_mask"]))
+        return torch.cat(vectors)[torch.tensor(by_length).argsort()]
+
+    def pool(self, states: Tensor, real: Tensor) -> Tensor:
+        """Return the mean of `states` [units, tokens, width] where `real` [units, tokens] is 1."""
+        return (states * real[:, :, None]).sum(dim=1) / real.sum(dim=1, keepdim=True)
+
+
+class EdgeEmbedder(Embedder):
+    """Beside the mean, a unit's first and last token, where connectives and punctuation sit."""
+
+    def __init__(self, name: str, unit_tokens: int) -> None:
+        super().__init__(name, unit_tokens)
+        self.width = 3 * self.token_width
+        self.tokenizer.padding_side = "right"
+        # Half of a small encoder's weights, of which a small treebank would move only a few.
+        self.network.get_input_embeddings().requires_grad_(False)
+
+    def pool(self, states: Tensor, real: Tensor) -> Tensor:
+        """`states` [units, tokens, width] and `real` [units, tokens] -> [units, 3 * width]."""
+        # The tokenizer puts a mark of its own at each end.
+        last = states[torch.arange(len(real), device=real.device), real.sum(dim=1) - 2]
+        return torch.cat([super().pool(states, real), states[:, 1], last], dim=1)
 
 
 def _passes(longest_first: Sequence[list[int]]) -> list[list[list[int]]]:
@@ -92,7 +113,8 @@ class FrozenEmbedder(nn.Module):
     def __init__(self, name: str, unit_tokens: int) -> None:
         super().__init__()
         settings = pretrained(transformers.AutoConfig, name)
-        self.width: int = settings.hidden_size
+        self.token_width: int = settings.hidden_size
+        self.width = self.token_width
         # A hub model is known by its revision, and a folder by its files.
         files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
         stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]

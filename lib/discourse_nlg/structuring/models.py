@@ -1,4 +1,4 @@
-"""The three trained systems: the pointer network, TI+LMD and DepStructurer."""
+"""The paper's trained systems: the pointer network, TI+LMD and DepStructurer."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -10,7 +10,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.devices import find_device
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.documents import Document, Structure, dependents, with_one_root
+from discourse_nlg.structuring.documents import (
+    Document,
+    Structure,
+    as_chain,
+    dependents,
+    with_one_root,
+)
 from discourse_nlg.structuring.embeddings import Embedder, FrozenEmbedder
 from discourse_nlg.structuring.language_model import LanguageModel
 from discourse_nlg.structuring.layers import Pointer, SetEncoder, TreeScorer
@@ -19,14 +25,18 @@ from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.structuring.spanning import best_tree, best_tree_among_roots
 from discourse_nlg.structuring.systems import Groups, System, Units, arrange_trees, sibling_groups
 
+_STANDARDISING_DOCUMENTS = 2_000
+
 
 class Model(System, nn.Module):
     """The encoder of section 3.1, which every trained system starts from."""
 
+    fine_tuned_embedder: type[Embedder] = Embedder
+
     def __init__(self, config: StructuringConfig) -> None:
         super().__init__(config.seed)
         self.config = config
-        embedder = Embedder if config.fine_tune else FrozenEmbedder
+        embedder = self.fine_tuned_embedder if config.fine_tune else FrozenEmbedder
         self.embedder = embedder(config.encoder, config.unit_tokens)
         self.encoder = SetEncoder(
             self.embedder.width, config.width, config.layers, config.attention_heads, config.dropout
@@ -50,6 +60,12 @@ class Model(System, nn.Module):
         """Embed all of `texts` at once, if the encoder is frozen."""
         if isinstance(self.embedder, FrozenEmbedder):
             self.embedder.fill(texts)
+
+    def take_statistics(self, documents: Sequence[Document]) -> None:
+        """Before training, standardise a frozen encoder's vectors over the training `documents`."""
+        if not self.config.fine_tune:
+            sample = documents[:_STANDARDISING_DOCUMENTS]
+            self.encoder.standardise_like(self.embedder([edu for d in sample for edu in d.edus]))
 
 
 class PointerNetwork(Model):
@@ -164,6 +180,14 @@ class DepStructurer(TreeModel):
             found = self.pointer.search(members, mask, self.config.beam)
             orders.update(zip(alike, found, strict=True))
         return [orders[index] for index in range(len(groups))]
+
+
+class ChainStructurer(DepStructurer):
+    """A control for what the true tree gives: it learns that each unit hangs from the last."""
+
+    def loss(self, documents: Sequence[Document]) -> Tensor:
+        """Return DepStructurer's loss on `documents` with chains for trees."""
+        return super().loss([as_chain(document.id, document.edus) for document in documents])
 
 
 def new_model(config: StructuringConfig) -> Model:

@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 #: The settings that choose and shuffle the documents, and so bear on every system's scores.
@@ -25,8 +25,11 @@ class SystemSpec:
         colour: Its colour in charts. None takes one that no other system has.
         reads: The only settings that it reads besides `DATA_SETTINGS`. None means any.
         ignores: Settings that it never reads. These have no part in its runs' identity.
-        seeds: By profile, how many seeds the grid gives it. The default is one.
+        seeds: By profile, how many seeds the grid gives it: one by default, and 0 leaves it out.
         settings: By profile, where it departs from that profile's settings.
+        treebank_seeds: By treebank, a limit on those seeds.
+        all_shares: Whether the grid trains it on a part of the training set too.
+        needs_trees: Whether it needs true trees, and so cannot learn from plain texts.
     """
 
     name: str
@@ -38,6 +41,9 @@ class SystemSpec:
     ignores: Collection[str] = ()
     seeds: Mapping[str, int] = field(default_factory=dict)
     settings: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    treebank_seeds: Mapping[str, int] = field(default_factory=dict)
+    all_shares: bool = True
+    needs_trees: bool = False
 
     def build(self, config: Any) -> Any:
         """Return a new instance of the system under `config`, a `StructuringConfig`."""
@@ -67,6 +73,42 @@ _BASELINES, _MODELS = (f"discourse_nlg.structuring.{name}:" for name in ("baseli
 _LANGUAGE_MODEL = ("lm_context", "lm_passes")
 # The language model is slow, and so gets a sample of the documents.
 _DEMO_SAMPLE = {"demo": {"short_documents": 4, "long_documents": 1}}
+_CPU_ONLY = {"demo": 0, "cpu": 6, "paper": 0}
+# Chosen on the development sets.
+_PAIRWISE_SETTINGS = {
+    "encoder": "sentence-transformers/all-MiniLM-L6-v2",
+    "fine_tune": True,
+    "width": 192,
+    "layers": 2,
+    "attention_heads": 4,
+    "dropout": 0.2,
+    "tree_weight": 1.0,
+    "learning_rate": 1e-3,
+    "encoder_learning_rate": 1.2e-4,
+    "warmup_steps": 30,
+    "decay": "linear",
+    "weight_decay": 0.01,
+    "gradient_clip": 1.0,
+    "batch_size": 8,
+    "epochs": 4,
+    "averaging": 0.0,
+}
+_PAIRWISE = SystemSpec(
+    "pairwise",
+    "Pairwise",
+    "discourse_nlg.structuring.pairwise:Pairwise",
+    trained=True,
+    colour="#332288",
+    ignores=("roots", *_LANGUAGE_MODEL),
+    seeds=_CPU_ONLY,
+    settings={
+        "token": _PAIRWISE_SETTINGS | {"epochs": 1},
+        "demo": _PAIRWISE_SETTINGS | {"train_documents": 120, "epochs": 2, "warmup_steps": 5},
+        "cpu": _PAIRWISE_SETTINGS,
+        "paper": _PAIRWISE_SETTINGS,
+    },
+    all_shares=False,
+)
 
 for _spec in (
     SystemSpec(
@@ -94,7 +136,8 @@ for _spec in (
         _MODELS + "TreeInduction",
         trained=True,
         colour="#009E73",
-        ignores=("tree_weight", "beam"),
+        ignores=("tree_weight", "beam", "precedence_weight"),
+        needs_trees=True,
         settings=_DEMO_SAMPLE,
     ),
     SystemSpec(
@@ -103,7 +146,7 @@ for _spec in (
         _MODELS + "PointerNetwork",
         trained=True,
         colour="#D55E00",
-        ignores=("tree_weight", "roots", *_LANGUAGE_MODEL),
+        ignores=("tree_weight", "roots", "precedence_weight", *_LANGUAGE_MODEL),
         seeds={"cpu": 6},
         settings={"paper": {"dropout": 0.15}},
     ),
@@ -113,9 +156,36 @@ for _spec in (
         _MODELS + "DepStructurer",
         trained=True,
         colour="#0072B2",
-        ignores=_LANGUAGE_MODEL,
+        ignores=("precedence_weight", *_LANGUAGE_MODEL),
         seeds={"cpu": 6},
+        needs_trees=True,
     ),
-    SystemSpec("gold_tree", "Gold tree", _BASELINES + "GoldTree", colour="#000000", reads=()),
+    SystemSpec(
+        "chains",
+        "DepStructurer on chains",
+        _MODELS + "ChainStructurer",
+        trained=True,
+        colour="#56B4E9",
+        ignores=("precedence_weight", *_LANGUAGE_MODEL),
+        seeds=_CPU_ONLY,
+        all_shares=False,
+    ),
+    _PAIRWISE,
+    replace(
+        _PAIRWISE,
+        name="pairwise_no_tree",
+        label="Pairwise, no tree",
+        treebank_seeds={"gum": 3},
+        colour="#AA4499",
+        settings={name: {**own, "tree_weight": 0} for name, own in _PAIRWISE.settings.items()},
+    ),
+    SystemSpec(
+        "gold_tree",
+        "Gold tree",
+        _BASELINES + "GoldTree",
+        colour="#000000",
+        reads=(),
+        needs_trees=True,
+    ),
 ):
     register_system(_spec)

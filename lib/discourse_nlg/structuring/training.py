@@ -21,7 +21,6 @@ Curve = list[dict[str, float]]
 
 SEARCHED_DROPOUTS = (0.0, 0.05, 0.15, 0.3)
 SEARCH_DOCUMENTS = 15_000
-_STANDARDISING_DOCUMENTS = 2_000
 # Batches are cut from pools of this many, sorted by length: little padding, and still random.
 _BATCHES_PER_POOL = 8
 
@@ -39,9 +38,7 @@ def train(
     """
     config = model.config
     model.prepare([text for document in (*documents, *development) for text in document.edus])
-    if not config.fine_tune:
-        sample = documents[:_STANDARDISING_DOCUMENTS]
-        model.encoder.standardise_like(model.embedder([edu for doc in sample for edu in doc.edus]))
+    model.take_statistics(documents)
     own = [weights for name, weights in model.named_parameters() if not name.startswith("embedder")]
     groups = [
         {"params": own, "base_rate": config.learning_rate},
@@ -82,6 +79,11 @@ def rate_factor(step: int, warmup_steps: int) -> float:
     return min(step**-0.5, step * warmup_steps**-1.5)
 
 
+def linear_factor(step: int, warmup_steps: int, steps: int) -> float:
+    """Return a factor that rises to 1 at `warmup_steps`, and is near 0 when `step` is `steps`."""
+    return min(step / warmup_steps, (steps + 1 - step) / max(1, steps + 1 - warmup_steps), 1)
+
+
 def _train_epoch(
     model: Model,
     average: Model,
@@ -102,8 +104,12 @@ def _train_epoch(
         optimiser.zero_grad()
         (loss / _units(batch)).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
+        if config.decay == "linear":
+            factor = linear_factor(step, config.warmup_steps, config.epochs * len(batches))
+        else:
+            factor = rate_factor(step, config.warmup_steps)
         for group in optimiser.param_groups:
-            group["lr"] = group["base_rate"] * rate_factor(step, config.warmup_steps)
+            group["lr"] = group["base_rate"] * factor
         optimiser.step()
         if average is not model:
             # A short memory at first, or the random start would linger in the average.

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,13 +14,16 @@ from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE, Rule, Struc
 from discourse_nlg.structuring.constituency import ConstituencyTree, maximal_subtrees
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.readers import (
+    READERS,
     SPLITS,
     Tree,
     as_document,
     named_split,
     read_file,
     read_trees,
+    visible_files,
 )
+from discourse_nlg.structuring.readers.plain import read_passages
 
 # In units. The paper trains below 35 (section 4.1); the outer bounds are for cutting subtrees.
 SHORT = (4, 34)
@@ -35,6 +38,7 @@ class Treebank:
 
     name: str
     sets: dict[str, list[Document]]
+    has_trees: bool = True  # Plain texts have chains in their place.
 
     @classmethod
     def of(cls, name: str, splits: Iterable[tuple[str, Document]]) -> "Treebank":
@@ -114,14 +118,16 @@ def gum(rule: Rule) -> Treebank:
 def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
     """Return the trees in `folder`, split by their lists, else by subfolders, else at random.
 
-    Constituency trees are converted by `rule`, and first cut into `subtrees` if that is set.
+    Constituency trees are converted by `rule`, and first cut into `subtrees` if that is set. A
+    folder with no tree file is read for its plain texts.
     """
     parts: dict[str, list[Document]] = {}
     by_subfolder = {}
-    for file, tree in read_trees(folder):
-        parts[tree.id] = _subtrees(tree, rule) if subtrees else [as_document(tree, rule)]
+    texts = [] if visible_files(folder, READERS) else _plain_texts(folder)
+    for file, name, documents in texts or _trees(folder, rule, subtrees):
+        parts[name] = documents
         if split := named_split(file, folder):
-            by_subfolder[tree.id] = split
+            by_subfolder[name] = split
     if "train" not in by_subfolder.values():  # A lone test.dis is a tree, and not a split.
         by_subfolder = {}
     usable = {
@@ -129,11 +135,13 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
         for name, documents in parts.items()
         if documents and all(2 <= len(part) <= MAX_UNITS_TO_STRUCTURE for part in documents)
     }
-    split_of = _listed_splits(folder, parts.keys()) or by_subfolder or _random_splits(usable)
+    listed = _listed_splits(folder, parts.keys(), plain=bool(texts))
+    split_of = listed or by_subfolder or _random_splits(usable)
     kept = [name for name in usable if name in split_of]
     if len(kept) < len(parts):
+        kind = "texts" if texts else "trees"
         notice(
-            f"{folder}: {len(parts) - len(kept):,} of {len(parts):,} trees are left out: they are "
+            f"{folder}: {len(parts) - len(kept):,} of {len(parts):,} {kind} are left out: they are "
             f"in no split, too small to order, or over {MAX_UNITS_TO_STRUCTURE:,} units"
         )
     pairs = ((split_of[name], part) for name in kept for part in usable[name])
@@ -144,7 +152,20 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
                 f"{folder}: the {split} split has no document of 2 to {SHORT[1]} units. Add some, "
                 "or set the parameter 'subtrees' to cut long constituency trees"
             )
-    return treebank
+    return replace(treebank, has_trees=not texts)
+
+
+def _trees(folder: Path, rule: Rule, subtrees: bool) -> Iterator[tuple[Path, str, list[Document]]]:
+    for file, tree in read_trees(folder):
+        yield file, tree.id, _subtrees(tree, rule) if subtrees else [as_document(tree, rule)]
+
+
+def _plain_texts(folder: Path) -> list[tuple[Path, str, list[Document]]]:
+    files = visible_files(folder, [".txt"])
+    names = {file: file.relative_to(folder).with_suffix("").as_posix() for file in files}
+    # train.txt lists a split's files if there are others, and is otherwise that split's text.
+    texts = {file: name for file, name in names.items() if name.lower() not in SPLITS} or names
+    return [(file, name, read_passages(file, name, SHORT[1])) for file, name in texts.items()]
 
 
 def _subtrees(tree: Tree, rule: Rule) -> list[Document]:
@@ -154,13 +175,14 @@ def _subtrees(tree: Tree, rule: Rule) -> list[Document]:
     return [as_document(part, rule) for part in parts]
 
 
-def _listed_splits(folder: Path, ids: Iterable[str]) -> dict[str, str]:
+def _listed_splits(folder: Path, ids: Iterable[str], plain: bool) -> dict[str, str]:
     """From train.txt, dev.txt and test.txt, which give one id or file name per line."""
     known = set(ids)
     split_of: dict[str, str] = {}
     for path in sorted(folder.glob("*.[tT][xX][tT]")):
         split = path.stem.lower()
-        for number, line in enumerate(read_lines(path) if split in SPLITS else [], 1):
+        is_list = split in SPLITS and not (plain and path.stem in known)
+        for number, line in enumerate(read_lines(path) if is_list else [], 1):
             if not (entry := line.strip()):
                 continue
             name = entry if entry in known else Path(entry.replace("\\", "/")).stem

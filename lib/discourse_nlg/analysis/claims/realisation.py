@@ -1,7 +1,7 @@
 """The claims of the first paper's sections 5 and 6, each with the one measurement that tests it."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from discourse_nlg.analysis.results import (
     BOTH,
@@ -135,3 +135,16 @@ def differences(claim: Claim, results: RealisationResults) -> list[float]:
             )
             pairs.append(PairedDifference(place[:3], place.seed, other - own))
     return seed_means(pairs)
+
+
+def differences_nearest_to_all_data(results: RealisationResults) -> list[float]:
+    """Return what relations gain in `results`, by seed, at the largest portion with several seeds.
+
+    Their spread is the best guess at that of the claim about all the data.
+    """
+    for portion in sorted({place.portion for place in results.runs}, reverse=True):
+        runs = {at: run for at, run in results.runs.items() if at[1:3] == ("few", portion)}
+        claim = Claim("", "relation_errors", _other_variant(WITHOUT_RELATIONS, lambda _: True))
+        if len(found := differences(claim, replace(results, runs=runs))) > 1:
+            return found
+    return []

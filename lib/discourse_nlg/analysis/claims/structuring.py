@@ -42,6 +42,15 @@ CLAIMS = (
     Claim("Even an unsupervised tree beats none", "blocked_tau", ("uti", "lmd")),
 )
 
+#: Our own questions, under the same rule.
+STRUCTURING_FOLLOW_UPS = (
+    Claim("True trees order better than chains", "blocked_tau", ("depstructurer", "chains")),
+    Claim("Pairwise beats the pointer network", "blocked_tau", ("pairwise", "pointer")),
+    Claim("It does so by Kendall's τ too", "tau", ("pairwise", "pointer")),
+    Claim("Its trees beat DepStructurer's", "uas", ("pairwise", "depstructurer")),
+    Claim("Learning the tree helps it to order", "blocked_tau", ("pairwise", "pairwise_no_tree")),
+)
+
 
 def differences(claim: Claim, runs: Iterable[Run]) -> list[float]:
     """For each seed of `runs`, by how many points the system that `claim` favours is ahead."""

@@ -5,11 +5,12 @@ No model is scored on a test set here.
 
 import json
 import shutil
+from typing import get_args
 
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.structuring import metrics, treebanks
-from discourse_nlg.structuring.config import Rule
+from discourse_nlg.structuring.config import Rule, SystemName
 from discourse_nlg.structuring.documents import Document, is_projective, read_out
 from discourse_nlg.structuring.readers import as_document
 from discourse_nlg.study.grids.structuring import structuring_config, structuring_grid
@@ -51,9 +52,9 @@ def published_figures() -> list[Record]:
 
 
 def development_jobs() -> list[StructuringJob]:
-    """Every system on SciDTB's development set, and a short run of the paper's own recipe."""
+    """The paper's systems on SciDTB's development set, and a short run of its own recipe."""
     grid = structuring_grid("cpu", {"treebank": "scidtb", "train_share": 1, "held_out": "dev"})
-    cells = [cell for cell in grid if cell.seed <= _SEEDS]
+    cells = [cell for cell in grid if cell.seed <= _SEEDS and cell.system in get_args(SystemName)]
     fine_tuning = structuring_config(
         "paper",
         train_documents=40,

@@ -77,5 +77,30 @@ def fault_table(run: Run) -> pd.DataFrame:
     return table.rename(index=lambda kind: kind.replace("_", " "))
 
 
+def changed_plans_table(run: Run, source: str = "predicted") -> pd.DataFrame:
+    """Return faults from gold plans and from `source`, on the items of `run` where those differ.
+
+    Each row has the p-value of an exact sign test over these items.
+    """
+    from scipy.stats import binomtest  # Slow to import.
+
+    pairs = zip(run.items["gold"], run.items[source], strict=True)
+    kinds = [
+        [{fault["kind"] for fault in row["faults"]} for row in pair]
+        for pair in pairs
+        if not pair[1]["same_plan"]
+    ]
+    table = {}
+    for kind in ("any fault", *sorted({k for pair in kinds for each in pair for k in each})):
+        flags = [[bool(each) if kind == "any fault" else kind in each for each in p] for p in kinds]
+        better, worse = flags.count([True, False]), flags.count([False, True])
+        table[kind.replace("_", " ")] = {
+            "gold": sum(gold for gold, _ in flags),
+            source: sum(other for _, other in flags),
+            "p": binomtest(worse, better + worse).pvalue if better + worse else 1.0,
+        }
+    return pd.DataFrame.from_dict(table, orient="index")
+
+
 def _faulty(run: Run, source: str) -> list[int]:
     return [row["faulty_items"] for row in run.items[source]]

@@ -58,14 +58,22 @@ def error_chart(
     rate = rate.axis(tickCount=5, labelSeparation=4)
     colour = variant_colour().legend(orient="bottom")
     summary = ["cell", "variant", "seeds", "rate", "low", "high"]
+    single = ["cell:N", "variant:N", "seed:Q", "rate:Q"]
+    # One run has no mean or interval over seeds, and is drawn as a ring.
+    means = layer("mean").transform_filter(alt.datum.seeds > 1)
     marks = [
-        layer("mean").mark_rule().encode(place, colour, x="low:Q", x2="high:Q"),
+        means.mark_rule().encode(place, colour, x="low:Q", x2="high:Q"),
         layer("run")
+        .transform_filter(alt.datum.seeds > 1)
         .mark_circle(size=30, opacity=0.6)
-        .encode(place, colour, rate, tooltip=["cell:N", "variant:N", "seed:Q", "rate:Q"]),
-        layer("mean")
-        .mark_tick(thickness=2, size=11, opacity=1)
-        .encode(place, colour, rate, tooltip=[f"{name}:N" for name in summary]),
+        .encode(place, colour, rate, tooltip=single),
+        layer("run")
+        .transform_filter(alt.datum.seeds == 1)
+        .mark_point(size=40, strokeWidth=1.5, opacity=1)
+        .encode(place, colour, rate, tooltip=single),
+        means.mark_tick(thickness=2, size=11, opacity=1).encode(
+            place, colour, rate, tooltip=[f"{name}:N" for name in summary]
+        ),
         layer("comparison")
         .mark_text(align="left", dx=5, dy=3, fontSize=16, color="black")
         .encode(place, rate, text="note:N", tooltip=["variant:N", "p items:Q", "p runs:Q"]),
@@ -77,7 +85,9 @@ def error_chart(
         alt.layer(*marks, data=rows)
         .facet(column=alt.Column("panel:N", title=None, sort=list(panels)))
         .properties(
-            title=alt.Title(title, subtitle=f"{results.caption}; one dot per seed"),
+            title=alt.Title(
+                title, subtitle=[results.caption, "One dot per seed; a ring is a cell's only seed"]
+            ),
             description=f"{title}, per 100 items, for each variant and each training set from "
             f"{names[0]} to {names[-1]}.",
         )
@@ -122,7 +132,7 @@ def _variant_rows(
         mean = {"shown": "mean", "seeds": len(runs), "rate": 100 * counts.mean()}
         rows.append(mean | {"variant": variant, "low": low, "high": high})
         rows += [
-            {"shown": "run", "variant": variant, "seed": seed}
+            {"shown": "run", "variant": variant, "seed": seed, "seeds": len(runs)}
             | {"rate": error_rate(run, metric, sets)}
             for seed, run in runs.items()
         ]

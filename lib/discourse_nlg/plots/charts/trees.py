@@ -13,6 +13,7 @@ from discourse_nlg.study.store import Record
 
 # From Paul Tol's muted scheme, for when the book's palette is used up.
 _MORE_COLOURS = ("#332288", "#882255", "#999933", "#44AA99", "#AA4499", "#117733")
+_LEAST_FOR_A_POINT = 3  # Documents. A mean of fewer would look like a trend.
 
 
 def learning_curves(curves: Mapping[str, Sequence[Record]], title: str) -> alt.FacetChart:
@@ -64,6 +65,7 @@ def length_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
     by_length = rows.groupby(["system", "length"], observed=True)
     means = by_length[["blocked_tau", "tau"]].mean().round(1).rename(columns=METRICS)
     means["documents"] = by_length["id"].nunique()
+    means = means[means["documents"] >= _LEAST_FOR_A_POINT]
     points = means.reset_index().melt(["system", "length", "documents"], var_name="metric")
     lines = alt.Chart(points, width=250, height=220).mark_line(point=True)
     lines = lines.encode(
@@ -104,6 +106,29 @@ def chance_chart(table: pd.DataFrame, title: str) -> alt.Chart:
         alt.Y("mean:Q", title="Mean score (percent)"),
         alt.Color("measure:N", title=None).scale(range=[PALETTE[0], PALETTE[2]]),
         tooltip=["units", "measure", "mean"],
+    )
+
+
+def pair_chart(matrices: Mapping[str, Sequence[Sequence[float]]], title: str) -> alt.FacetChart:
+    """Return a heat map, under `title`, for each of the named `matrices` of probabilities."""
+    cells = pd.DataFrame(
+        {"panel": name, "i": i, "j": j, "probability": round(value, 2)}
+        for name, matrix in matrices.items()
+        for i, row in enumerate(matrix)
+        for j, value in enumerate(row)
+        if i != j
+    )
+    squares = alt.Chart(cells, width=140, height=140).mark_rect()
+    squares = squares.encode(
+        alt.X("j:O").axis(labelAngle=0),
+        alt.Y("i:O").axis(titleAngle=0),
+        alt.Color("probability:Q", title="Probability")
+        .scale(domain=[0, 1], scheme="blues")
+        .legend(orient="bottom"),
+        tooltip=["i", "j", "probability"],
+    )
+    return squares.facet(column=alt.Column("panel:N", title=None, sort=list(matrices))).properties(
+        title=title, description=f"{title}: a grid of probabilities for each pair of units."
     )
 
 

@@ -1,16 +1,19 @@
 """The second paper's Table 1, from whichever of a profile's runs a folder holds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from statistics import fmean
 
 import pandas as pd
 
 from discourse_nlg.analysis.figures.papers import paper_figures
-from discourse_nlg.structuring.metrics import METRICS
+from discourse_nlg.analysis.verdicts import MIN_SEEDS, confidence_interval
+from discourse_nlg.structuring.metrics import METRICS, average
 from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.grids.structuring import structuring_grid
-from discourse_nlg.study.store import Run
+from discourse_nlg.study.store import Record, Run
 
 WHOLE, LONG = ("test_short", "test_long"), ("test_long",)
+_MAIN = ("blocked_tau", "tau", "uas")
 
 
 def paper_table(half: str) -> pd.DataFrame:
@@ -45,6 +48,62 @@ def our_table(
         table[name] = {METRICS["blocked_tau"]: "not run"} if rows.empty else _means(rows)
     columns = [*METRICS.values(), "Texts", "Seeds"]
     return pd.DataFrame(list(table.values()), list(table), columns).fillna("")
+
+
+def all_systems_table(
+    by_treebank: Mapping[str, Sequence[Run]], systems: Collection[str] | None = None
+) -> pd.DataFrame:
+    """Return the paper's Table 1 and our runs `by_treebank`, trained on all the data.
+
+    Each score is a mean over seeds, with its 95% interval if there are enough. With `systems`, it
+    has only our rows for those.
+    """
+    table = {}
+    cited = paper_figures("depstructurer")["table_1"]["whole"] if systems is None else {}
+    for name, scores in cited.items():
+        if "(100k)" not in name:
+            shown = {METRICS[m]: f"{scores[m]:g}" for m in _MAIN if scores.get(m) is not None}
+            table["MEGA-DT (cited)", name.removesuffix(" (215k)")] = shown
+    for treebank, runs in by_treebank.items():
+        for system in filter(lambda name: systems is None or name in systems, REGISTRY):
+            own = [
+                [row for name in WHOLE for row in run.items.get(name, ())]
+                for run in runs
+                if (run.key.config["system"], run.key.config["train_share"]) == (system, 1)
+            ]
+            if own:
+                shown = {METRICS[m]: _with_interval([average(r)[m] for r in own]) for m in _MAIN}
+                counts = {"Seeds": str(len(own)), "Texts": str(len(own[0]))}
+                table[treebank, SYSTEMS[system]] = shown | counts
+    columns = [*map(METRICS.get, _MAIN), "Seeds", "Texts"]
+    index = pd.MultiIndex.from_tuples(table, names=[None, None])
+    return pd.DataFrame(list(table.values()), index, columns).fillna("")
+
+
+def spoiled_table(
+    figures: Mapping[str, Mapping[str, Record]], by_treebank: Mapping[str, Sequence[Run]]
+) -> pd.DataFrame:
+    """Return the `figures` of spoiled orders, beside the paper's two models `by_treebank`."""
+    table = {}
+    for treebank, spoiled in figures.items():
+        rows = dict(spoiled)
+        for system in ("pointer", "depstructurer"):
+            own = [
+                run.scores["test_short"]
+                for run in by_treebank[treebank]
+                if (run.key.config["system"], run.key.config["train_share"]) == (system, 1)
+            ]
+            rows[f"{SYSTEMS[system]} ({len(own)} seeds)"] = average(own)
+        table[treebank] = pd.DataFrame(rows).T[["blocked_tau", "tau", "pmr"]].astype(float)
+    return pd.concat(table).round(1).rename(columns=METRICS)
+
+
+def _with_interval(by_seed: Sequence[float | None]) -> str:
+    values = [value for value in by_seed if value is not None]
+    if len(values) < MIN_SEEDS:
+        return f"{fmean(values):z.1f}" if values else ""
+    interval = "({:z.1f} to {:z.1f})".format(*confidence_interval(values))
+    return f"{fmean(values):z.1f} " + interval.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _means(rows: pd.DataFrame) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Reading discourse trees from a file or a folder, whose suffixes give the formats."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -73,6 +73,18 @@ def as_document(tree: Tree, rule: Rule) -> Document:
     return tree if isinstance(tree, Document) else to_dependencies(tree, rule)
 
 
+def visible_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """Return the files in `folder` and its subfolders that have one of these `suffixes`."""
+    return sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() in suffixes
+        and file.is_file()
+        # Editors, notebooks and archives made on a Mac leave hidden copies about.
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    )
+
+
 def _tree_files(path: Path) -> list[Path]:
     known = ", ".join(READERS)
     if not path.exists():
@@ -81,14 +93,7 @@ def _tree_files(path: Path) -> list[Path]:
         if path.suffix.lower() not in READERS:
             raise UserError(f"{path}: the name of a tree file must end in one of {known}")
         return [path]
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in READERS
-        and file.is_file()
-        # Editors, notebooks and archives made on a Mac leave hidden copies about.
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
+    files = visible_files(path, READERS)
     if not files:
         raise UserError(f"{path}: holds no tree file ({known})")
     return files

@@ -65,15 +65,17 @@ def structuring_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[
     """
     profile = checked_profile(profile)
     treebanks = OPEN_TREEBANKS[:1] if profile == "demo" else OPEN_TREEBANKS
+    fixed = {name: value for name, value in overrides.items() if value is not None}
     cells = [
         {"seed": seed, "treebank": treebank, "system": system, "train_share": share}
         for treebank in treebanks
         for system, spec in REGISTRY.items()
-        for share in (_SHARES[profile] if spec.trained else (1.0,))
-        for seed in range(1, spec.seeds.get(profile, 1) + 1)
+        for share in (_SHARES[profile] if spec.trained and spec.all_shares else (1.0,))
+        # A system that is asked for by name is run even if the profile leaves it out.
+        for seed in range(1, max("system" in fixed, spec.seeds.get(profile, 1)) + 1)
+        if seed <= spec.treebank_seeds.get(treebank, seed)
     ]
     cells.sort(key=lambda cell: str(cell["seed"]))
-    fixed = {name: value for name, value in overrides.items() if value is not None}
     if "system" in fixed:
         system = convert("system", fixed["system"], RegisteredSystem)
         cells = [cell for cell in cells if cell["system"] == system]

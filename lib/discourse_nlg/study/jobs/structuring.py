@@ -102,6 +102,11 @@ class StructuringJob(ModelJob[Structure]):
     @cached_property
     def held_out(self) -> dict[str, list[Document]]:
         """The documents that the run is scored on, by set."""
+        if REGISTRY[self.config.system].needs_trees and not self.treebank.has_trees:
+            raise UserError(
+                f"{self.config.treebank}: holds plain texts, and {self.config.system} needs trees; "
+                "use the system pairwise or pointer"
+            )
         if sets := self.treebank.held_out(self.config):
             return sets
         raise UserError(f"{self.config.treebank}: has no test split; set 'held_out' to dev")
@@ -138,6 +143,8 @@ class StructuringJob(ModelJob[Structure]):
 
         config, _ = self.config, self.held_out  # A missing test split should fail early.
         documents = self.treebank.training(config), self.treebank.development(config)
+        if not self.treebank.has_trees and config.system == "pairwise":
+            config = replace(config, tree_weight=0)
         if config.dropout_search:
             losses = search_dropout(config, *documents)
             config = replace(config, dropout=min(losses, key=losses.__getitem__))
@@ -182,18 +189,20 @@ class StructuringJob(ModelJob[Structure]):
     def _item(self, document: Document, answer: Structure) -> Record:
         # The gold tree is the treebank's own annotation, which is not ours to pass on.
         kept = Structure(answer.order) if self.config.system == "gold_tree" else answer
-        scores = metrics.score(document, answer)
+        judged = answer if self.treebank.has_trees else Structure(answer.order)
+        scores = metrics.score(document, judged)
         return to_record(document.id, kept) | {"units": len(document), **scores}
 
 
 def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[str, StructuringJob]:
-    """Return a job for each system under `profile` with `overrides`, on one `corpus`."""
+    """Return a job for each system of `profile` with `overrides`, on one `corpus`."""
     overrides["treebank"] = choose_treebank(
         structuring_config(profile, **overrides), corpus
     ).treebank
     return {
         system: StructuringJob(profile, structuring_config(profile, system=system, **overrides))
-        for system in REGISTRY
+        for system, spec in REGISTRY.items()
+        if spec.seeds.get(profile, 1)
     }
 
 

@@ -1,0 +1,264 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Ordering by pairs
+#
+# In this chapter you will learn:
+#
+# - how to order a set by asking simple questions about each pair of its members;
+# - why "comes next" and "comes before" are different questions, and why both are needed;
+# - how beam search finds an order that fits the answers;
+# - how to train a structurer on your own texts, with or without trees.
+#
+# The pointer network decides one step at a time, and DepStructurer commits to a tree before it
+# orders anything. This model, which is not in the paper, first scores every pair of units and only
+# then looks for the order that agrees with the most scores.
+
+# %% tags=["parameters"]
+profile: str = "demo"  # demo, cpu or paper
+corpus: str = "auto"  # published, builtin or auto
+results: str = "_build/results"  # where runs and models are stored and reused
+treebank: str = None  # scidtb, gum, builtin, or a folder of your own trees or plain texts
+subtrees: bool = None  # true cuts a folder's long constituency trees into subtrees
+train_documents: int = None  # at most this many; the text none lifts the limit
+dev_documents: int = None  # at most this many choose the best epoch
+short_documents: int = None  # score only this many of the short held-out set
+encoder: str = None  # a masked language model, as a Hugging Face name or a folder
+tree_weight: float = None  # 0 learns no tree
+seed: int = None
+epochs: int = None
+
+# %% tags=["hide-input"]
+from itertools import combinations, pairwise, permutations
+
+import numpy as np
+import torch
+from IPython.display import Markdown, display
+
+from discourse_nlg.analysis import STRUCTURING_FOLLOW_UPS
+from discourse_nlg.common import STORED_RESULTS
+from discourse_nlg.plots import (
+    all_systems_table,
+    benchmark,
+    document_scores,
+    learning_curves,
+    machine,
+    pair_chart,
+    score_table,
+    structuring_caption,
+    structuring_scoreboard,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters, glue, listing
+from discourse_nlg.structuring import PairScorer, best_order, load_model, order_loss, outline
+from discourse_nlg.study import Store, StructuringJob, choose_treebank, study_runs
+from discourse_nlg.study.grids import structuring_config
+
+check_parameters(globals())
+use_book_style()
+
+# %% [markdown]
+# ## Three questions about a pair
+#
+# A small pre-trained encoder, all-MiniLM-L6-v2, reads each unit once and is fine-tuned. A unit's
+# vector is the mean of its tokens, with its first and last token beside it, since that is where
+# "because" and a full stop stand. As in [DepStructurer](structurer.ipynb#encoding-a-set), a
+# Transformer without positions then gives vectors $v_1, \dots, v_n$. One more learned vector,
+# $v_0$, stands for the start of the text, its end, and the root of its tree.
+#
+# For a pair $(i, j)$, one hidden layer sees both vectors, their element-wise product, and two plain
+# measures $f_{ij}$ of likeness: the cosine of the units' means, and their shared rare words.
+#
+# $$
+# (s_{ij},\, b_{ij},\, h_{ij})
+# = W \operatorname{GELU}\big(A v_i + B v_j + C (v_i \odot v_j) + D f_{ij}\big)
+# $$
+#
+# | Score | The question | Becomes a probability by |
+# |---|---|---|
+# | $s_{ij}$ | Does $j$ come straight after $i$? | a softmax over $j$, and another over $i$ |
+# | $b_{ij}$ | Does $i$ come anywhere before $j$? | $\sigma(b_{ij} - b_{ji})$ |
+# | $h_{ij}$ | Is $j$ the head of $i$? | a softmax over $j$ |
+
+# %% tags=["hide-input"]
+listing(PairScorer)
+
+# %% [markdown]
+# ## The loss
+#
+# In training the units arrive in their true order, which no layer can see. So unit $i + 1$ is the
+# successor of unit $i$, and every pair above the diagonal is in the right order. The loss is the
+# negative log-likelihood of those answers. The heads add theirs, multiplied by `tree_weight`.
+
+# %% tags=["hide-input"]
+listing(order_loss)
+
+# %% [markdown]
+# ## The search
+#
+# An order $o$, which starts and ends at 0, is scored by its neighbours and by all its pairs:
+#
+# $$
+# \sum_{t=0}^{n} \log P(o_{t+1} \text{ follows } o_t)
+# + \frac{\lambda}{n} \sum_{1 \le t < u \le n} \log P(o_t \text{ precedes } o_u)
+# $$
+#
+# The first sum keeps neighbours together, which is what Blocked τ rewards. The second gets distant
+# pairs the right way round, which is what Kendall's τ rewards. The first alone is a travelling
+# salesman's problem, so we search with a beam. Placing a unit settles its pairs with all the units
+# still unplaced, and so each step can count them at once.
+
+# %% tags=["hide-input"]
+listing(best_order)
+
+# %% [markdown]
+# Take four units that make two sentences, 1 2 and 3 4. The scores for "comes next" know both
+# sentences, and slightly prefer to start with the wrong one. Those for "comes before" are vague,
+# but lean the right way. Together they find the order.
+
+# %%
+follows = np.full((5, 5), 0.01)
+follows[1, 2] = follows[3, 4] = 0.9
+follows[0, 1] = follows[2, 3] = follows[4, 0] = 0.4
+follows[0, 3] = follows[4, 1] = follows[2, 0] = 0.5
+precedes = np.where(np.triu(np.ones((5, 5))), 0.6, 0.4)
+for weight in (0, 4):
+    print(f"λ = {weight}:", best_order(np.log(follows), weight / 4 * np.log(precedes), beam=8))
+
+# %% [markdown]
+# The tree is found separately, by the [Chu-Liu-Edmonds](structurer.ipynb#the-best-tree) algorithm
+# on the heads' scores.
+#
+# ## Training
+#
+# Under `demo` the model sees a small slice of the treebank, to show the method.
+
+# %% tags=["nbval-ignore-output"]
+settings = {"treebank": treebank, "subtrees": subtrees, "encoder": encoder, "seed": seed}
+settings |= {"train_documents": train_documents, "dev_documents": dev_documents, "epochs": epochs}
+settings |= {"short_documents": short_documents, "tree_weight": tree_weight}
+config = choose_treebank(structuring_config(profile, system="pairwise", **settings), corpus)
+job, store = StructuringJob(profile, config), Store(results)
+learning_curves({"Pairwise": job.train(store)}, f"{job.treebank.name} treebank, one seed")
+
+# %% tags=["nbval-ignore-output"]
+run, held_out = job.run(store), next(iter(job.held_out))
+print(structuring_caption([run], held_out))
+score_table(document_scores([run], held_out))
+
+# %% [markdown]
+# ## Using the model
+#
+# We save the model under a name that is easy to type, and look at its answers for five clauses.
+# They are numbered here in their true order, so a good model darkens the line above the diagonal in
+# the first grid, and the whole upper triangle in the second.
+
+# %% tags=["nbval-ignore-output"]
+clauses = [
+    "This is a goblet,",
+    "which is made of pewter.",
+    "It was found in Bergen,",
+    "which is in Norway.",
+    "It is now in the Long Hall.",
+]
+if folder := store.copy_model(job.key, "pairwise"):
+    model = load_model(folder)
+    with torch.no_grad():
+        scores = model.pair_scores([clauses])
+    panels = {"j follows i": scores.successor, "i precedes j": scores.precedes}
+    panels["j is the head of i"] = scores.head
+    grids = {name: matrix[0].exp().tolist() for name, matrix in panels.items()}
+    display(pair_chart(grids, "The model's answers; 0 is the start, the end and the root"))
+    print("Saved in", folder)
+    print(outline(clauses, *model.structure([clauses])))
+else:
+    print("This run was stored without its weights, so there is no model to try.")
+
+# %% [markdown]
+# From a terminal, `discourse-nlg structure FOLDER clauses.txt` does the same for a file of clauses,
+# or for a paragraph. The model needs no trees, so `treebank` may also be a
+# [folder of plain texts](reference/structuring.md#plain-texts).
+#
+# ## On the test sets
+#
+# These results are read from stored runs of the `cpu` profile, on each whole test set, with the
+# [95% interval](scoreboard.ipynb#the-rule) over seeds where there are six.
+
+# %% tags=["hide-input"]
+stored = study_runs(Store(STORED_RESULTS), "cpu")
+all_systems_table(stored, ["pointer", "depstructurer", "pairwise", "pairwise_no_tree"])
+
+# %% tags=["hide-input"]
+claims = [claim for claim in STRUCTURING_FOLLOW_UPS if "pairwise" in claim.systems]
+for name, runs in stored.items():
+    display(Markdown(f"**{name}**"), structuring_scoreboard(runs, claims))
+
+# %% tags=["remove-cell"]
+measured = benchmark("pairwise")
+for name, figures in measured["decoding"].items():
+    glue(f"pairs_{name}", f"{figures['seconds']:.2f} s for {figures['units']} units")
+glue("pairs_machine", machine(measured))
+
+# %% [markdown]
+# ```{warning}
+# The pairwise model fine-tunes its encoder, and the paper's two models here have a frozen one. The
+# table shows which system to use. It does not show how much of the difference is the method, and
+# how much the encoder.
+# ```
+#
+# Decoding one document takes {glue:text}`pairs_short`, and {glue:text}`pairs_long`
+# ({glue:text}`pairs_machine`).
+#
+# ## Summary
+#
+# - Scoring pairs turns ordering into a search, in which local and global evidence can be weighed.
+# - The weight $\lambda$ trades Blocked τ against Kendall's τ, so report both.
+# - The same scorer gives a tree, and needs none to learn an order.
+#
+# ## Exercises
+#
+# **1.** Write the score that the search maximises. The check tries all orders of five units with
+# it, and compares the winner with the beam's.
+
+
+# %% tags=["solution"]
+def order_score(order, follows, precedes):
+    """Add up `follows` over neighbours, from 0 to 0, and `precedes` over all pairs of units."""
+    neighbours = sum(follows[i, j] for i, j in pairwise([0, *order, 0]))
+    return neighbours + sum(precedes[i, j] for i, j in combinations(order, 2))
+
+
+# %% tags=["check"]
+ones, zeros = np.ones((4, 4)), np.zeros((4, 4))
+assert order_score((2, 1, 3), ones, zeros) == 4, "Three units make four steps, from 0 back to 0."
+assert order_score((2, 1, 3), zeros, ones) == 3, "Count each pair of units once, and leave 0 out."
+for draw in range(5):
+    tables = np.random.default_rng(draw).normal(size=(2, 6, 6))
+    totals = {order: order_score(order, *tables) for order in permutations(range(1, 6))}
+    winner = list(max(totals, key=totals.get))
+    assert winner == best_order(*tables, beam=64), (
+        "The earlier unit is the row, and the later the column."
+    )
+print("Passed.")
+
+# %% [markdown]
+# **2.** Why is the second sum divided by $n$?
+
+# %% [markdown] tags=["solution"]
+# It has about $n^2/2$ terms, and the first has $n + 1$. Undivided, it would decide nearly
+# everything in a long document, and no one value of $\lambda$ would suit both short and long ones.
+
+# %% [markdown]
+# **3.** Two hypotheses in the beam have placed the same units, and end with the same one. Why may
+# the search drop the worse of them? Could the pointer network do so?
+
+# %% [markdown] tags=["solution"]
+# Every later step scores only the last unit and those still unplaced, so both have the same future,
+# and the worse can never overtake. The pointer network's LSTM remembers the whole order so far, so
+# its two hypotheses have different futures.
