@@ -29,6 +29,7 @@ parts:
       - file: pipeline
   - caption: Using the book
     chapters:
+      - file: reference/experiment
       - file: reproducing
       - file: instructors
   - caption: Reference

@@ -22,13 +22,13 @@
 
 # %% tags=["parameters"]
 profile: str = "demo"  # demo, cpu or paper
-corpus: str = "auto"  # published, builtin or auto
+corpus: str = "auto"  # published, builtin, auto, or the folder of your own corpus
 results: str = "_build/results"  # where runs and models are stored and reused
 variant: str = "all"  # or one of rststruct, factstruct, rstt2t and factt2t
 portion: float = None  # percent of the training set
 shots: str = None  # zero, few or ten
 seed: int = None
-model: str = None  # any T5 checkpoint, as a Hugging Face name or a folder
+model: str = None  # a sequence-to-sequence or causal model: a Hugging Face name or a folder
 epochs: int = None
 learning_rate: float = None
 train_file: str = None  # a corpus TSV of your own
@@ -73,11 +73,12 @@ use_book_style()
 # [The reference](reference/realisation.md#parameters) explains each setting.
 
 # %% tags=["nbval-ignore-output"]
+data, store = load_corpus(corpus), Store(results)
 configs = variant_configs(
     profile,
     variant,
     portion=portion,
-    shots=shots,
+    shots=shots or data.defaults.get("shots"),
     seed=seed,
     model=model,
     epochs=epochs,
@@ -88,7 +89,6 @@ configs = variant_configs(
     max_test_rows=max_test_rows,
     max_input_tokens=max_input_tokens,
 )
-data, store = load_corpus(corpus), Store(results)
 jobs = {config.variant: RealisationJob(profile, data, config) for config in configs}
 
 config = configs[0]
@@ -166,8 +166,9 @@ fine_tuning_curves(curves, caption)
 # %% tags=["nbval-ignore-output"]
 outputs = {name: job.decode(store) for name, job in jobs.items()}
 
-standard = list(sample.tests["standard"].values())
-output_diffs(standard[0].text, {name: texts["standard"][0] for name, texts in outputs.items()})
+first, last = next(iter(sample.tests)), next(reversed(sample.tests))  # Standard and Challenge
+example = next(iter(sample.tests[first].values()))
+output_diffs(example.text, {name: texts[first][0] for name, texts in outputs.items()})
 
 # %% [markdown]
 # Words of the reference that an output lacks are struck out, and the output's own are underlined.
@@ -192,11 +193,9 @@ clean_shares(runs, caption)
 # the most errors.
 
 # %% tags=["nbval-ignore-output"]
-worst = hardest_item(runs, "challenge")
-challenge = list(sample.tests["challenge"].values())
-output_diffs(
-    challenge[worst].text, {name: out["challenge"][worst] for name, out in outputs.items()}
-)
+worst = hardest_item(runs, last)
+hard = list(sample.tests[last].values())[worst]
+output_diffs(hard.text, {name: texts[last][worst] for name, texts in outputs.items()})
 
 # %% [markdown]
 # ```{warning}
@@ -224,7 +223,7 @@ plan = parse_plan("""
 if folder := keep_best_model(runs, store):
     realiser = Realiser.load(folder)
     print(f"Saved {realiser.config.variant} in {folder}")
-    print(*realise(realiser, [plan]))
+    print(*realise(realiser, [plan if data.challenge else example.plan]))
 else:
     print("These runs were stored without their weights, so there is no model to try.")
 

@@ -113,7 +113,7 @@ for name, value in {
 # |---|---|
 # | `--only KEY=VALUE` | Only such runs: `part=realisation`, `seed=1`, `treebank=gum`. |
 # | `-p NAME VALUE` | Change a setting in each part that has it. |
-# | `--corpus builtin` | The built-in corpus. A study never falls back to it by itself. |
+# | `--corpus builtin` | The built-in corpus, to which a study never falls back by itself. Or [your own folder](reference/experiment.md). |
 # | `--results DIR` | In place of `results`. |
 # | `--keep-models` | Keep each run's weights in `DIR/models`. Free space is checked first. |
 # | `--device NAME` | `cpu`, `cuda`, `cuda:N` or `mps`. By default, a GPU if there is one. |

@@ -15,7 +15,7 @@ from discourse_nlg.structuring.saving import save_model
 from discourse_nlg.study import RealisationJob, Store, keep_best_model
 from discourse_nlg.study.grids import realisation_config
 
-FUNCTIONS = ("score", "compare", "score_trees", "results")
+FUNCTIONS = ("score", "compare", "score_trees", "compare_trees", "results", "add")
 FUNCTIONS += ("realise", "structure", "convert", "export")
 
 
@@ -33,6 +33,7 @@ def files(tmp_path, monkeypatch, museum):
         "[__fact_made_of [__arg1 entity0 ] [__arg2 tin ] ] ]",
         "gold.jsonl": '{"id": "a", "edus": ["w", "x", "y", "z"], "heads": [0, 1, 1, 3]}',
         "predicted.jsonl": '{"id": "a", "order": [1, 2, 3, 4], "heads": [0, 1, 1, 1]}',
+        "some.csv": "line,text\n2,It is a jug.",
         "clauses.txt": "third\nfirst\nsecond",
     }.items():
         Path(name).write_text(content, encoding="utf-8")

@@ -14,9 +14,9 @@ from discourse_nlg._aliases import AliasFinder
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "api.runs": ["results"],
+        "api.runs": ["add", "results"],
         "api.texts": ["compare", "convert", "export", "realise", "score"],
-        "api.trees": ["score_trees", "structure"],
+        "api.trees": ["compare_trees", "score_trees", "structure"],
         "common.errors": ["UserError"],
     },
 )

@@ -50,8 +50,12 @@ def stored_run(seed, outputs, task="realisation"):
 
 
 def test_score_prints_the_totals_with_the_corpus_own_resources():
-    assert as_json("score corpus.tsv out.txt --json") == [
+    (totals,) = as_json("score corpus.tsv out.txt --json")
+    assert 95 < totals.pop("bleu") < totals.pop("chrf") < 100
+    assert "tok:13a" in totals.pop("bleu_signature") and "nc:6" in totals.pop("chrf_signature")
+    assert [totals] == [
         {
+            **dict.fromkeys(["omitted_values", "repeated_values", "foreign_values"], 0),
             "file": "out.txt",
             "items": 4,
             "relation_errors": 1,
@@ -82,9 +86,14 @@ def test_score_prints_the_totals_with_the_corpus_own_resources():
     ],
 )
 def test_files_as_people_save_them_score_the_same(encoding, save):
-    expected = as_json("score corpus.tsv out.txt --json")
+    def totals():
+        (found,) = as_json("score corpus.tsv out.txt --json")
+        # These two heed letter case, as their signatures say.
+        return {key: value for key, value in found.items() if key not in ("bleu", "chrf")}
+
+    expected = totals()
     Path("out.txt").write_bytes(save(Path("out.txt").read_text().splitlines()).encode(encoding))
-    assert as_json("score corpus.tsv out.txt --json") == expected
+    assert totals() == expected
 
 
 def test_a_file_with_no_capitals_gets_a_notice(rows):
@@ -125,7 +134,7 @@ def test_a_mistake_gets_a_message_that_names_its_cause(lines, command, message):
 def test_plans_alone_get_only_the_fact_checker(rows):
     write("plans.tsv", [item.plan for item in rows])
     (totals,) = as_json("score plans.tsv out.txt --json")
-    known = {key: value for key, value in totals.items() if value is not None}
+    known = {key: v for key, v in totals.items() if v is not None and "values" not in key}
     assert known == {"file": "out.txt", "items": 4, "faulty_items": 1}
     comparison = as_json("compare plans.tsv --a out.txt --b good.txt --json")
     assert [metric for metric, result in comparison.items() if result] == ["faulty_items"]

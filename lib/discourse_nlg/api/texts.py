@@ -9,9 +9,12 @@ from discourse_nlg.common import settings
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.realisation.description import MUSEUM
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from discourse_nlg.realisation.splits import Corpus
 
 FORMS = ("relexicalised", *VARIANTS, "jsonl")
 
@@ -24,6 +27,7 @@ def score(
     column: str | None = None,
     per_item: PathLike | None = None,
     html: PathLike | None = None,
+    corpus_folder: PathLike | None = None,
 ) -> "pd.DataFrame":
     """Score generated texts with the first paper's metrics and the fact checker.
 
@@ -35,6 +39,7 @@ def score(
         column: The column of texts in a `.csv`, `.tsv` or `.jsonl` file, if that is not evident.
         per_item: Where to write each item's scores and faults, as CSV.
         html: Where to write a page with the faults highlighted.
+        corpus_folder: The folder of your own corpus, if the rows are from one.
 
     Returns:
         A row for each of `outputs`, with `file`, `items` and each metric's total. A metric
@@ -59,7 +64,7 @@ def score(
         if not path.parent.is_dir():  # Said now, and not after the scoring.
             raise UserError(f"{path}: No such file or directory as {path.parent}")
         taken.add(path.resolve())
-    scoring = score_files(Path(corpus), paths, *resources, column)
+    scoring = score_files(Path(corpus), paths, *resources, column, _own(corpus_folder))
     if per_item:
         write_per_item(scoring, Path(per_item))
     if html:
@@ -76,6 +81,7 @@ def compare(
     vocabulary: PathLike | None = None,
     column: str | None = None,
     paired: bool | None = None,
+    corpus_folder: PathLike | None = None,
 ) -> "pd.DataFrame":
     """Test whether two systems differ, given one or more runs of each.
 
@@ -87,6 +93,7 @@ def compare(
         vocabulary: As for `score`.
         column: As for `score`.
         paired: Whether the runs pair up in the order given. By default, stored runs pair by seed.
+        corpus_folder: As for `score`.
 
     Returns:
         A row for each metric that applies, with the systems' means, the p-values over items and
@@ -106,7 +113,7 @@ def compare(
     first, second = path_list(a), path_list(b)
     check_run_counts(len(first), len(second), paired)
     resources = optional_path(lexicon), optional_path(vocabulary)
-    files = score_files(Path(corpus), first + second, *resources, column).files
+    files = score_files(Path(corpus), first + second, *resources, column, _own(corpus_folder)).files
     tests = compare_files(files[: len(first)], files[len(first) :], paired)
     return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
 
@@ -117,7 +124,7 @@ def realise(
     """Write a text for each plan, or line of bare facts, in a file.
 
     Args:
-        model: The folder of a fine-tuned T5.
+        model: The folder of a fine-tuned model.
         plans: The file.
         planner: The folder of a structurer, which arranges bare facts into plans.
         overrides: Settings in place of the model's own, such as `beam` or `max_output_tokens`.
@@ -135,7 +142,12 @@ def realise(
 
 
 def convert(
-    path: PathLike, to: str, *, rule: str = "hirao", erase: str = "comparisons"
+    path: PathLike,
+    to: str,
+    *,
+    rule: str = "hirao",
+    erase: str = "comparisons",
+    corpus_folder: PathLike | None = None,
 ) -> list[str]:
     """Put a corpus file into another form, or discourse trees into JSON Lines.
 
@@ -144,6 +156,7 @@ def convert(
         to: "relexicalised", "rststruct", "factstruct", "rstt2t", "factt2t" or "jsonl".
         rule: For "jsonl", how constituents become dependencies: "hirao" or "li".
         erase: For "factstruct", the relations to remove: "comparisons" or "all".
+        corpus_folder: The folder of your own corpus, whose relations and templates to use.
 
     Returns:
         The lines of the converted file.
@@ -161,7 +174,8 @@ def convert(
     from discourse_nlg.study.export import converted_rows
 
     erase = settings.convert("erase", erase, Literal["comparisons", "all"])
-    return converted_rows(Path(path), form, erase)
+    own = _own(corpus_folder)
+    return converted_rows(Path(path), form, erase, own.description if own else MUSEUM)
 
 
 def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.DataFrame":
@@ -169,8 +183,9 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
 
     Args:
         folder: Where to write. No file that differs is overwritten.
-        corpus: "published", "builtin", or "auto" for the first that can be had.
-        parameters: Part I's settings, such as `variant`, `portion`, `shots` and `seed`.
+        corpus: "published", "builtin", "auto" for the first that can be had, or your own folder.
+        parameters: Part I's settings, such as `variant`, `portion`, `shots` and `seed`. With
+            `treebank` among them they are Part II's, and its documents are written.
 
     Returns:
         A row for each split, with its `file`, its number of `rows` and its `corpus`.
@@ -183,9 +198,25 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
 
     from discourse_nlg.realisation.corpus import load_corpus
     from discourse_nlg.study.export import export as write_splits
+    from discourse_nlg.study.export import export_trees
     from discourse_nlg.study.grids.realisation import realisation_config
+    from discourse_nlg.study.grids.structuring import structuring_config
+    from discourse_nlg.study.jobs.structuring import load_treebank
 
-    config, loaded = realisation_config("paper", **parameters), load_corpus(corpus)
-    rows = write_splits(Path(folder), loaded, config)
-    files = [str(Path(folder, f"{name}.tsv")) for name in rows]
-    return pd.DataFrame({"file": files, "rows": rows.values(), "corpus": loaded.name}, list(rows))
+    if "treebank" in parameters:
+        trees = structuring_config("paper", **parameters)
+        treebank = load_treebank(trees)
+        rows, source, suffix = export_trees(Path(folder), treebank, trees), treebank.name, "jsonl"
+    else:
+        loaded = load_corpus(corpus)
+        config = realisation_config("paper", **{**loaded.defaults, **parameters})
+        rows, source, suffix = write_splits(Path(folder), loaded, config), loaded.name, "tsv"
+    files = [str(Path(folder, f"{name}.{suffix}")) for name in rows]
+    return pd.DataFrame({"file": files, "rows": rows.values(), "corpus": source}, list(rows))
+
+
+def _own(folder: PathLike | None) -> "Corpus | None":
+    """A ready corpus is recognised from its rows, so naming one changes nothing."""
+    from discourse_nlg.realisation.corpus import is_own_corpus, load_corpus
+
+    return load_corpus(str(folder)) if folder is not None and is_own_corpus(folder) else None

@@ -1,15 +1,19 @@
 """Part II's functions."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from discourse_nlg.api.paths import PathLike
+from discourse_nlg.api.paths import PathLike, path_list
 from discourse_nlg.common.settings import convert
 from discourse_nlg.structuring.clauses import read_sets
 from discourse_nlg.structuring.config import Rule
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.predictions import score_file, to_record
 from discourse_nlg.structuring.readers import read_documents
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def score_trees(
@@ -31,6 +35,37 @@ def score_trees(
     75.0
     """
     return score_file(read_gold(gold, rule), Path(predicted))
+
+
+def compare_trees(
+    gold: PathLike,
+    a: PathLike | Iterable[PathLike],
+    b: PathLike | Iterable[PathLike],
+    rule: str = "hirao",
+    paired: bool | None = None,
+) -> "pd.DataFrame":
+    """Test whether two systems' orders and trees differ, given one or more runs of each.
+
+    Args:
+        gold: As for `score_trees`.
+        a: The first system's files of predictions, or stored runs.
+        b: The second system's.
+        rule: As for `score_trees`.
+        paired: Whether the runs pair up in the order given. By default, stored runs pair by seed.
+
+    Returns:
+        A row for each metric that both have, as from `compare`, with means in percent.
+
+    >>> import discourse_nlg as dn
+    >>> dn.compare_trees("gold.jsonl", "predicted.jsonl", "predicted.jsonl").loc["uas", "mean_a"]
+    np.float64(75.0)
+    """
+    import pandas as pd
+
+    from discourse_nlg.scoring.trees import compare_predictions
+
+    tests = compare_predictions(read_gold(gold, rule), path_list(a), path_list(b), paired)
+    return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
 
 
 def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list[dict[str, Any]]:

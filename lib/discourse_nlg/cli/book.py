@@ -30,7 +30,9 @@ def book(
     """Execute the chapters, or those named, and build the site in OUT/html."""
     from discourse_nlg.publishing.building import build_book, update_notebooks
 
-    if (no_execute or update) and (parameters or profile != "demo" or corpus == "published"):
+    if (no_execute or update) and (
+        parameters or profile != "demo" or corpus not in ("auto", "builtin")
+    ):
         raise click.UsageError(
             "the committed notebooks have the demo's settings and the built-in corpus, so "
             "--no-execute and --update take no other profile, corpus or parameter"

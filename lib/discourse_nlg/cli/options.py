@@ -2,11 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
-from discourse_nlg.common.downloads import CorpusChoice
 from discourse_nlg.study.profiles import Profile
 
 PATH = click.Path(path_type=Path)
@@ -18,12 +17,28 @@ profile = click.option(
     show_default=True,
     help="How large the runs are.",
 )
+
+
+def _checked_corpus(_context: click.Context, _option: click.Parameter, choice: str | None) -> Any:
+    from discourse_nlg.realisation.corpus import is_own_corpus
+
+    return choice if choice is None or is_own_corpus(choice) else choice.strip().lower()
+
+
 corpus = click.option(
     "--corpus",
-    type=click.Choice(get_args(CorpusChoice), case_sensitive=False),
+    metavar="NAME|FOLDER",
+    callback=_checked_corpus,
     default="auto",
     show_default=True,
-    help="The published data, the built-in museum, or the first if it can be had.",
+    help="published, builtin, auto for the first if it can be had, or your own folder.",
+)
+corpus_folder = click.option(
+    "--corpus",
+    "corpus_folder",
+    metavar="FOLDER",
+    callback=_checked_corpus,
+    help="The folder of your own corpus, if the rows are from one.",
 )
 
 

@@ -33,7 +33,10 @@ def fetch(folder: Path | None, models: bool, profile: str) -> None:
 @options.corpus
 @options.parameters
 def export(folder: Path, corpus: str, parameters: dict[str, str]) -> None:
-    """Write the exact data of one variant, portion, shots and seed, for another system."""
+    """Write the exact data of one variant, portion, shots and seed, for another system.
+
+    With -p treebank NAME, write Part II's documents, and its test sets as the systems get them.
+    """
     for split in dn.export(folder, corpus, **parameters).itertuples():
         click.echo(f"{split.file}: {split.rows} rows of the {split.corpus} corpus")
 
@@ -60,9 +63,12 @@ def export(folder: Path, corpus: str, parameters: dict[str, str]) -> None:
     show_default=True,
     help="For factstruct: the relations to remove.",
 )
-def convert(form: str, path: Path, rule: str, erase: str) -> None:
+@options.corpus_folder
+def convert(form: str, path: Path, rule: str, erase: str, corpus_folder: str | None = None) -> None:
     """Print a corpus TSV in another form, or discourse trees as JSON Lines."""
-    click.echo("\n".join(dn.convert(path, form, rule=rule, erase=erase)))
+    click.echo(
+        "\n".join(dn.convert(path, form, rule=rule, erase=erase, corpus_folder=corpus_folder))
+    )
 
 
 @click.command()
@@ -74,5 +80,5 @@ def convert(form: str, path: Path, rule: str, erase: str) -> None:
 @click.option("--max-input-tokens", type=int, help="A longer plan is refused.")
 @click.option("--max-output-tokens", type=int, help="A longer text is cut, with a notice.")
 def realise(model: Path, plans: Path, planner: Path | None, **overrides: int | None) -> None:
-    """Print a text for each plan, or line of bare facts, in PLANS. MODEL is a fine-tuned T5."""
+    """Print a text for each plan, or line of bare facts, in PLANS. MODEL is a saved model."""
     click.echo("\n".join(dn.realise(model, plans, planner, **overrides)))

@@ -1,4 +1,4 @@
-"""`score` and `compare`."""
+"""`score`, `compare` and `compare-trees`."""
 
 import json
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import discourse_nlg as dn
+from discourse_nlg.cli import options
 
 _INPUT = click.Path(exists=True, path_type=Path)
 _INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -18,6 +19,7 @@ def _shared_options(command: Callable[..., None]) -> Any:
     default = "Default: that of the corpus which the rows come from."
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        options.corpus_folder,
         click.option("--column", metavar="NAME", help="The column of texts in a table."),
         click.option(
             "--vocabulary",
@@ -45,6 +47,7 @@ def score(
     lexicon: Path | None,
     vocabulary: Path | None,
     column: str | None,
+    corpus_folder: str | None,
     as_json: bool,
     per_item: Path | None,
     html: Path | None,
@@ -64,6 +67,7 @@ def score(
         column=column,
         per_item=per_item,
         html=html,
+        corpus_folder=corpus_folder,
     )
     totals = frame.to_dict("records")
     signature = frame.attrs["signature"]
@@ -102,6 +106,7 @@ def compare(
     lexicon: Path | None,
     vocabulary: Path | None,
     column: str | None,
+    corpus_folder: str | None,
     as_json: bool,
     paired: bool | None,
 ) -> None:
@@ -113,7 +118,40 @@ def compare(
     from discourse_nlg.scoring.tables import comparison_table
 
     frame = dn.compare(
-        corpus, a, b, lexicon=lexicon, vocabulary=vocabulary, column=column, paired=paired
+        corpus,
+        a,
+        b,
+        lexicon=lexicon,
+        vocabulary=vocabulary,
+        column=column,
+        paired=paired,
+        corpus_folder=corpus_folder,
     )
     comparison = dict.fromkeys(METRICS) | frame.to_dict("index")
     click.echo(json.dumps(comparison, indent=2) if as_json else comparison_table(comparison))
+
+
+@click.command("compare-trees", cls=_TakesLists)
+@click.argument("gold", type=_INPUT)
+@click.option("--a", multiple=True, required=True, type=_INPUT, metavar="RUN...", help="Runs.")
+@click.option("--b", multiple=True, required=True, type=_INPUT, metavar="RUN...", help="Runs.")
+@click.option("--rule", default="hirao", show_default=True, help="As for score-trees.")
+@click.option("--paired/--unpaired", default=None, help="As for compare.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def compare_trees(
+    gold: Path,
+    a: tuple[Path, ...],
+    b: tuple[Path, ...],
+    rule: str,
+    paired: bool | None,
+    as_json: bool,
+) -> None:
+    """Test whether two systems' orders and trees differ.
+
+    Each RUN is a file of predictions, as for score-trees, or the folder of a stored run.
+    """
+    from discourse_nlg.scoring.tables import comparison_table
+
+    comparison = dn.compare_trees(gold, a, b, rule, paired).to_dict("index")
+    table = comparison_table(comparison, unit="percent")
+    click.echo(json.dumps(comparison, indent=2) if as_json else table)

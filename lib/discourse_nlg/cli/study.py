@@ -74,7 +74,8 @@ def study(
 @click.command()
 @click.option("--results", type=options.PATH, default="results", show_default=True)
 @click.option("--update", is_flag=True, help="Store the new scores in place of the old.")
-def rescore(results: Path, update: bool) -> None:
+@options.corpus_folder
+def rescore(results: Path, update: bool, corpus_folder: str | None = None) -> None:
     """Score every stored run's outputs again, without training, and say whether any score moves."""
     from discourse_nlg.study.rescoring import rescored, run_folders
     from discourse_nlg.study.store import Store, read_run
@@ -84,7 +85,7 @@ def rescore(results: Path, update: bool) -> None:
         cause = ""
         try:
             old = read_run(folder)
-            new = rescored(old)
+            new = rescored(old, corpus_folder)
             state = "same" if new == old else "updated" if update else "differs"
         except DataUnavailableError:
             raise

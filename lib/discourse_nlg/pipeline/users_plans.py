@@ -6,6 +6,7 @@ from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.settings import override
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan
 from discourse_nlg.realisation.decoding import realise
+from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.items import read_numbered_items
 from discourse_nlg.realisation.model import InputTooLongError, Realiser
 from discourse_nlg.realisation.plans import BareFacts, Plan
@@ -18,8 +19,9 @@ def realise_file(model: Path, path: Path, planner: Path | None, **overrides: obj
 
     Lines of bare facts are first arranged into plans, by the saved `planner` if there is one.
     """
-    plans = {line: item.plan for line, item in read_numbered_items(path, bare=True).items()}
     realiser = Realiser.load(model)
+    items = read_numbered_items(path, bare=True, any_labels=realiser.description != MUSEUM)
+    plans = {line: item.plan for line, item in items.items()}
     realiser.config = override(realiser.config, overrides)
     if bare := {line: plan for line, plan in plans.items() if isinstance(plan, BareFacts)}:
         plans.update(zip(bare, _arranged(list(bare.values()), planner), strict=True))

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.progress import duration
 from discourse_nlg.common.settings import check_names
@@ -26,9 +26,11 @@ from discourse_nlg.publishing.chapters import (
 from discourse_nlg.publishing.installing import check_replaceable
 from discourse_nlg.publishing.markup import runnable_form
 from discourse_nlg.publishing.site import headline_picture, render_site
+from discourse_nlg.realisation.corpus import is_own_corpus
 from discourse_nlg.study.profiles import check_overrides
 
 README_CHART = PAGES / "_static" / "headline.svg"
+_TAKES_ANY_CORPUS = "finetuning"  # The other chapters are about the museum or the treebanks.
 
 
 def build_book(
@@ -86,6 +88,9 @@ def _executed(
     check_overrides(parameters)
     if "results" in shared and any(map(trains_models, scripts.values())):
         Path(shared["results"]).mkdir(parents=True, exist_ok=True)  # The scoreboard comes first.
+    others = [name for name in scripts if "corpus" in declared_parameters(scripts[name])]
+    if set(others) - {_TAKES_ANY_CORPUS} and is_own_corpus(shared.get("corpus", "auto")):
+        notice(f"only the chapter {_TAKES_ANY_CORPUS} uses your corpus; the others take auto")
     usual = shared.get("profile", "demo") == "demo" and not parameters
 
     executed = {}
@@ -93,7 +98,10 @@ def _executed(
         estimate = _estimate(name) if usual else ""
         print(f"[{number}/{len(scripts)}] {name}{estimate}", file=sys.stderr, flush=True)
         started = time.monotonic()
-        executed[name] = execute(name, script, {**shared, **parameters}, out / "failed")
+        given = {**shared, **parameters}
+        if name != _TAKES_ANY_CORPUS and is_own_corpus(given.get("corpus", "auto")):
+            given["corpus"] = "auto"
+        executed[name] = execute(name, script, given, out / "failed")
         print(f"      {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
     return executed
 

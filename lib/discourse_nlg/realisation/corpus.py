@@ -1,10 +1,13 @@
-"""Choosing between the published corpus and the built-in one."""
+"""Choosing among the published corpus, the built-in one and a user's own."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
 
 from discourse_nlg.common.downloads import CorpusChoice, published_files
-from discourse_nlg.common.errors import DataUnavailableError, notice
+from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
 from discourse_nlg.common.settings import convert
+from discourse_nlg.realisation.folders import read_corpus
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.museum import museum_corpus, museum_items, museum_relexicaliser
 from discourse_nlg.realisation.plans import Plan
@@ -19,7 +22,9 @@ from discourse_nlg.realisation.splits import Corpus
 
 
 def load_corpus(choice: str = "auto") -> Corpus:
-    """Return the corpus of this `choice`: "published", "builtin", or "auto" for either."""
+    """Return the corpus of this `choice`: "published", "builtin", "auto" or a folder."""
+    if is_own_corpus(choice):
+        return read_corpus(Path(choice).expanduser())
     choice = convert("corpus", choice, CorpusChoice)
     if choice == "builtin":
         return museum_corpus()
@@ -31,6 +36,18 @@ def load_corpus(choice: str = "auto") -> Corpus:
         notice(f"using the built-in corpus, as the published one cannot be had: {error}")
         return museum_corpus()
     return published_corpus()
+
+
+def is_own_corpus(choice: object) -> bool:
+    """Return whether `choice` is a user's folder and no ready corpus. Refuse it if neither."""
+    ready = get_args(CorpusChoice)
+    if str(choice).strip().lower() in ready:
+        return False
+    if not (str(choice) and Path(str(choice)).expanduser().is_dir()):
+        raise UserError(
+            f"parameter 'corpus' must be one of {', '.join(ready)} or a folder, not {str(choice)!r}"
+        )
+    return True
 
 
 def relexicaliser_for(plans: Sequence[Plan]) -> Relexicaliser:

@@ -23,8 +23,8 @@ _Search = Callable[[torch.Tensor, torch.Tensor], list[list[int]]]
 
 def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
     """Return a text for each of `plans`, which `realiser` reads in the variant that it learned."""
-    config = realiser.config
-    return decode(realiser, [model_input(plan, config.variant, config.erase) for plan in plans])
+    form = realiser.config.variant, realiser.config.erase, realiser.description
+    return decode(realiser, [model_input(plan, *form) for plan in plans])
 
 
 @torch.no_grad()
@@ -36,7 +36,8 @@ def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
     # Each distinct input once, beside others of its length.
     distinct = sorted(set(encoded), key=lambda tokens: (len(tokens), tokens))
     device = realiser.network.to(find_device()).device
-    search = _own_search(realiser) if has_fast_path(device) else _library_search(realiser)
+    is_fast = realiser.network.config.model_type == "t5" and has_fast_path(device)
+    search = _own_search(realiser) if is_fast else _library_search(realiser)
     outputs: dict[tuple[int, ...], list[int]] = {}
     with progress(None, "Decoding", total=len(distinct)) as bar:
         for start in range(0, len(distinct), BATCH_SIZE):
@@ -64,12 +65,12 @@ def _own_search(realiser: Realiser) -> _Search:
 
 
 def _library_search(realiser: Realiser) -> _Search:
-    network = realiser.network.eval()
+    network, tokenizer = realiser.network.eval(), realiser.tokenizer
     # In place of the checkpoint's own, whose penalties would make the two searches differ.
     network.generation_config = GenerationConfig(
-        decoder_start_token_id=network.config.decoder_start_token_id,
-        eos_token_id=realiser.tokenizer.eos_token_id,
-        pad_token_id=realiser.tokenizer.pad_token_id,
+        decoder_start_token_id=getattr(network.config, "decoder_start_token_id", None),
+        eos_token_id=tokenizer.eos_token_id,
+        pad_token_id=tokenizer.pad_token_id if tokenizer.pad_token else tokenizer.eos_token_id,
     )
     options = {
         "num_beams": realiser.config.beam,
@@ -77,7 +78,11 @@ def _library_search(realiser: Realiser) -> _Search:
     }
 
     def search(inputs: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
+        if realiser.is_causal:  # Each text must follow straight on, so the padding goes first.
+            padding_first = mask.int().argsort(dim=1, stable=True)  # [items, input]
+            inputs, mask = inputs.gather(1, padding_first), mask.gather(1, padding_first)
         with mixed_precision(network.device):
-            return network.generate(inputs, attention_mask=mask, **options)[:, 1:].tolist()
+            tokens = network.generate(inputs, attention_mask=mask.long(), **options)
+        return tokens[:, inputs.shape[1] if realiser.is_causal else 1 :].tolist()
 
     return search

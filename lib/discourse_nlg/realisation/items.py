@@ -8,7 +8,13 @@ from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import Row, read_rows
-from discourse_nlg.realisation.plans import Plan, PlanError, parse_plan, parse_plan_or_facts
+from discourse_nlg.realisation.plans import (
+    Plan,
+    PlanError,
+    parse_any_plan,
+    parse_plan,
+    parse_plan_or_facts,
+)
 
 _MARKERS = re.compile(r"\[/?text\]", re.IGNORECASE)
 # A header that names both of these picks its columns. Under any other, the plan comes first.
@@ -39,14 +45,19 @@ def bare_text(text: str) -> str:
     return " ".join(_MARKERS.sub(" ", text).split())
 
 
-def read_items(path: Path) -> list[Item]:
-    """Return the rows of the corpus, or plans alone, at `path`, without blank lines or a header."""
-    return list(read_numbered_items(path).values())
+def read_items(path: Path, any_labels: bool = False) -> list[Item]:
+    """Return the rows of the corpus, or plans alone, at `path`, without blank lines or a header.
+
+    The plans must be in Methodius's form, unless `any_labels`.
+    """
+    return list(read_numbered_items(path, any_labels=any_labels).values())
 
 
-def read_numbered_items(path: Path, bare: bool = False) -> dict[int, Item]:
-    """As `read_items(path)`, by line number. With `bare`, a line may hold facts with no plan."""
-    parse = parse_plan_or_facts if bare else parse_plan
+def read_numbered_items(
+    path: Path, bare: bool = False, any_labels: bool = False
+) -> dict[int, Item]:
+    """As `read_items(path, any_labels)`, by line. With `bare`, a line may hold facts alone."""
+    parse = parse_any_plan if any_labels else parse_plan_or_facts if bare else parse_plan
     items: dict[int, Item] = {}
     plans: dict[str, Plan] = {}  # Plans repeat, and parsing is most of the cost.
     for number, cells in _data_rows(path):

@@ -12,7 +12,7 @@ _READINGS = {"arg1": "subject", "arg2": "value"}
 def label_words(label: str) -> str:
     """Return a `label` as plain words: `[__fact_made_of` gives "made of"."""
     name = re.sub(r"^\[_*(fact_|rst_)?", "", label)
-    return _READINGS.get(name, name.replace("_", " "))
+    return _READINGS.get(name, name.replace("_", " ").strip() or "part")
 
 
 @torch.no_grad()

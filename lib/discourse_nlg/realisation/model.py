@@ -1,6 +1,7 @@
-"""A T5 checkpoint and its tokeniser, prepared for one variant."""
+"""A pre-trained checkpoint and its tokeniser, prepared for one variant."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,15 +11,27 @@ from typing import Any
 
 import torch
 import transformers
-from transformers import AddedToken, AutoConfig, AutoTokenizer, T5ForConditionalGeneration
+from transformers import (
+    AddedToken,
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+)
 
 from discourse_nlg.common.errors import UserError, first_line, notice
 from discourse_nlg.common.pretrained import check_vocabulary
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.description import MUSEUM, Description, described
 from discourse_nlg.realisation.labels import embed_labels_as_words
 
 FORMAT_VERSION = 1
+# It also describes a user's corpus. A version that reads only the first would build wrong inputs.
+_FORMAT_WITH_CORPUS = 2
 SETTINGS_FILE = "realiser.json"
+_END_OF_PROMPT = "\n=>"  # For a causal model, between the input and the text.
+# The names that model families give to their rates of dropout.
+_DROPOUTS = re.compile(r"(\w+_)?(dropout|pdrop)(_rate|_prob)?")
 
 
 class InputTooLongError(UserError):
@@ -34,51 +47,63 @@ class InputTooLongError(UserError):
 
 @dataclass
 class Realiser:
-    """A T5 with its tokeniser and settings, which can be saved and loaded."""
+    """A sequence-to-sequence or causal model, with its tokeniser and settings."""
 
     config: RealisationConfig
-    network: T5ForConditionalGeneration
+    network: Any
     tokenizer: Any
+    description: Description = MUSEUM  # Of the corpus that it learns from.
+
+    @property
+    def is_causal(self) -> bool:
+        """Whether one decoder reads the input and goes on to write the text."""
+        return not self.network.config.is_encoder_decoder
 
     @classmethod
-    def pretrained(cls, config: RealisationConfig, labels: Iterable[str]) -> "Realiser":
-        """Return `config.model` before fine-tuning.
+    def pretrained(
+        cls, config: RealisationConfig, labels: Iterable[str], description: Description = MUSEUM
+    ) -> "Realiser":
+        """Return `config.model` before fine-tuning on a corpus of this `description`.
 
         A tree variant gains a token for each of `labels`.
         """
         network = _load_network(config.model, config.dropout)
         labels = sorted(labels) if config.variant.endswith("struct") else []
         tokenizer = load_tokenizer(config.model, labels)
-        if len(tokenizer) > network.config.vocab_size:
+        if len(tokenizer) > network.get_input_embeddings().num_embeddings:
             torch.manual_seed(config.seed)
             network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
         if config.label_init == "words":
             embed_labels_as_words(network, tokenizer, labels)
-        return cls(config, network, tokenizer)
+        return cls(config, network, tokenizer, description)
 
     @classmethod
     def load(cls, folder: Path) -> "Realiser":
         """Return the model that `save` wrote to `folder`."""
         try:
             settings = json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8"))
-            if settings["format"] != FORMAT_VERSION:
+            if settings["format"] not in (FORMAT_VERSION, _FORMAT_WITH_CORPUS):
                 raise UserError(
                     f"{folder}: saved in format {settings['format']}, but this version of the "
-                    f"package reads format {FORMAT_VERSION}; upgrade it"
+                    f"package reads format {_FORMAT_WITH_CORPUS}; upgrade it"
                 )
             config = RealisationConfig(**settings["config"])
+            description = described(settings["corpus"]) if "corpus" in settings else MUSEUM
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise UserError(
                 f"{folder}: not a fine-tuned model, as it has no readable {SETTINGS_FILE}; "
                 "the fine-tuning chapter saves one"
             ) from error
-        return cls(config, _load_network(str(folder), config.dropout), load_tokenizer(str(folder)))
+        network = _load_network(str(folder), config.dropout)
+        return cls(config, network, load_tokenizer(str(folder)), description)
 
     def save(self, folder: Path) -> None:
         """Write a folder that plain transformers can load too."""
         self.network.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
         settings = {"format": FORMAT_VERSION, "config": asdict(self.config)}
+        if self.description != MUSEUM:
+            settings |= {"format": _FORMAT_WITH_CORPUS, "corpus": self.description.as_table()}
         (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=1) + "\n")
 
     def encode_inputs(self, inputs: Sequence[str]) -> list[list[int]]:
@@ -86,8 +111,17 @@ class Realiser:
 
         One over the limit is refused, as cutting it drops facts.
         """
-        encoded = self.encode(inputs)
+        encoded = self.encode([text + _END_OF_PROMPT * self.is_causal for text in inputs])
+        positions = getattr(self.network.config, "max_position_embeddings", None) or math.inf
+        room = positions - self.is_causal * self.config.max_output_tokens
         for index, tokens in enumerate(encoded):
+            if len(tokens) > room:
+                advice = ", or lower the parameter 'max_output_tokens'" * self.is_causal
+                raise InputTooLongError(
+                    f"the plan takes {len(tokens)} tokens, but the model has room for {room}; "
+                    f"split it{advice}",
+                    index,
+                )
             if len(tokens) > self.config.max_input_tokens:
                 raise InputTooLongError(
                     f"the plan takes {len(tokens)} tokens, over the limit of "
@@ -97,16 +131,29 @@ class Realiser:
                 )
         return encoded
 
-    def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        """Return the tokens of `texts`, with a notice of any character that the model lacks."""
-        batch = self.tokenizer(list(texts), return_offsets_mapping=True, verbose=False)
+    def encode_texts(self, texts: Sequence[str]) -> list[list[int]]:
+        """Return the tokens that the model should write for `texts`, down to the closing one."""
+        if not self.is_causal:
+            return self.encode(texts)
+        rows = self.encode([f" {text}" for text in texts], special_tokens=False)
+        return [[*tokens, self.tokenizer.eos_token_id] for tokens in rows]
+
+    def encode(self, texts: Sequence[str], special_tokens: bool = True) -> list[list[int]]:
+        """Return the tokens of `texts`, with the tokenizer's `special_tokens` if that is set.
+
+        Any character that the model lacks gets a notice.
+        """
+        options = {"add_special_tokens": special_tokens, "verbose": False}
+        if not self.tokenizer.is_fast:  # It cannot say where a token came from.
+            return self.tokenizer(list(texts), **options)["input_ids"]
+        batch = self.tokenizer(list(texts), return_offsets_mapping=True, **options)
         unknown = {
             text[start:end]
             for text, tokens, offsets in zip(
                 texts, batch["input_ids"], batch["offset_mapping"], strict=True
             )
             for token, (start, end) in zip(tokens, offsets, strict=True)
-            if token == self.tokenizer.unk_token_id
+            if token == self.tokenizer.unk_token_id and end > start
         }
         if unknown:
             notice(f"the model can neither read nor write: {' '.join(sorted(unknown)[:20])}")
@@ -124,14 +171,19 @@ def load_tokenizer(name: str, labels: Iterable[str] = ()) -> Any:
     return tokenizer
 
 
-def _load_network(name: str, dropout: float | None) -> T5ForConditionalGeneration:
+def _load_network(name: str, dropout: float | None) -> Any:
     with _loading(name):
         settings = AutoConfig.from_pretrained(name)
-        if settings.model_type != "t5":
-            raise UserError(f"the model {name!r} is a {settings.model_type}, not a T5")
-        if dropout is not None:
-            settings.dropout_rate = dropout
-        return T5ForConditionalGeneration.from_pretrained(
+        # BERT and its kin load as causal models too, but would see the text that they predict.
+        looks_ahead = type(settings) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+        if looks_ahead and not (settings.is_encoder_decoder or getattr(settings, "is_decoder", 0)):
+            raise UserError(
+                f"the model {name!r} is a {settings.model_type} encoder, and cannot write texts"
+            )
+        for rate in filter(_DROPOUTS.fullmatch, settings.to_dict()) if dropout is not None else ():
+            setattr(settings, rate, float(dropout or 0))
+        kind = AutoModelForSeq2SeqLM if settings.is_encoder_decoder else AutoModelForCausalLM
+        return kind.from_pretrained(
             name, config=settings, use_safetensors=True, dtype=torch.float32
         )
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.textfiles import read_lines
+from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.items import Item, bare_text, read_items
 from discourse_nlg.realisation.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.plans import parse_plan
@@ -46,20 +47,20 @@ def published_corpus() -> Corpus:
     plan_of = cache(relexicaliser.plan)
     train = tuple(Item(plan_of(row.plan), relexicaliser.text(row.text or "")) for row in rows)
     splits = {name: lexicalised_split(name) for name in LEXICALISED}
-    return Corpus("published", train, lexicon=published_lexicon(), **splits)
+    return Corpus("published", train, lexicon=published_lexicon(), description=MUSEUM, **splits)
 
 
 @cache
 def lexicalised_split(name: str) -> tuple[Item, ...]:
     """Return the rows of the 2021 release's split with this `name`."""
-    return tuple(read_items(*published_files([LEXICALISED[name]])))
+    return tuple(read_items(published_files([LEXICALISED[name]])[0]))
 
 
 @cache
 def delexicalised_split(name: str) -> tuple[Item, ...]:
     """Return the rows of the 2020 release's split with this `name`."""
     if name != "train":
-        return tuple(read_items(*published_files([DELEXICALISED[name]])))
+        return tuple(read_items(published_files([DELEXICALISED[name]])[0]))
     plans, texts = map(read_lines, published_files([TRAINING_PLANS, TRAINING_TEXTS]))
     parsed = cache(parse_plan)
     return tuple(

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.lexicon import Lexicon, is_content_terminal
-from discourse_nlg.realisation.plans import Node, Plan, Relation, walk
+from discourse_nlg.realisation.plans import Fact, Node, OptionalType, Plan, Relation, walk
 
 # What the 2021 texts leave out: a gloss, and the "in" before "between 500 and 480 B.C."
 _DROPPED = re.compile(r" \(or ornate\)| in(?= begin-entity0-creation-time-end)")
@@ -61,6 +61,8 @@ class Relexicaliser:
     def _node(self, node: Node) -> Node:
         if isinstance(node, Relation):
             return Relation(node.name, tuple(map(self._node, node.children)))
+        if not isinstance(node, Fact | OptionalType):
+            return node
         subject, value = (self._phrase(name).in_plan for name in (node.subject, node.value))
         return replace(node, subject=subject, value=value)
 
@@ -138,7 +140,7 @@ def _as_written(in_plan: str, texts: Sequence[str]) -> Phrase:
 
 
 def _arguments(plan: Plan) -> list[str]:
-    leaves = (node for node in walk(plan) if not isinstance(node, Relation))
+    leaves = (node for node in walk(plan) if isinstance(node, Fact | OptionalType))
     return [argument for leaf in leaves for argument in (leaf.subject, leaf.value)]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import Item, read_items
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.realisation.variants import model_input
@@ -29,9 +30,16 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
 
     The variant plays no part, so that one seed's four runs pair up.
     """
-    source = _users_rows(Path(config.train_file)) if config.train_file else corpus.train
+    source = _users_rows(Path(config.train_file), corpus) if config.train_file else corpus.train
     train = _portion(source, "training", config, config.max_train_rows)
     shots: Sequence[Item]
+    if config.shots != "zero" and not (
+        corpus.ten_shot if config.shots == "ten" else corpus.few_shot
+    ):
+        file = "ten.tsv" if config.shots == "ten" else "few.tsv"
+        raise UserError(
+            f"the {corpus.name} corpus has no {file}; set the parameter 'shots' to zero"
+        )
     if config.shots == "short":
         shots = _rows_as_short_as(corpus.few_shot, source, train, config.seed)
     else:
@@ -39,14 +47,17 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
     return Sample(
         train=train + list(shots),
         validation=_portion(corpus.validation, "validation", config, config.max_validation_rows),
-        tests={name: _test_rows(corpus, name, config) for name in ("standard", "challenge")},
+        tests={name: _test_rows(corpus, name, config) for name in corpus.tests},
     )
 
 
-def as_pairs(items: Sequence[Item], config: RealisationConfig) -> list[Pair]:
-    """Return the input and the text of each of `items`, in the variant of `config`."""
+def as_pairs(
+    items: Sequence[Item], config: RealisationConfig, description: Description = MUSEUM
+) -> list[Pair]:
+    """Return the input and the text of each of `items`, under `config` and `description`."""
     return [
-        (model_input(item.plan, config.variant, config.erase), item.text or "") for item in items
+        (model_input(item.plan, config.variant, config.erase, description), item.text or "")
+        for item in items
     ]
 
 
@@ -71,8 +82,8 @@ def _rows_as_short_as(
     return rows
 
 
-def _users_rows(path: Path) -> list[Item]:
-    rows = read_items(path)
+def _users_rows(path: Path, corpus: Corpus) -> list[Item]:
+    rows = read_items(path, any_labels=corpus.description != MUSEUM)
     if rows[0].text is None:
         raise UserError(f"{path}: holds plans alone, but training needs a text after each")
     return rows

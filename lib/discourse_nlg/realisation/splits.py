@@ -1,12 +1,12 @@
-"""The shape that both corpora share."""
+"""The shape that all corpora share."""
 
 import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
+from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.plans import labels_of
@@ -26,14 +26,25 @@ def checksum(items: Iterable[Item]) -> str:
 class Corpus:
     """A corpus's splits, and the lexicon of its metrics."""
 
-    name: Literal["published", "builtin"]
+    name: str
     train: tuple[Item, ...]  # Zero-shot: no text opens with Like or Unlike.
     validation: tuple[Item, ...]
     standard: tuple[Item, ...]
     challenge: tuple[Item, ...]
     few_shot: tuple[Item, ...]  # Three texts that open with Like, and three with Unlike.
     ten_shot: tuple[Item, ...]  # Ten of each.
-    lexicon: Lexicon
+    lexicon: Lexicon  # Empty if it has none.
+    description: Description = field(default=MUSEUM, compare=False)
+
+    @property
+    def tests(self) -> dict[str, tuple[Item, ...]]:
+        """The test sets, by name."""
+        return {"standard": self.standard, "challenge": self.challenge}
+
+    @property
+    def defaults(self) -> dict[str, str]:
+        """The settings that it needs in place of a profile's."""
+        return {} if self.few_shot else {"shots": "zero"}
 
     @property
     def splits(self) -> dict[str, tuple[Item, ...]]:
@@ -41,16 +52,20 @@ class Corpus:
         return {
             "train": self.train,
             "validation": self.validation,
-            "standard": self.standard,
-            "challenge": self.challenge,
+            **self.tests,
             "few_shot": self.few_shot,
             "ten_shot": self.ten_shot,
         }
 
     @cached_property
+    def items(self) -> list[Item]:
+        """The rows of every split."""
+        return [item for split in self.splits.values() for item in split]
+
+    @cached_property
     def labels(self) -> frozenset[str]:
         """Every opening bracket that its plans need."""
-        return labels_of(item.plan for split in self.splits.values() for item in split)
+        return labels_of(item.plan for item in self.items)
 
     @cached_property
     def checksums(self) -> dict[str, str]:
@@ -60,5 +75,5 @@ class Corpus:
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """Every word of every text, as `words_of` splits them."""
-        texts = (item.text or "" for split in self.splits.values() for item in split)
+        texts = (item.text or "" for item in self.items)
         return frozenset(words_of(" ".join({word for text in texts for word in text.split()})))

@@ -21,6 +21,8 @@ from discourse_nlg.realisation.sampling import Pair
 Example = tuple[list[int], list[int]]  # The tokens of an input and of its text.
 Curve = list[dict[str, Any]]
 
+_UNSCORED = -100  # The label that transformers leaves out of a loss.
+
 
 def fine_tune(
     realiser: Realiser,
@@ -100,7 +102,7 @@ def learning_rate_at(step: int, steps: int, config: RealisationConfig) -> float:
 def encode_pairs(realiser: Realiser, pairs: Sequence[Pair]) -> list[Example]:
     """Return the tokens that `realiser` gives each input and text of `pairs`."""
     inputs, texts = zip(*pairs, strict=True)
-    return list(zip(realiser.encode_inputs(inputs), realiser.encode(texts), strict=True))
+    return list(zip(realiser.encode_inputs(inputs), realiser.encode_texts(texts), strict=True))
 
 
 def batches_by_length(
@@ -118,6 +120,19 @@ def batches_by_length(
 
 def mean_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
     """Return the negative log-likelihood per token of the texts of `batch` under `network`."""
+    if network.config.model_type == "t5":
+        return _t5_loss(network, batch)
+    is_causal, device = not network.config.is_encoder_decoder, network.device
+    # A causal model reads the input and the text as one, and only the text is scored.
+    inputs, mask = padded([source + text * is_causal for source, text in batch], device)
+    wanted = [[_UNSCORED] * len(source) * is_causal + text for source, text in batch]
+    labels, real = padded(wanted, device)  # [batch, tokens]
+    with mixed_precision(device):
+        labels = labels.masked_fill(~real, _UNSCORED)
+        return network(inputs, attention_mask=mask.long(), labels=labels, use_cache=False).loss
+
+
+def _t5_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
     settings, device = network.config, network.device
     inputs, input_mask = padded([source for source, _ in batch], device)  # [batch, input]
     targets, target_mask = padded([text for _, text in batch], device)  # [batch, text]

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.plans import values_of
 from discourse_nlg.realisation.splits import words_of
 
 # A text is displaced if it fits another plan this well, and this much better than its own. A weak
@@ -29,7 +30,7 @@ class PlanMatcher:
     """Compares the words of a text with those of each plan's values."""
 
     def __init__(self, items: Sequence[Item]) -> None:
-        values = [[*(f.value for f in i.plan.facts), *i.plan.types.values()] for i in items]
+        values = [[*values_of(item.plan), *item.plan.types.values()] for item in items]
         words = [set(words_of(" ".join(each))) - _FUNCTION_WORDS for each in values]
         self._known = set().union(*words)
         self._plans = [frozenset(each) for each in words]

@@ -8,7 +8,7 @@ import regex
 
 from discourse_nlg.common.errors import notice
 from discourse_nlg.realisation.items import Item, bare_text
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.plans import parse_any_plan
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}|\x00|\x1b\[[0-9;]*m")
 # These mark the ends of a text, or pad it.
@@ -27,7 +27,9 @@ def visible_item(item: Item) -> Item:
     row = str(item)
     if visible(row) == row:
         return item
-    return Item(parse_plan(visible(str(item.plan))), item.text and bare_text(visible(item.text)))
+    return Item(
+        parse_any_plan(visible(str(item.plan))), item.text and bare_text(visible(item.text))
+    )
 
 
 def without_special_tokens(texts: Mapping[int, str], path: Path) -> dict[int, str]:

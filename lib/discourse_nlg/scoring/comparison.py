@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
 from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores
 from discourse_nlg.scoring import significance
 from discourse_nlg.scoring.files import ScoredFile
@@ -75,4 +76,7 @@ def compare_files(
         by_line = dict(zip(file.outputs.texts, file.scores.per_item, strict=True))
         return Scores([by_line[line] for line in lines])
 
-    return compare_scores([*map(on_shared_items, a)], [*map(on_shared_items, b)], bool(paired))
+    # The check of values stands in for the fact checker. More tests would weaken Holm's values.
+    metrics = METRICS + VALUE_METRICS * (a[0].scores.totals["faulty_items"] is None)
+    first, second = ([*map(on_shared_items, files)] for files in (a, b))
+    return compare_scores(first, second, bool(paired), metrics)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation.facts.wording import KNOWN_PREDICATES
-from discourse_nlg.realisation.evaluation.scoring import Scores, score_outputs
+from discourse_nlg.realisation.evaluation.scoring import Scores, score_outputs, with_general_metrics
+from discourse_nlg.realisation.folders import notice_null_metrics
 from discourse_nlg.realisation.items import Item, read_items
 from discourse_nlg.realisation.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.plans import SEEN_MANY, SEEN_ONE
+from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.scoring.cleaning import visible, visible_item
 from discourse_nlg.scoring.outputs import Outputs, read_outputs
 from discourse_nlg.scoring.resources import default_resources, vocabulary_of
@@ -38,20 +41,29 @@ def score_files(
     lexicon_path: Path | None = None,
     vocabulary_path: Path | None = None,
     column: str | None = None,
+    own: Corpus | None = None,
 ) -> Scoring:
     """Return the scores of the outputs at `paths` against the rows at `corpus_path`.
 
     `lexicon_path` and `vocabulary_path` replace those of the corpus that the rows come from.
-    `column` names the column of texts in those of `paths` that are tables.
+    `column` names the column of texts in those of `paths` that are tables. The rows are from a
+    museum corpus, or else from a user's `own`.
     """
-    items = list(map(visible_item, read_items(corpus_path)))
+    description = own.description if own else MUSEUM
+    items = list(map(visible_item, read_items(corpus_path, any_labels=description != MUSEUM)))
     systems = [read_outputs(path, items, corpus_path, column) for path in paths]
-    _notice_what_cannot_be_checked(items, corpus_path)
-    lexicon, vocabulary, signature = _resources(items, systems, lexicon_path, vocabulary_path)
+    if own:
+        notice_null_metrics(own, has_lexicon=bool(own.lexicon or lexicon_path))
+    if description == MUSEUM:
+        _notice_what_cannot_be_checked(items, corpus_path)
+    lexicon, vocabulary, signature = _resources(items, systems, lexicon_path, vocabulary_path, own)
+    context = [*items, *(own.items if own else ())]
     files = []
     for outputs in systems:
         covered = [items[line - 1] for line in outputs.texts]
-        scores = score_outputs(covered, list(outputs.texts.values()), lexicon, vocabulary, items)
+        texts = list(outputs.texts.values())
+        scores = score_outputs(covered, texts, lexicon, vocabulary, context, description)
+        scores = with_general_metrics(scores, covered, texts, context)
         if scores.ignored_case:
             notice(
                 f"{outputs.path}: has no capitals, or only capitals, "
@@ -66,19 +78,25 @@ def _resources(
     systems: list[Outputs],
     lexicon_path: Path | None,
     vocabulary_path: Path | None,
+    own: Corpus | None,
 ) -> tuple[Lexicon | None, frozenset[str] | None, str]:
     lexicon = read_lexicon(lexicon_path) if lexicon_path else None
-    vocabulary = _read_vocabulary(vocabulary_path) if vocabulary_path else None
+    vocabulary = (
+        _read_vocabulary(vocabulary_path, any_labels=bool(own)) if vocabulary_path else None
+    )
     if items[0].text is None:
-        notice("the plans have no reference texts, so only the fact checker runs")
+        notice("the plans have no reference texts, so only facts and values are checked")
         return None, None, "fact checker only"
     default = "none"
-    if lexicon is None or vocabulary is None:
+    if own:
+        default = f"{own.name} corpus"
+        lexicon, vocabulary = lexicon or own.lexicon or None, vocabulary or own.vocabulary
+    elif lexicon is None or vocabulary is None:
         texts = (text for outputs in systems for text in outputs.texts.values())
         if found := default_resources(items, texts):
             default = f"{found.corpus} corpus"
             lexicon, vocabulary = lexicon or found.lexicon, vocabulary or found.vocabulary
-    if lexicon is None:
+    if lexicon is None and not own:
         notice("RHO is null, as the rows are from no known corpus; give --lexicon")
     if vocabulary is None:
         notice(
@@ -89,8 +107,8 @@ def _resources(
     return lexicon, vocabulary, signature
 
 
-def _read_vocabulary(path: Path) -> frozenset[str]:
-    vocabulary = vocabulary_of(visible(item.text or "") for item in read_items(path))
+def _read_vocabulary(path: Path, any_labels: bool) -> frozenset[str]:
+    vocabulary = vocabulary_of(visible(item.text or "") for item in read_items(path, any_labels))
     if not vocabulary:
         raise UserError(f"{path}: holds no texts to take a vocabulary from")
     return vocabulary

@@ -10,6 +10,7 @@ from discourse_nlg.common.tables import Row, read_rows
 from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.museum import museum_corpus
 from discourse_nlg.realisation.published import lexicalised_split
+from discourse_nlg.realisation.splits import checksum
 from discourse_nlg.scoring.alignment import PlanMatcher
 from discourse_nlg.scoring.cleaning import visible, without_special_tokens
 from discourse_nlg.scoring.columns import Entry, entries_of
@@ -135,15 +136,21 @@ def _from_run(folder: Path, items: Sequence[Item], corpus_path: Path) -> Outputs
     if run.key.task != "realisation":
         raise UserError(f"{folder}: a {run.key.task} run holds no texts to score")
     plans = [item.plan for item in items]
-    for name in ("standard", "challenge"):
-        builtin = run.key.corpus == "builtin"
-        split = museum_corpus().splits[name] if builtin else lexicalised_split(name)
-        if run.items.get(name) and plans == [item.plan for item in split]:
+    own_sum = checksum(items)
+    for name in run.items:
+        if run.key.corpus == "builtin":
+            matches = plans == [item.plan for item in museum_corpus().splits[name]]
+        elif run.key.corpus == "published":
+            matches = plans == [item.plan for item in lexicalised_split(name)]
+        else:
+            matches = run.key.data.get(name) == own_sum
+        if run.items[name] and matches:
             texts = {row["line"]: bare_text(row["output"]) for row in run.items[name]}
             if len(texts) < len(items):
                 notice(f"{folder}: holds outputs for {len(texts)} of the {len(items)} rows")
             return Outputs(folder, texts, run.key.config.get("seed"))
+    museums = run.key.corpus in ("builtin", "published")  # These have two test sets.
     raise UserError(
         f"{folder}: holds outputs for the test sets of the {run.key.corpus} corpus, "
-        f"and {corpus_path} has the plans of neither"
+        f"and {corpus_path} has the plans of {'neither' if museums else 'none'}"
     )

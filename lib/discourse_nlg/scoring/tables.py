@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from discourse_nlg.common.files import write_files
+from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.scoring.files import Scoring
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_OVERLAP, _SIGNATURES = ("bleu", "chrf"), ("bleu_signature", "chrf_signature")
+_SHOWN = ("items", *METRICS, *VALUE_METRICS, *_OVERLAP)
 
 
 def file_totals(scoring: Scoring) -> list[dict[str, Any]]:
@@ -22,8 +26,10 @@ def totals_frame(scoring: Scoring) -> "pd.DataFrame":
     """Return the totals of `scoring` as a data frame, with its signature in `attrs`."""
     import pandas as pd  # Slow to import, and a mistake in the input should not wait for it.
 
-    frame = pd.DataFrame(file_totals(scoring), columns=["file", "items", *METRICS])
-    frame = frame.astype(dict.fromkeys(METRICS, "Int64"))
+    frame = pd.DataFrame(file_totals(scoring), columns=["file", *_SHOWN, *_SIGNATURES])
+    frame = frame.astype(
+        dict.fromkeys((*METRICS, *VALUE_METRICS), "Int64") | dict.fromkeys(_OVERLAP, "Float64")
+    )
     frame.attrs["signature"] = scoring.signature
     return frame
 
@@ -38,12 +44,15 @@ def format_totals(totals: list[dict[str, Any]], signature: str) -> str:
     names = [Path(row["file"]).name for row in totals]
     if len(set(names)) < len(names):
         names = [row["file"] for row in totals]
-    rows = [[key, *(row[key] for row in totals)] for key in ("items", *METRICS)]
-    return f"{_table([['', *names], *rows])}\n\n{signature}"
+    rows = [[key, *(row[key] for row in totals)] for key in _SHOWN if key in totals[0]]
+    notes = [f"{key}: {totals[0][key]}" for key in _SIGNATURES if totals[0].get(key)]
+    return "\n".join([_table([["", *names], *rows]), "", *notes, signature])
 
 
-def comparison_table(comparison: dict[str, dict[str, Any] | None]) -> str:
-    """Return a `comparison` as text, with a row for each metric."""
+def comparison_table(
+    comparison: dict[str, dict[str, Any] | None], unit: str = "errors per run"
+) -> str:
+    """Return a `comparison` in this `unit` as text, with a row for each metric."""
     rows: list[list[Any]] = [
         ["", "mean_a", "mean_b", "a - b, 95% interval", "p_items", "Holm", "p_runs", "Holm"]
     ]
@@ -56,7 +65,7 @@ def comparison_table(comparison: dict[str, dict[str, Any] | None]) -> str:
             cells += [f"{result[test]:.3g}" for test in tests]
         rows.append([metric, *cells])
     paired = any(result and result["paired"] for result in comparison.values())
-    return f"{_table(rows)}\n\nerrors per run; runs {'paired' if paired else 'not paired'}"
+    return f"{_table(rows)}\n\n{unit}; runs {'paired' if paired else 'not paired'}"
 
 
 def _table(rows: list[list[Any]]) -> str:
@@ -71,7 +80,7 @@ def write_per_item(scoring: Scoring, path: Path) -> None:
     """Write each item's scores and faults in `scoring` to `path`, as CSV."""
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(["file", "line", *METRICS, "faults"])
+    writer.writerow(["file", "line", *METRICS, "faults", *VALUE_METRICS, "values"])
     for file in scoring.files:
         name = str(file.outputs.path)
         # A spreadsheet would take such a name for a formula. Faults open with their kind.
@@ -79,7 +88,9 @@ def write_per_item(scoring: Scoring, path: Path) -> None:
         rows = zip(file.outputs.texts.items(), file.scores.per_item, strict=True)
         for (line, text), row in rows:
             faults = " | ".join(_describe(fault, text) for fault in row["faults"])
-            writer.writerow([name, line, *(row[metric] for metric in METRICS), faults])
+            values = (f"{kind}: {v}" for kind, some in row["values"].items() for v in some)
+            counts = [[row[metric] for metric in some] for some in (METRICS, VALUE_METRICS)]
+            writer.writerow([name, line, *counts[0], faults, *counts[1], " | ".join(values)])
     write_files({path: table.getvalue()})
 
 

@@ -63,6 +63,8 @@ class StructuringConfig:
 
     # After the warm-up. Under "linear", the learning rates are the peaks, and fall to zero.
     decay: Literal["inverse_square_root", "linear"] = "inverse_square_root"
+    # The epoch whose weights are kept. The loss may rise from overconfidence while orders improve.
+    keep_epoch: Literal["least_loss", "last"] = "least_loss"
     precedence_weight: float = 4.0  # In pairwise's search: "comes before" against "comes next".
 
     @property

@@ -30,24 +30,27 @@ def from_record(record: dict[str, Any], size: int) -> Structure:
     return Structure(tuple(order), tuple(heads))
 
 
-def score_file(gold: Sequence[Document], path: Path) -> metrics.Scores:
-    """Return the mean scores of the predictions at `path`.
+def read_predictions(gold: Sequence[Document], path: Path) -> list[Structure]:
+    """Return the answer at `path` for each document of `gold`.
 
-    Every document of `gold` needs an answer, or leaving out hard ones would pay.
+    Every one needs an answer, or leaving out hard ones would pay.
     """
-    unanswered = {document.id: document for document in gold}
-    scores = []
+    unanswered, answers = {document.id: document for document in gold}, {}
     for number, name, record in json_records(path):
         with errors_located(path, number):
             if name not in unanswered:
                 raise ValueError(f"no gold document has the id {name!r}; one has {gold[0].id!r}")
-            document = unanswered.pop(name)
-            scores.append(metrics.score(document, from_record(record, len(document))))
+            answers[name] = from_record(record, len(unanswered.pop(name)))
     if unanswered:
         raise UserError(
             f"{path}: has no line for {len(unanswered):,} of the {len(gold):,} gold documents, "
             f"such as {next(iter(unanswered))!r}"
         )
-    if treeless := sum(row["uas"] is None for row in scores):
-        notice(f"no UAS or LAS, because {treeless:,} of {len(scores):,} lines have no 'heads'")
-    return metrics.average(scores)
+    if treeless := sum(answer.heads is None for answer in answers.values()):
+        notice(f"no UAS or LAS, because {treeless:,} of {len(answers):,} lines have no 'heads'")
+    return [answers[document.id] for document in gold]
+
+
+def score_file(gold: Sequence[Document], path: Path) -> metrics.Scores:
+    """Return the mean scores of the predictions at `path` for the documents `gold`."""
+    return metrics.average(map(metrics.score, gold, read_predictions(gold, path)))

@@ -91,6 +91,7 @@ _PAIRWISE_SETTINGS = {
     "gradient_clip": 1.0,
     "batch_size": 8,
     "epochs": 4,
+    "keep_epoch": "last",
     "averaging": 0.0,
 }
 _PAIRWISE = SystemSpec(

@@ -33,8 +33,8 @@ def train(
 ) -> Curve:
     """Train `model` in place on `documents`, and return each epoch's losses in nats per unit.
 
-    It ends with the weights that had the least loss on `development`. With a `checkpoint`, an
-    interrupted run resumes.
+    It ends with the weights that had the least loss on `development`, unless its settings keep the
+    last. With a `checkpoint`, an interrupted run resumes.
     """
     config = model.config
     model.prepare([text for document in (*documents, *development) for text in document.edus])
@@ -57,7 +57,7 @@ def train(
             raise UserError(f"training diverged in epoch {epoch}; lower 'learning_rate'")
         losses = {"train_loss": train_loss, "dev_loss": dev_loss}
         curve.append({"epoch": epoch, **losses, "seconds": time.perf_counter() - started})
-        if best_epoch(curve) == epoch:
+        if config.keep_epoch == "last" or best_epoch(curve) == epoch:
             best = copy_of_weights(average)
         if checkpoint:
             checkpoint.save(both, optimiser, best, curve)

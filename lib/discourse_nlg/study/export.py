@@ -1,5 +1,6 @@
-"""Corpus rows written out for other systems."""
+"""Corpus rows and documents written out for other systems."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,11 +9,16 @@ from discourse_nlg.common.files import write_files
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig, Variant
 from discourse_nlg.realisation.corpus import relexicaliser_for
+from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import corpus_row, read_numbered_items
 from discourse_nlg.realisation.lexicon import format_lexicon
 from discourse_nlg.realisation.sampling import as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.realisation.variants import model_input
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.documents import shuffle
+from discourse_nlg.structuring.readers.dependencies import to_json_line
+from discourse_nlg.structuring.treebanks import Treebank
 
 
 def export(folder: Path, corpus: Corpus, config: RealisationConfig) -> dict[str, int]:
@@ -23,24 +29,58 @@ def export(folder: Path, corpus: Corpus, config: RealisationConfig) -> dict[str,
     sample = draw_sample(corpus, config)
     splits = {"train": sample.train, "valid": sample.validation}
     splits |= {name: list(rows.values()) for name, rows in sample.tests.items()}
-    files = {folder / "lexicon.txt": format_lexicon(corpus.lexicon)}
+    files = {folder / "lexicon.txt": format_lexicon(corpus.lexicon)} if corpus.lexicon else {}
     for name, items in splits.items():
-        files[folder / f"{name}.tsv"] = _lines(map("\t".join, as_pairs(items, config)))
+        files[folder / f"{name}.tsv"] = _lines(
+            map("\t".join, as_pairs(items, config, corpus.description))
+        )
         files[folder / "plans" / f"{name}.tsv"] = _lines(map(str, items))
-    for path, content in files.items():
-        if path.exists() and path.read_bytes() != content.encode():
-            raise UserError(f"{path}: exists with other content; export to another folder")
-    (folder / "plans").mkdir(parents=True, exist_ok=True)
-    write_files(files)
+    _write_new(files)
     return {name: len(items) for name, items in splits.items()}
 
 
-def converted_rows(path: Path, form: str, erase: str = "comparisons") -> list[str]:
-    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`."""
-    items = read_numbered_items(path)
+def export_trees(folder: Path, treebank: Treebank, config: StructuringConfig) -> dict[str, int]:
+    """Write to `folder` the documents of `treebank` that a run of `config` sees.
+
+    Each held-out set is also written as the systems get it, shuffled. Returns each set's size.
+    """
+    held_out = treebank.held_out(config)
+    sets = {"train": treebank.training(config), "valid": treebank.development(config), **held_out}
+    files = {folder / f"{name}.jsonl": _lines(map(to_json_line, sets[name])) for name in sets}
+    for name, documents in held_out.items():
+        records = (
+            {"id": each.id, "edus": [each.edus[unit - 1] for unit in units], "positions": units}
+            for each in documents
+            for units in [shuffle(each.edus, config.seed)]
+        )
+        files[folder / "shuffled" / f"{name}.jsonl"] = _lines(map(json.dumps, records))
+    _write_new(files)
+    return {name: len(documents) for name, documents in sets.items()}
+
+
+def _write_new(files: dict[Path, str]) -> None:
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content.encode():
+            raise UserError(f"{path}: exists with other content; export to another folder")
+    for path in files:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_files(files)
+
+
+def converted_rows(
+    path: Path, form: str, erase: str = "comparisons", description: Description = MUSEUM
+) -> list[str]:
+    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`.
+
+    They are from a corpus of this `description`.
+    """
+    items = read_numbered_items(path, any_labels=description != MUSEUM and form != "relexicalised")
     if form != "relexicalised":
         variant = convert("form", form, Variant)
-        return [corpus_row(model_input(i.plan, variant, erase), i.text) for i in items.values()]
+        return [
+            corpus_row(model_input(item.plan, variant, erase, description), item.text)
+            for item in items.values()
+        ]
     relexicaliser = relexicaliser_for([item.plan for item in items.values()])
     rows = []
     for line, item in items.items():

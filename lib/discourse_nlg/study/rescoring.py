@@ -14,6 +14,7 @@ from discourse_nlg.study.jobs.base import BaseJob
 from discourse_nlg.study.jobs.pipeline import PipelineJob
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.jobs.structuring import StructuringJob
+from discourse_nlg.study.outside import OUTSIDE, rescored_outside
 from discourse_nlg.study.store import Record, Run, Store
 
 
@@ -24,10 +25,17 @@ def run_folders(store: Store) -> list[Path]:
     raise UserError(f"{store.root}: holds no stored runs")
 
 
-def rescored(run: Run) -> Run:
-    """The run with today's scores for the same outputs. All else in it stays."""
+def rescored(run: Run, corpus: str | None = None) -> Run:
+    """Return `run` with today's scores for the same outputs. All else in it stays.
+
+    `corpus` is the folder of a user's own corpus, if that has moved since the run.
+    """
+    folder = run.provenance.get("corpus_folder")
+    source = (corpus or folder) if folder else run.key.corpus
     try:
-        job = _job(run.key)
+        if run.key.profile == OUTSIDE:
+            return rescored_outside(run, source)
+        job = _job(run.key, source)
         # A model's folder may be long gone, and plays no part in a score.
         ignored = dict.fromkeys(MODEL_CHECKSUMS, "")
         if job.key.data | ignored != run.key.data | ignored:
@@ -38,9 +46,9 @@ def rescored(run: Run) -> Run:
     return replace(run, scores=scores, items=items)
 
 
-def _job(key: RunKey) -> BaseJob:
+def _job(key: RunKey, corpus: str) -> BaseJob:
     def realiser(config: Record) -> RealisationJob:
-        return RealisationJob(key.profile, load_corpus(key.corpus), RealisationConfig(**config))
+        return RealisationJob(key.profile, load_corpus(corpus), RealisationConfig(**config))
 
     def structurer(config: Record) -> StructuringJob:
         return StructuringJob(key.profile, StructuringConfig(**config))

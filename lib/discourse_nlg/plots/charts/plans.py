@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from discourse_nlg.plots.charts.style import PALETTE
-from discourse_nlg.realisation.plans import COMPARISONS, Fact, Node, Plan, Relation
+from discourse_nlg.realisation.plans import COMPARISONS, Fact, Node, OptionalType, Plan, Relation
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.store import Record
 
@@ -41,7 +41,11 @@ def plan_layout(plan: Plan) -> tuple[list[Record], list[Record]]:
             kind, predicate = (
                 ("fact", node.predicate) if isinstance(node, Fact) else ("optional type", "type")
             )
-            label = f"{predicate}({node.subject}, {node.value})"
+            label = (
+                f"{predicate}({node.subject}, {node.value})"
+                if isinstance(node, Fact | OptionalType)
+                else str(node)
+            )
         leaf = not isinstance(node, Plan | Relation)
         nodes.append({"x": depth, "y": row, "label": label, "kind": kind, "leaf": leaf})
         return row

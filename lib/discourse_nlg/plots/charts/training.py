@@ -12,6 +12,7 @@ from IPython.display import HTML
 from discourse_nlg.plots.charts.style import variant_colour
 from discourse_nlg.plots.tables.texts import html_rows
 from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
 from discourse_nlg.study.store import Record, Run
 
 _ERRORS = {
@@ -19,6 +20,8 @@ _ERRORS = {
     "rho": "RHO errors",
     "lexical_hallucinations": "Unseen words",
     "mistaken_identity": "Mistaken identity",
+    **{metric: metric.replace("_", " ").capitalize() for metric in VALUE_METRICS},
+    "bleu": "BLEU",
 }
 # Inline, so that the differences show in Jupyter as well as on the site.
 _MISSING = '<del style="background: #ffd9c2; color: #222">{}</del>'
@@ -59,14 +62,19 @@ def fine_tuning_curves(curves: Mapping[str, list[Record]], subtitle: str) -> alt
 
 
 def error_table(runs: Sequence[Run]) -> pd.DataFrame:
-    """Return the errors of `runs` on each test set. A clean item has no relation or RHO error."""
+    """Return the errors of `runs` on each test set.
+
+    A clean item has no relation or RHO error, and no wrong value if those were checked.
+    """
     rows = [
         {
             "Test": name,
             "Variant": run.key.config["variant"],
             "Items": len(items),
-            "Clean": sum(not item["relation_errors"] and not item["rho"] for item in items),
-            **{title: run.scores[name][metric] for metric, title in _ERRORS.items()},
+            "Clean": sum(not _error_count(item) for item in items),
+            **{
+                _ERRORS[m]: n for m, n in run.scores[name].items() if m in _ERRORS and n is not None
+            },
         }
         for name in runs[0].items
         for run in runs
@@ -90,7 +98,7 @@ def clean_shares(runs: Sequence[Run], subtitle: str) -> alt.Chart:
             tooltip=["variant", "test", "clean", "items"],
         )
         .properties(
-            title=alt.Title("Test items free of relation and RHO errors", subtitle=subtitle),
+            title=alt.Title("Test items free of errors of relation and content", subtitle=subtitle),
             description="Bars for the share of clean items, by variant and test set.",
         )
     )
@@ -119,7 +127,11 @@ def output_diffs(reference: str, outputs: Mapping[str, str]) -> HTML:
 def hardest_item(runs: Sequence[Run], test: str) -> int:
     """The position in a test sample at which the runs made the most errors."""
     errors = [
-        sum(item["relation_errors"] + item["rho"] for item in items)
+        sum(_error_count(item) for item in items)
         for items in zip(*(run.items[test] for run in runs), strict=True)
     ]
     return errors.index(max(errors))
+
+
+def _error_count(item: Record) -> int:
+    return sum(item.get(metric) or 0 for metric in ("relation_errors", "rho", *VALUE_METRICS))

@@ -1,12 +1,19 @@
 """Every metric on every item, and the totals."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.evaluation import paper_metrics
 from discourse_nlg.realisation.evaluation.facts.checker import check
 from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
+from discourse_nlg.realisation.evaluation.general import (
+    VALUE_METRICS,
+    ValueChecker,
+    cued_relations,
+    overlap_scores,
+)
 from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.lexicon import Lexicon
 
@@ -32,17 +39,19 @@ class Scores:
 
     per_item: list[dict[str, Any]]
     ignored_case: bool = False
+    overall: Mapping[str, Any] = field(default_factory=dict)  # Scores of all the texts together.
 
     def column(self, metric: str) -> list[Any]:
         """Return each item's value of `metric`."""
         return [row[metric] for row in self.per_item]
 
     @property
-    def totals(self) -> dict[str, int | None]:
+    def totals(self) -> dict[str, Any]:
         """The number of items, and each metric's sum, or None where it does not apply."""
-        columns = {metric: self.column(metric) for metric in METRICS}
+        more = VALUE_METRICS if self.per_item and "values" in self.per_item[0] else ()
+        columns = {metric: self.column(metric) for metric in (*METRICS, *more)}
         sums = {name: None if None in column else sum(column) for name, column in columns.items()}
-        return {"items": len(self.per_item), **sums}
+        return {"items": len(self.per_item), **sums, **self.overall}
 
 
 def score_outputs(
@@ -51,11 +60,13 @@ def score_outputs(
     lexicon: Lexicon | None,
     vocabulary: frozenset[str] | None,
     context: Sequence[Item] = (),
+    description: Description = MUSEUM,
 ) -> Scores:
     """Return the scores of `outputs`, one for each of `items`.
 
     RHO needs `lexicon`, and lexical hallucinations need `vocabulary`. Items without texts get the
-    fact checker alone. It learns which types include which from `items` and their `context`.
+    fact checker alone. It learns which types include which from `items` and their `context`. A
+    corpus of another `description` gets neither it nor mistaken identity.
     """
     if len(outputs) != len(items):
         raise ValueError(f"{len(outputs)} outputs for {len(items)} items")
@@ -66,10 +77,12 @@ def score_outputs(
         # RHO would take every name in a lower-cased text for an omission.
         joined = "".join(outputs)
         ignore_case = joined.islower() or joined.isupper()
-        _add_paper_metrics(rows, items, outputs, lexicon, ignore_case)
+        _add_paper_metrics(rows, items, outputs, lexicon, ignore_case, description)
         if vocabulary is not None:
             for row, output in zip(rows, outputs, strict=True):
                 row["lexical_hallucinations"] = len(paper_metrics.unseen_words(output, vocabulary))
+    if description != MUSEUM:
+        return Scores([row | {"faulty_items": None, "faults": []} for row in rows], ignore_case)
     supertypes = supertypes_in((item.plan for item in (*items, *context)), museum_supertypes())
     for row, item, output in zip(rows, items, outputs, strict=True):
         faults = check(item.plan, output, supertypes)
@@ -78,12 +91,29 @@ def score_outputs(
     return Scores(rows, ignore_case)
 
 
+def with_general_metrics(
+    scores: Scores, items: Sequence[Item], outputs: Sequence[str], context: Sequence[Item] = ()
+) -> Scores:
+    """Return `scores` of `outputs` with the metrics that suit any corpus: values, BLEU and chrF.
+
+    A value is foreign if another plan of `items` or of their `context` has it.
+    """
+    checker, texts = ValueChecker([*items, *context]), list(map(bare_text, outputs))
+    rows = []
+    for row, item, text in zip(scores.per_item, items, texts, strict=True):
+        found = checker.check(item, text)
+        counts = dict(zip(VALUE_METRICS, map(len, found), strict=True))
+        rows.append(row | counts | {"values": found._asdict()})
+    return replace(scores, per_item=rows, overall=overlap_scores(items, texts))
+
+
 def _add_paper_metrics(
     rows: list[dict[str, Any]],
     items: Sequence[Item],
     outputs: Sequence[str],
     lexicon: Lexicon | None,
     ignore_case: bool,
+    description: Description,
 ) -> None:
     texts, phrases = [item.text or "" for item in items], lexicon or ()
     if ignore_case:
@@ -91,10 +121,13 @@ def _add_paper_metrics(
         phrases = tuple((terminal, phrase.lower()) for terminal, phrase in phrases)
     wanted, found = (paper_metrics.normalise(each, phrases) for each in (texts, outputs))
     for row, item, output, *pair in zip(rows, items, outputs, wanted, found, strict=True):
-        row["relation_errors"] = int(paper_metrics.relation_error(*pair))
-        row["mistaken_identity"] = int(
-            paper_metrics.mistaken_identity(item.plan, output, ignore_case)
-        )
+        if description == MUSEUM:
+            mistaken = paper_metrics.mistaken_identity(item.plan, output, ignore_case)
+            row["relation_errors"] = int(paper_metrics.relation_error(*pair))
+            row["mistaken_identity"] = int(mistaken)
+        elif any(relation.cues for relation in description.relations.values()):
+            meant, said = (cued_relations(text, description) for text in (item.text or "", output))
+            row["relation_errors"] = int(meant != said)
         if lexicon is not None:
             errors = paper_metrics.content_errors(*pair)
             row.update(errors._asdict(), rho=sum(errors))

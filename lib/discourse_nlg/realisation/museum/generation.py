@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 from functools import cache
 
+from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.museum.collection import PHRASES, invent_exhibit
 from discourse_nlg.realisation.museum.planner import plan_description
@@ -52,7 +53,7 @@ def museum_corpus() -> Corpus:
     """Return the built-in corpus, which is the same on every machine."""
     splits = {name: tuple(row.item for row in rows) for name, rows in museum_items().items()}
     lexicon = tuple((terminal, _as_sought(phrase.in_text)) for terminal, phrase in PHRASES.items())
-    return Corpus("builtin", lexicon=lexicon, **splits)
+    return Corpus("builtin", lexicon=lexicon, description=MUSEUM, **splits)
 
 
 @cache

@@ -8,7 +8,8 @@ from typing import Any
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.settings import check_names, convert
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpus import is_own_corpus, load_corpus
+from discourse_nlg.realisation.folders import notice_null_metrics
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.grids.realisation import realisation_grid
 from discourse_nlg.study.grids.structuring import structuring_grid
@@ -37,16 +38,23 @@ def study_jobs(
     corpus = "published" if corpus == "auto" else corpus
     grids: dict[Part, Any] = {"realisation": realisation_grid, "structuring": structuring_grid}
     configs: dict[Part, list[Any]] = {part: [] for part in grids}
+    loaded = load_corpus(corpus) if is_own_corpus(corpus) else None
+    if loaded:  # It holds plans and texts, and so serves Part I alone.
+        del grids["structuring"]
+        parameters = {**loaded.defaults, **parameters}
+        notice_null_metrics(loaded, has_lexicon=bool(loaded.lexicon))
     for part, grid in grids.items():
         if _selects(part, filters):
             own = {name: value for name, value in parameters.items() if name in _NAMES[part]}
             configs[part] = list(dict.fromkeys(grid(profile, own)))
+    if loaded and not loaded.ten_shot and "shots" not in parameters:
+        configs["realisation"] = [each for each in configs["realisation"] if each.shots != "ten"]
     if corpus == "builtin":
         chosen = (choose_treebank(config, corpus) for config in configs["structuring"])
         configs["structuring"] = list(dict.fromkeys(chosen))
 
     jobs: list[Job] = [
-        RealisationJob(profile, load_corpus(corpus), config)
+        RealisationJob(profile, loaded or load_corpus(corpus), config)
         for config in configs["realisation"]
         if _passes(config, filters)
     ]

@@ -59,13 +59,15 @@ class BaseJob(ABC):
         outputs = outputs or self._outputs(store)
         curve, timings = self._training_record(store)
         timings["decoding"] = self._decoding_seconds
-        provenance = current_provenance() | {"revisions": self._revisions()}
+        provenance = current_provenance() | self._sources()
         run = Run(self.key, curve, timings, *self._scored(*outputs), provenance)
         store.put(run)
         return run
 
-    def _revisions(self) -> dict[str, str]:
-        return {name: found for name in self.pretrained if (found := hub_revision(name))}
+    def _sources(self) -> Record:
+        """Where its inputs came from, which is recorded but is no part of its identity."""
+        revisions = {name: found for name in self.pretrained if (found := hub_revision(name))}
+        return {"revisions": revisions}
 
     @abstractmethod
     def _outputs(self, store: Store) -> tuple[Any, ...]:
@@ -150,7 +152,8 @@ def training_seconds(curve: list[Record]) -> float:
 def _damaged_file(folder: Path, settings: tuple[str, ...]) -> Path | None:
     """The first file of a saved model that cannot be read."""
     weights = sorted(folder.glob("*.safetensors")) or [folder / "*.safetensors"]
-    for path in [*weights, *(folder / name for name in (*settings, _CURVE_FILE))]:
+    needed = {folder / name for name in (*settings, _CURVE_FILE)}
+    for path in [*weights, *sorted(needed.union(folder.glob("*.json")))]:
         try:
             if path in weights:
                 safe_open(path, "numpy")  # Which checks its length against its header.

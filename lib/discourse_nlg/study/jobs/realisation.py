@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
-from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.evaluation.scoring import score_outputs, with_general_metrics
+from discourse_nlg.realisation.folders import FolderCorpus
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import labels_of
 from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus, checksum
@@ -32,7 +35,7 @@ class RealisationJob(ModelJob[str]):
     corpus: Corpus
     config: RealisationConfig
 
-    _model_files = ("realiser.json", "config.json", "tokenizer.json")
+    _model_files = ("realiser.json", "config.json", "tokenizer_config.json")
 
     @property
     def pretrained(self) -> list[str]:
@@ -63,17 +66,23 @@ class RealisationJob(ModelJob[str]):
         """Score the `outputs` that `decode` gave, and return the run, now in `store`."""
         return self._stored_or_scored(store, outputs)
 
+    def _sources(self) -> Record:
+        return super()._sources() | corpus_source(self.corpus)
+
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
         # Listing a study's runs should not wait for torch.
         from discourse_nlg.realisation.model import Realiser
         from discourse_nlg.realisation.training import fine_tune
 
-        config, sample = self.config, self.sample
-        realiser = Realiser.pretrained(config, self.labels)
+        config, sample, description = self.config, self.sample, self.corpus.description
+        realiser = Realiser.pretrained(config, self.labels, description)
         for rows in sample.tests.values():  # A test plan that is too long should fail early.
-            realiser.encode_inputs([text for text, _ in as_pairs(list(rows.values()), config)])
-        pairs = as_pairs(sample.train, config), as_pairs(sample.validation, config)
-        curve = fine_tune(realiser, *pairs, checkpoint)
+            pairs = as_pairs(list(rows.values()), config, description)
+            realiser.encode_inputs([text for text, _ in pairs])
+        train, held_out = (
+            as_pairs(rows, config, description) for rows in (sample.train, sample.validation)
+        )
+        curve = fine_tune(realiser, train, held_out, checkpoint)
         realiser.save(folder)
         return curve
 
@@ -90,17 +99,36 @@ class RealisationJob(ModelJob[str]):
         return (stored_texts(run),)
 
     def _scored(self, outputs: Mapping[str, list[str]]) -> Scored:
-        scores, items = {}, {}
-        for name, rows in self.sample.tests.items():
-            texts, corpus = outputs[name], self.corpus
-            scored = score_outputs(list(rows.values()), texts, corpus.lexicon, corpus.vocabulary)
-            scores[name] = scored.totals
-            items[name] = [
-                {"line": line, "output": text, **counts}
-                | {"opening": opening_outcome(rows[line].plan, text)}
-                for line, text, counts in zip(rows, texts, scored.per_item, strict=True)
-            ]
-        return scores, items
+        return scored_tests(self.corpus, self.sample.tests, outputs)
+
+
+def scored_tests(
+    corpus: Corpus, tests: Mapping[str, Mapping[int, Item]], outputs: Mapping[str, list[str]]
+) -> Scored:
+    """Return what a run stores for its `outputs` on `tests`, rows of `corpus` by set and line."""
+    scores, items, is_museum = {}, {}, corpus.description == MUSEUM
+    context = corpus.items if isinstance(corpus, FolderCorpus) else ()
+    for name, rows in tests.items():
+        own, texts, resources = (
+            list(rows.values()),
+            outputs[name],
+            (corpus.lexicon or None, corpus.vocabulary),
+        )
+        scored = score_outputs(own, texts, *resources, context, corpus.description)
+        if context:
+            scored = with_general_metrics(scored, own, texts, context)
+        scores[name] = scored.totals
+        items[name] = [
+            {"line": line, "output": text, **counts}
+            | {"opening": opening_outcome(rows[line].plan, text) if is_museum else None}
+            for line, text, counts in zip(rows, texts, scored.per_item, strict=True)
+        ]
+    return scores, items
+
+
+def corpus_source(corpus: Corpus) -> Record:
+    """Return, for a run's provenance, where `rescore` can find `corpus` if it is a user's own."""
+    return {"corpus_folder": str(corpus.folder)} if isinstance(corpus, FolderCorpus) else {}
 
 
 def stored_texts(run: Run) -> dict[str, list[str]]:

@@ -1,0 +1,65 @@
+"""The commands that list stored runs, and add an outside system's."""
+
+from pathlib import Path
+
+import click
+
+import discourse_nlg as dn
+from discourse_nlg.cli import options
+from discourse_nlg.common.errors import UserError
+
+
+@click.command()
+@click.argument("name")
+@click.argument("files", metavar="SET=FILE...", nargs=-1, required=True)
+@options.corpus
+@click.option("--treebank", metavar="NAME|FOLDER", help="Store Part II predictions on this.")
+@click.option("--seed", type=click.IntRange(min=0), default=1, show_default=True)
+@click.option("--column", metavar="NAME", help="The column of texts in a table.")
+@click.option("--results", type=options.PATH, default="results", show_default=True)
+def add(
+    name: str,
+    files: tuple[str, ...],
+    corpus: str,
+    treebank: str | None,
+    seed: int,
+    column: str | None,
+    results: Path,
+) -> None:
+    """Store an outside system's outputs as a run. Here, auto means published.
+
+    SET is standard or challenge, the stem of a test file in your corpus, or with --treebank a set
+    such as test_short.
+    """
+    by_set: dict[str, str] = {}
+    for entry in files:
+        test, equals, path = entry.partition("=")
+        if not equals or test.lower() in by_set:
+            raise UserError(f"give each test set once as SET=FILE, and not {entry!r}")
+        by_set[test.lower()] = path
+    corpus = "published" if corpus == "auto" else corpus
+    run = dn.add(name, by_set, corpus, treebank=treebank, seed=seed, column=column, folder=results)
+    click.echo(run)
+
+
+@click.command()
+@click.option("--results", "folder", type=options.PATH, default="results", show_default=True)
+@click.option("--task", metavar="NAME", help="realisation, structuring or pipeline. [default: all]")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "csv", "json", "latex"], case_sensitive=False),
+    default="table",
+    show_default=True,
+)
+def results(folder: Path, task: str | None, form: str) -> None:
+    """Print the stored runs' settings and scores, with a row for each run and test set.
+
+    A table shows only the settings in which the runs differ. CSV and JSON hold them all.
+    """
+    from discourse_nlg.plots.tables.runs import formatted_runs
+
+    runs = dn.results(folder, task)
+    if runs.empty:
+        raise UserError(f"{folder}: holds no stored runs{f' of {task}' if task else ''}")
+    click.echo(formatted_runs(runs, set(runs.attrs["scores"]), form).rstrip("\n"))

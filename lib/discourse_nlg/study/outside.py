@@ -1,0 +1,103 @@
+"""Outside systems' outputs as stored runs. Their profile keeps them out of every verdict."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.structuring import metrics
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.documents import Structure
+from discourse_nlg.structuring.predictions import from_record, read_predictions, to_record
+from discourse_nlg.structuring.treebanks import Treebank
+from discourse_nlg.study.identity import RunKey
+from discourse_nlg.study.jobs.realisation import corpus_source, scored_tests
+from discourse_nlg.study.jobs.structuring import load_treebank
+from discourse_nlg.study.store import Run, Scored, Store
+
+OUTSIDE = "outside"  # In place of a profile.
+_MAX_NAME = 100  # Characters.
+
+
+def texts_run(name: str, seed: int, corpus: Corpus, texts: Mapping[str, Mapping[int, str]]) -> Run:
+    """Return the run `name` with this `seed`, whose `texts` on `corpus` are by set and line."""
+    tests = {test: {n: corpus.tests[test][n - 1] for n in some} for test, some in texts.items()}
+    scored = scored_tests(corpus, tests, {test: [*some.values()] for test, some in texts.items()})
+    key = _key("realisation", name, seed, corpus.name, corpus.checksums)
+    return Run(key, [], {}, *scored, corpus_source(corpus))
+
+
+def trees_run(name: str, seed: int, treebank: str, files: Mapping[str, Path]) -> Run:
+    """Return the run `name` with this `seed`, from `files` of predictions on `treebank`, by set."""
+    loaded = load_treebank(StructuringConfig(treebank=treebank))
+    check_sets(files, [test for test, some in loaded.sets.items() if some and test != "train"])
+    answers = {test: read_predictions(loaded.sets[test], path) for test, path in files.items()}
+    key = _key("structuring", name, seed, loaded.name, loaded.checksums, treebank=treebank)
+    return Run(key, [], {}, *_scored_trees(loaded, answers), {})
+
+
+def check_sets(given: Collection[str], known: Collection[str]) -> None:
+    """Refuse the `given` names of test sets if there is none, or one is not `known`."""
+    for test in [*given] or [""]:
+        if test not in known:
+            raise UserError(f"there is no test set {test!r}; give one of {', '.join(known)}")
+
+
+def store_outside(run: Run, store: Store) -> Path:
+    """Put `run` in `store`, and return its folder. Another run of its name and seed is kept."""
+    if (stored := store.intact(run.key)) and _outputs(stored) != _outputs(run):
+        raise UserError(
+            f"{store.run_folder(run.key)}: already holds other outputs under this name and seed; "
+            "choose another --seed, or remove that folder"
+        )
+    store.put(run)
+    return store.run_folder(run.key)
+
+
+def rescored_outside(run: Run, corpus: str) -> Run:
+    """Return the outside `run` with today's scores. If it has texts, they are for `corpus`."""
+    key = run.key
+    if key.task == "realisation":
+        loaded = load_corpus(corpus)
+        _check_unchanged(key, loaded.checksums)
+        texts = {test: {r["line"]: r["output"] for r in rows} for test, rows in run.items.items()}
+        again = texts_run(key.config["system"], key.config["seed"], loaded, texts)
+        return replace(run, scores=again.scores, items=again.items)
+    treebank = load_treebank(StructuringConfig(treebank=key.config["treebank"]))
+    _check_unchanged(key, treebank.checksums)
+    answers = {test: [from_record(r, r["units"]) for r in rows] for test, rows in run.items.items()}
+    scores, items = _scored_trees(treebank, answers)
+    return replace(run, scores=scores, items=items)
+
+
+def _key(task: str, name: str, seed: int, corpus: str, data: dict[str, str], **more: str) -> RunKey:
+    if not (name.strip() and name.isprintable() and len(name) <= _MAX_NAME):
+        raise UserError(f"a system's name must be one line of up to {_MAX_NAME} characters")
+    label = "-".join([OUTSIDE, *re.findall(r"[a-z0-9.]+", name.lower()[:40]), f"seed{seed}"])
+    return RunKey(task, label, OUTSIDE, corpus, {"system": name, "seed": seed, **more}, data, 1)
+
+
+def _scored_trees(treebank: Treebank, answers: Mapping[str, Sequence[Structure]]) -> Scored:
+    items = {
+        test: [
+            to_record(document.id, answer)
+            | {"units": len(document)}
+            | metrics.score(document, answer if treebank.has_trees else Structure(answer.order))
+            for document, answer in zip(treebank.sets[test], some, strict=True)
+        ]
+        for test, some in answers.items()
+    }
+    return {test: {"documents": len(r), **metrics.average(r)} for test, r in items.items()}, items
+
+
+def _outputs(run: Run) -> dict[str, list[list[object]]]:
+    keys = ("line", "output", "id", "order", "heads")
+    return {test: [[*map(row.get, keys)] for row in rows] for test, rows in run.items.items()}
+
+
+def _check_unchanged(key: RunKey, checksums: dict[str, str]) -> None:
+    if key.data != checksums:
+        raise UserError(f"it was made from another version of the {key.corpus} data")

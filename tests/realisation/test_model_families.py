@@ -1,0 +1,105 @@
+"""Sequence-to-sequence and causal models other than T5, each tiny and randomly initialised."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation import RealisationConfig, Realiser, fine_tune, realise, training
+from discourse_nlg.realisation.sampling import as_pairs
+
+TOKENS = {"vocab_size": 500, "bos_token_id": 0, "eos_token_id": 2}
+FAMILIES = {
+    "bart": lambda: transformers.BartForConditionalGeneration(
+        transformers.BartConfig(
+            d_model=32,
+            **{f"{side}coder_layers": 1 for side in ("en", "de")},
+            **{f"{side}coder_attention_heads": 4 for side in ("en", "de")},
+            **{f"{side}coder_ffn_dim": 64 for side in ("en", "de")},
+            init_std=0.1,
+            **TOKENS,
+        )
+    ),
+    "gpt2": lambda: transformers.GPT2LMHeadModel(
+        transformers.GPT2Config(n_embd=32, n_layer=2, n_head=4, n_positions=200, **TOKENS)
+    ),
+    "llama": lambda: transformers.LlamaForCausalLM(
+        transformers.LlamaConfig(
+            hidden_size=32,
+            intermediate_size=64,
+            num_hidden_layers=2,
+            num_attention_heads=4,
+            **TOKENS,
+        )
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def items(museum):
+    by_size = {len(item.plan.facts): item for item in museum.validation}
+    return [by_size[size] for size in sorted(by_size)[:3]]  # So that a batch has padding.
+
+
+@pytest.fixture(scope="module", params=FAMILIES)
+def config(request, items, tmp_path_factory):
+    folder, tokenizer = tmp_path_factory.mktemp(request.param), Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=500,
+        special_tokens=["<s>", "<pad>", "</s>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+    )
+    tokenizer.train_from_iterator(map(str, items), trainer)
+    special = {"eos_token": "</s>"}  # As in GPT-2, there is no token for padding.
+    if request.param == "bart":
+        tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+        special |= {"bos_token": "<s>", "pad_token": "<pad>"}
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(
+        folder
+    )
+    torch.manual_seed(0)
+    FAMILIES[request.param]().save_pretrained(folder)
+    learning = {"learning_rate": 0.01, "dropout": 0, "epochs": 120, "patience": 120}
+    return RealisationConfig(
+        "rststruct", model=str(folder), label_init="words", max_output_tokens=70, **learning
+    )
+
+
+def test_it_learns_its_texts_and_writes_them_after_saving(config, items, museum, tmp_path):
+    realiser, pairs = Realiser.pretrained(config, museum.labels), as_pairs(items, config)
+    fine_tune(realiser, pairs, pairs)
+    realiser.save(tmp_path)
+    texts = realise(Realiser.load(tmp_path), [item.plan for item in items])
+    assert texts == [item.text for item in items]
+
+
+@torch.no_grad()
+def test_the_loss_is_that_of_the_texts_tokens_alone(config, items, museum):
+    realiser = Realiser.pretrained(config, museum.labels)
+    examples = training.encode_pairs(realiser, as_pairs(items, config))
+    network, losses = realiser.network.train(), []  # So that any dropout would show.
+    for source, text in examples:
+        if realiser.is_causal:
+            scores = network(torch.tensor([source + text])).logits[0, len(source) - 1 : -1]
+        else:
+            previous = torch.tensor([[network.config.decoder_start_token_id, *text[:-1]]])
+            scores = network(torch.tensor([source]), decoder_input_ids=previous).logits[0]
+        losses += (-scores.log_softmax(dim=1)[range(len(text)), text]).tolist()
+    expected = sum(losses) / len(losses)
+    assert training.mean_loss(network, examples).item() == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_plan_longer_than_the_models_positions_is_refused(config, museum):
+    realiser = Realiser.pretrained(replace(config, max_input_tokens=9999), museum.labels)
+    with pytest.raises(UserError, match="the model has room for"):
+        realiser.encode_inputs(["x y " * 1500])
+
+
+def test_an_encoder_is_refused(tiny_encoder):
+    with pytest.raises(UserError, match="cannot write texts"):
+        Realiser.pretrained(RealisationConfig(model=tiny_encoder), [])
