@@ -27,10 +27,12 @@ sphinx:
   config:
     # Jupyter Book's own list, less Thebe (which needs a CDN) and with a local MathJax.
     extensions:
-      - discourse_nlg.publishing.launchers
+      - discourse_nlg.publishing.extensions.excerpts
+      - discourse_nlg.publishing.extensions.glossary
+      - discourse_nlg.publishing.extensions.launchers
       - jupyter_book
       - myst_nb
-      - sphinx.ext.autosummary
+      - sphinx.ext.autodoc
       - sphinx.ext.napoleon # For the "Args:" and "Returns:" of docstrings.
       - sphinx_book_theme
       - sphinx_comments # Switched off, but Jupyter Book passes it a setting.
@@ -41,10 +43,16 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx-mathjax-offline
     html_context: { default_mode: auto }
-    html_show_search_summary: false # A page opened from disk may not fetch others.
+    html_show_search_summary: false # Our extension gives excerpts that work from disk too.
     default_role: code # For names in backticks in docstrings.
-    autosummary_generate: false
+    autodoc_member_order: bysource
+    python_use_unqualified_type_names: true
+    maximum_signature_line_length: 70
+    toc_object_entries: false
     templates_path: [_templates]
     bibtex_reference_style: author_year
     myst_heading_anchors: 3
     nb_merge_streams: true
+    nb_render_markdown_format: myst # For tables and links in a cell's output.
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code

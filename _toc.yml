@@ -4,6 +4,7 @@ parts:
   - caption: Findings
     chapters:
       - file: scoreboard
+      - file: explorer
       - file: differences
   - caption: "Part I: From a plan to a text"
     numbered: 1

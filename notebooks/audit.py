@@ -32,7 +32,7 @@ import pandas as pd
 from IPython.display import HTML, display
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
-from discourse_nlg.analysis import PAPER_ALARMS, audit_figures
+from discourse_nlg.analysis import PAPER_ALARMS, audit_figures, free_wording_verdicts
 from discourse_nlg.common import convert
 from discourse_nlg.plots import (
     DETECTORS,
@@ -54,7 +54,7 @@ from discourse_nlg.plots import (
     verdicts,
 )
 from discourse_nlg.publishing import check_parameters, glue
-from discourse_nlg.realisation import FORESEEN_ERRORS, apply_edit, check, load_corpus, read
+from discourse_nlg.realisation import FORESEEN_ERRORS, apply_edit, check, judge, load_corpus, read
 from discourse_nlg.scoring import compare_scores, p_runs
 
 check_parameters(globals())
@@ -97,17 +97,21 @@ for kind in (
     display(HTML(highlighted(text, check(item.plan, text))))
 
 # %% [markdown]
-# The grammar has no rule for "not". It needs none, because every word must be accounted for. That
-# makes the checker hard to fool, at a price: a faithful paraphrase that it does not know is
-# flagged too.
+# Every word must be accounted for. That makes the checker hard to fool, at a price: a faithful
+# paraphrase that it does not know is flagged too.
 
 # %%
-paraphrase = "We come next to " + item.text.partition(" is ")[2]
-HTML(highlighted(paraphrase, check(item.plan, paraphrase)))
+paraphrase = "Let us turn to " + item.text.partition(" is ")[2]
+faults, verdict = judge(item.plan, paraphrase)
+print("verdict:", verdict)
+HTML(highlighted(paraphrase, faults))
 
 # %% [markdown]
-# So it suits models that were trained to write like the corpus, and not free prose. The
-# [manual](reference/scoring.md#what-the-fact-checker-cannot-judge) lists its limits.
+# So there are three verdicts. A text with no fault is *clean*. It is *wrong* if the checker has
+# read something false in it, or has read all of it and something is missing. Otherwise it is
+# *unjudged*. The book's counts of faulty texts include the unjudged ones, which for T5 are mostly
+# garbled. The [manual](reference/scoring.md#what-the-fact-checker-cannot-judge) lists the checker's
+# limits.
 #
 # ## Does it pass good texts?
 #
@@ -213,8 +217,35 @@ sample[sample["faulty"] != sample["flagged"]].set_index(["file", "line"])
 
 # %% [markdown]
 # Take this as an upper estimate. The same model wrote the checker, so both share one idea of a
-# fault, and the grammar was developed with these ten files in view. Another system's wording may
-# bring more false alarms.
+# fault, and the grammar was developed with these ten files in view. Another system's wording
+# brings more false alarms, as the next section shows.
+#
+# ## Does it read everyday English?
+#
+# A person, or a large model, would write "Found in Perth, this jade flute…". For such texts the
+# checker has a second grammar. To measure it, a language model wrote true and false texts in its
+# own words, without sight of either grammar. They are model-labelled too. We wrote the second
+# grammar from half of them, and scored the other half once, afterwards.
+
+# %%
+halves = {"development": "Development", "held_out": "Held out"}
+free = pd.concat({name: pd.DataFrame(free_wording_verdicts(half)) for half, name in halves.items()})
+labels = free["true"].map({True: "true texts", False: "false texts"})
+counts = free.groupby([free.index.get_level_values(0), labels])["verdict"].value_counts()
+counts.unstack(fill_value=0).rename_axis(index=[None, None], columns=None)
+
+# %% tags=["remove-cell"]
+for name, label in (("true", "true texts"), ("false", "false texts")):
+    found = counts.loc["Held out", label]
+    for kind in ("clean", "wrong"):
+        glue(f"audit_{name}_{kind}", f"{found.get(kind, 0)} of {found.sum()}")
+
+# %% [markdown]
+# In the held-out half, {glue:text}`audit_true_clean` true texts are clean, and
+# {glue:text}`audit_true_wrong` are called wrong. Of the false texts, {glue:text}`audit_false_wrong`
+# are called wrong and {glue:text}`audit_false_clean` are clean. So "clean" can be trusted, but a
+# count of faulty texts is unfair to a system that writes freely. For such a system,
+# {cite:t}`dusek2020` ask an entailment model whether the text and the facts imply each other.
 #
 # ## What T5-large gets wrong
 #
@@ -324,6 +355,14 @@ glue("audit_p_relation", f"{relation['p_runs']:.3f}")
 # few to settle it, and they are one setting among the many that the paper reports.
 
 # %% [markdown]
+# ## Summary
+#
+# - A metric is a classifier. Test it on good texts, on planted errors and on real outputs.
+# - The paper's metrics pass {glue:text}`audit_missed` of the faulty texts that the fact checker
+#   finds in T5-large's outputs.
+# - To compare methods, shuffle whole runs. A test that shuffles items finds differences between
+#   seeds.
+#
 # ## Exercises
 #
 # **1.** Write a true text for `item` that the checker flags, and a poor one that it passes. What
@@ -332,7 +371,8 @@ glue("audit_p_relation", f"{relation['p_runs']:.3f}")
 # %% [markdown] tags=["solution"]
 # Any wording outside the grammar is flagged: try "It consists of" for a material. And a text that
 # says the same facts in a bewildering order passes, as does one with "a" for "an". The checker
-# measures faithfulness, within one dialect. It says nothing of whether a text is good.
+# measures faithfulness, within the wording that it knows. It says nothing of whether a text is
+# good.
 
 # %% [markdown]
 # **2.** Write the exact *paired* test. It takes the difference in errors within each pair of runs,
@@ -347,9 +387,15 @@ def paired_p(differences):
 
 
 # %% tags=["check"]
-for first, second in [([9, 7, 8], [1, 2, 3]), ([4, 0, 6, 5, 3], [1, 2, 2, 5, 0]), ([2], [2])]:
+assert paired_p([8, 5, 5]) == 2 / 8, (
+    "Three pairs have eight ways. The real one counts, and so does its mirror image."
+)
+assert paired_p([0]) == 1, "A way that is exactly as far from zero as the real sum counts too."
+for first, second in [([4, 0, 6, 5, 3], [1, 2, 2, 5, 0]), ([0, 1, 5, 2], [7, 3, 4, 6])]:
     expected = p_runs(np.c_[first], np.c_[second], paired=True)
-    assert np.isclose(paired_p(np.subtract(first, second)), expected), (first, second)
+    assert np.isclose(paired_p(np.subtract(first, second).tolist()), expected), (
+        "The differences may have either sign. Compare the absolute values of their sums."
+    )
 print("Passed.")
 
 # %% [markdown]

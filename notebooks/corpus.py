@@ -20,6 +20,8 @@
 corpus: str = "auto"  # published, builtin, or auto for the first if it can be had
 
 # %% tags=["hide-input"]
+from dataclasses import replace
+
 import pandas as pd
 
 from discourse_nlg.analysis import corpus_figures, describe_corpus, paper_figures
@@ -208,6 +210,15 @@ pd.DataFrame(
 # [`discourse-nlg export`](reference/realisation.md#commands).
 
 # %% [markdown]
+# ## Summary
+#
+# - A row is a plan and a text. The training set repeats its plans, and the test sets hardly share
+#   any with it.
+# - The four variants cross two choices: a tree or plain sentences, and the comparisons marked or
+#   not.
+# - The portion sets how much data there is, and the shots how many examples of one rare
+#   construction.
+#
 # ## Exercises
 #
 # **1.** Find a row whose plan has `entityplural`, and print its four variants. Where does each one
@@ -229,19 +240,30 @@ pd.DataFrame(
 # comparisons, and an advantage over it is harder to attribute.
 
 # %% [markdown]
-# **3.** Write `distinct_plans`, which counts the different plans in a zero-shot training sample of
-# `data`. Then look at portions of 1, 20 and 100: does doubling the rows double what there is to
-# learn?
+# **3.** Write `distinct_plans`, which counts the different plans in the zero-shot training sample
+# of a corpus. `draw_sample` and `RealisationConfig` are used just above, and an item has a `plan`.
+# Then try it on `data` with portions of 1, 20 and 100: does doubling the rows double what there is
+# to learn?
 
 
 # %% tags=["solution"]
-def distinct_plans(portion, seed):
+def distinct_plans(corpus, portion, seed):
     """How many different plans a zero-shot run trains on."""
     config = RealisationConfig(portion=portion, shots="zero", seed=seed)
-    return len({item.plan for item in draw_sample(data, config).train})
+    return len({item.plan for item in draw_sample(corpus, config).train})
 
 
 # %% tags=["check"]
-assert distinct_plans(100, seed=1) == describe_corpus(data)["train"]["distinct_plans"]
-assert 0 < distinct_plans(1, seed=2) < distinct_plans(20, seed=2) < distinct_plans(100, seed=2)
+museum = load_corpus("builtin")
+plans = {item.plan: item for item in museum.train[:50]}
+twice = replace(museum, train=[replace(row, text=text) for row in plans.values() for text in "ab"])
+assert distinct_plans(twice, 100, 1) == len(plans), (
+    'Count each plan once, however many texts it has, and set shots to "zero".'
+)
+assert 0 < distinct_plans(twice, 1, 2) < distinct_plans(twice, 20, 2), (
+    "A larger portion has more plans. Does the portion reach the settings?"
+)
+assert len({distinct_plans(twice, 50, seed) for seed in range(8)}) > 1, (
+    "Each seed draws other rows. Does the seed reach the settings?"
+)
 print("Passed.")

@@ -19,7 +19,6 @@
 seed: int = 0  # Of the shuffles in the test of significance.
 
 # %% tags=["hide-input"]
-import re
 from collections import Counter
 
 import numpy as np
@@ -55,7 +54,7 @@ seed = convert("seed", seed, int)
 use_book_style()
 
 # %% [markdown]
-# ## One item to spoil
+# ## One item, with errors added
 #
 # A score of word overlap would serve this task badly. Turning "Unlike" into "Like" changes one
 # word in fifty and makes the text false, while turning "depicts" into "shows" changes as much and
@@ -167,7 +166,8 @@ pd.DataFrame(scores.per_item, index=list(outputs))[list(PAPER_ALARMS)].rename(co
 
 # %% [markdown]
 # The last two texts are false, and every metric passes them. Types are not terminals, and a count
-# of terminals does not ask which exhibit each belongs to. The [next chapter](audit) takes this up.
+# of terminals does not ask which exhibit each belongs to. The [next chapter](audit.ipynb) takes
+# this up.
 #
 # ## Ten real runs
 #
@@ -243,6 +243,13 @@ glue("eval_p", f"{p:.3f}")
 # To score and compare your own systems' files, see [`score` and `compare`](reference/scoring.md).
 
 # %% [markdown]
+# ## Summary
+#
+# - The paper counts four kinds of error, and not overlap with a reference. A false text can pass
+#   all four.
+# - Runs of one system differ a great deal, so a comparison needs several on each side.
+# - Approximate randomisation asks whether these particular models would differ on other items.
+#
 # ## Exercises
 #
 # **1.** Write a faithful text for our plan that has a relation error, and another with an RHO
@@ -254,8 +261,8 @@ glue("eval_p", f"{p:.3f}")
 # phrase of the lexicon. Both metrics measure likeness to the reference, which is not quite truth.
 
 # %% [markdown]
-# **2.** Write `rho` from its three formulas. `terminals` gives you the counts $r_t$ or $h_t$ of a
-# text. The three sums collapse into one, and finding it is half of the exercise.
+# **2.** Write `rho` from its three formulas. `wanted` holds the counts $r_t$, and `found` the
+# counts $h_t$. The three sums collapse into one, and finding it is half of the exercise.
 
 
 # %% tags=["solution"]
@@ -265,13 +272,14 @@ def rho(wanted, found):
 
 
 # %% tags=["check"]
-def terminals(text):
-    return Counter(token for token in tokens(text) if re.search(r"[a-z]\d", token))
-
-
-for text in [*outputs.values(), reference + " It was discovered in Bergen.", "This is a goblet."]:
-    expected = sum(content_errors(tokens(reference), tokens(text)))
-    assert rho(terminals(reference), terminals(text)) == expected, text
+for wanted, found, expected, hint in [
+    ("a b", "a b", 0, "The same terminals make no error."),
+    ("a b", "a", 1, "A terminal that the output lacks is an omission."),
+    ("a", "a b b", 2, "Each use of a terminal that the reference lacks is a hallucination."),
+    ("a b", "a a a b", 2, "Each use beyond the reference's count is a repetition."),
+    ("a a b", "a c", 3, "A wrong value is an omission and a hallucination, which do not cancel."),
+]:
+    assert rho(Counter(wanted.split()), Counter(found.split())) == expected, hint
 print("Passed.")
 
 # %% [markdown]

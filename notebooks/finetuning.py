@@ -11,7 +11,7 @@
 #
 # In this chapter you will learn:
 #
-# - how a plan becomes tokens, and why its brackets need tokens of their own;
+# - what T5 is, how a plan becomes its tokens, and why its brackets need tokens of their own;
 # - what fine-tuning minimises, and when it stops;
 # - how beam search turns the model's probabilities into a text;
 # - how to read a model's mistakes, and how little one small run can prove.
@@ -38,9 +38,14 @@ max_test_rows: int = None
 max_input_tokens: int = None
 
 # %% tags=["hide-input"]
+import math
+
 import pandas as pd
+import torch
 
 from discourse_nlg.plots import (
+    architecture_diagram,
+    choices_diagram,
     clean_shares,
     error_table,
     fine_tuning_curves,
@@ -49,14 +54,17 @@ from discourse_nlg.plots import (
     output_diffs,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters
+from discourse_nlg.publishing import check_parameters, listing
 from discourse_nlg.realisation import (
     RealisationConfig,
     Realiser,
+    beam_search,
     load_corpus,
     load_tokenizer,
     parse_plan,
     realise,
+    t5_loss,
+    training_step,
 )
 from discourse_nlg.study import RealisationJob, Store, keep_best_model
 from discourse_nlg.study.grids import variant_configs
@@ -107,11 +115,36 @@ for name, rows in sample.tests.items():
     print(len(rows), name, "test rows")
 
 # %% [markdown]
+# ## What T5 is
+#
+# T5 {cite:p}`raffel2019` is a Transformer that maps one text to another. Its **encoder** turns each
+# token of the input into a vector, by layers of *attention*: each vector is updated with a weighted
+# mean of all the others, and the network learns the weights. Its **decoder** does the same for the
+# text written so far, in which a token may look only backwards, and also attends to the encoder's
+# vectors. The last layer gives every token of the vocabulary a probability of coming next.
+#
+# T5 was *pre-trained* on web text, chiefly by filling in stretches that had been blanked out, so it
+# already knows English. *Fine-tuning* goes on training all its weights on our plans and texts.
+
+# %% tags=["remove-input"]
+architecture_diagram(
+    "T5 writes one token at a time",
+    [("The plan", "as tokens", "not learned"), ("The text so far", "as tokens", "not learned")],
+    [
+        ("Encoder", "a vector per token", "pre-trained"),
+        ("Embeddings", "a vector per token", "pre-trained"),
+    ],
+    ("Decoder", "attends to the text so far, and to the plan", "pre-trained"),
+    ("Output layer", "a probability for each possible next token", "pre-trained"),
+    ("Beam search", "extends the likeliest texts, and repeats", "not learned"),
+)
+
+# %% [markdown]
 # ## From brackets to tokens
 #
-# T5 {cite:p}`raffel2019` reads pieces of words from a vocabulary that was learned on web text.
-# That vocabulary shreds a plan's labels. Following the paper, we add each label and the closing
-# bracket as an indivisible token.
+# T5 reads *tokens*, which are pieces of words from a vocabulary that was learned on web text.
+# That vocabulary cuts a plan's labels into many pieces. Following the paper, we add each label and
+# the closing bracket as an indivisible token.
 
 # %%
 fact = "[__fact_made_of [__arg1 entity0 ] [__arg2 pewter ] ]"
@@ -136,9 +169,25 @@ labelled_texts({f"{name} ({len(row)})": " · ".join(row) for name, row in pieces
 # \mathcal{L}(\theta) = -\frac{1}{|y|} \sum_{t=1}^{|y|} \log p_\theta(y_t \mid y_{<t}, x)
 # $$
 #
-# After each pass over the data, or *epoch*, the same loss is measured on the validation rows.
-# Training stops when the epochs run out, or when that loss has not improved for ten of them, and
-# the best epoch's weights are kept.
+# Giving the decoder the correct tokens, and not its own, is called *teacher forcing*. It lets one
+# pass predict every position at once: the decoder's input is the text shifted one place to the
+# right. This is the package's own code. A batch is a list of pairs of token lists, and `padded`
+# makes them one length.
+
+# %% tags=["remove-input"]
+listing(t5_loss)
+
+# %% [markdown]
+# A training step finds the gradient of that loss, and lets the optimiser, Adam, move each weight a
+# little against it. For T5, `mean_loss` calls the function above.
+
+# %% tags=["remove-input"]
+listing(training_step)
+
+# %% [markdown]
+# `job.train` repeats this step for every batch. After each pass over the data, or *epoch*, the same
+# loss is measured on the validation rows. Training stops when the epochs run out, or when that loss
+# has not improved for ten of them, and the best epoch's weights are kept.
 
 # %% tags=["nbval-ignore-output"]
 curves = {name: job.train(store) for name, job in jobs.items()}
@@ -161,7 +210,52 @@ fine_tuning_curves(curves, caption)
 # $$
 #
 # Without the division by length, the search would favour texts that stop early and leave facts
-# out.
+# out. The package searches for many items at once, and asks its model for three things: each text's
+# likeliest next tokens, to extend the chosen texts, and to forget the items that are done.
+
+# %% tags=["remove-input"]
+listing(beam_search)
+
+# %% [markdown]
+# Here is a model that is small enough to draw. The next word depends only on the last one, and a
+# text has two words. "This" is the likelier start, but no text that starts with it is as likely as
+# "it is".
+
+# %%
+following = {
+    "<s>": {"this": 0.6, "it": 0.4},
+    "this": {"jug": 0.4, "mask": 0.3, "drum": 0.3},
+    "it": {"is": 0.9, "was": 0.1},
+}
+choices_diagram(following, "<s>", "Every text, and its probability")
+
+# %% [markdown]
+# A beam of one takes the trap, and a beam of two avoids it.
+
+# %%
+words = ["<s>", "this", "it", "jug", "mask", "drum", "is", "was"]
+table = torch.tensor([[following.get(a, {}).get(b, 0.0) for b in words] for a in words]).log()
+
+
+class ToyModel:
+    device = "cpu"
+
+    def __init__(self, beam):
+        self.last = torch.zeros(1, beam, dtype=torch.long)  # [items, beam]: all start at <s>
+
+    def likeliest(self, count):
+        return table[self.last].topk(count)
+
+    def extend(self, parents, tokens):
+        self.last = tokens
+
+
+for beam in (1, 2):
+    (tokens,) = beam_search(ToyModel(beam), items=1, beam=beam, limit=2, end=-1)
+    print(f"beam of {beam}:", *(words[token] for token in tokens))
+
+# %% [markdown]
+# Now the fine-tuned models, on the first test item.
 
 # %% tags=["nbval-ignore-output"]
 outputs = {name: job.decode(store) for name, job in jobs.items()}
@@ -171,7 +265,7 @@ example = next(iter(sample.tests[first].values()))
 output_diffs(example.text, {name: texts[first][0] for name, texts in outputs.items()})
 
 # %% [markdown]
-# Words of the reference that an output lacks are struck out, and the output's own are underlined.
+# An output's own words are underlined, and those that only the reference has are listed below it.
 # A difference need not be a mistake: a synonym, or "and" for a semicolon, changes nothing. That is
 # why the paper counts particular errors and not overlap with the reference.
 #
@@ -205,9 +299,9 @@ output_diffs(hard.text, {name: texts[last][worst] for name, texts in outputs.ite
 #
 # ## Using the model
 #
-# We save the variant with the lowest validation loss (choosing by the tests would spend them), and
-# give it the plan from the introduction. It should say "Unlike". For a model trained on the
-# published corpus this is a stiff test, since that has no goblet, no pewter and no Norway.
+# We save the variant with the lowest validation loss (choosing by the test scores would bias them),
+# and give it the plan from the introduction. It should say "Unlike". For a model trained on the
+# published corpus this is a hard test, since that has no goblet, no pewter and no Norway.
 
 # %% tags=["nbval-ignore-output"]
 plan = parse_plan("""
@@ -232,6 +326,15 @@ else:
 # on each line.
 
 # %% [markdown]
+# ## Summary
+#
+# - T5 encodes the plan and predicts the text token by token. Fine-tuning lowers the negative
+#   log-likelihood of the correct tokens.
+# - A tree's labels are new tokens with no meaning yet, while flat input uses words that T5 knows.
+# - Beam search keeps several beginnings, because the likeliest first word need not start the
+#   likeliest text.
+# - One small run shows a method, and cannot rank the variants.
+#
 # ## Exercises
 #
 # **1.** Replace `contrast` by `similarity` in the plan above, and leave the facts as they are. Does
@@ -264,18 +367,51 @@ def search(following, width, length):
 
 
 # %% tags=["check"]
-following = {
-    "<s>": {"this": 0.6, "it": 0.4},
-    "this": {"jug": 0.4, "mask": 0.3, "drum": 0.3},
-    "it": {"is": 0.9, "was": 0.1},
+toy = {
+    "<s>": {"it": 0.4, "this": 0.6},
+    "this": {"mask": 0.3, "jug": 0.4, "drum": 0.3},
+    "it": {"was": 0.1, "is": 0.9},
 }
-assert search(following, width=1, length=2) == ["this", "jug"]
-assert search(following, width=2, length=2) == ["it", "is"]
+assert search(toy, width=1, length=2) == ["this", "jug"], (
+    'A beam of one takes the likeliest word each time. Leave "<s>" out of the result.'
+)
+assert search(toy, width=2, length=2) == ["it", "is"], (
+    "Keep `width` beginnings at each step, and rank them by the probability of the whole text."
+)
+toy["<s>"] = {"it": 0.29, "this": 0.71}
+assert search(toy, width=2, length=2) == ["this", "jug"], (
+    "A text's probability is the product of all its words' probabilities, not a sum or the last."
+)
 print("Passed.")
 
 # %% [markdown]
-# **3.** Run the chapter with `-p shots zero`, and then with `-p seed 2`. Which change moves the
-# Challenge scores more? What would you need in order to be sure?
+# **3.** Write the loss. `scores[t, v]` is the model's score for token `v` at position `t`, before
+# the softmax. `text[t]` is the correct token, and `mask[t]` is false where that is only padding.
+
+
+# %% tags=["solution"]
+def text_loss(scores, text, mask):
+    """The mean negative log-likelihood of the real tokens. All three arguments are tensors."""
+    log_probabilities = scores.log_softmax(dim=1)[range(len(text)), text]
+    return -log_probabilities[mask].mean()
+
+
+# %% tags=["check"]
+text, mask = torch.tensor([2, 1, 0]), torch.tensor([True, True, False])
+assert math.isclose(text_loss(torch.zeros(3, 5), text, mask) or 0, math.log(5), rel_tol=1e-4), (
+    "With five equal scores, each token costs log 5. Take the softmax over the vocabulary, then "
+    "the negative logarithm, then the mean."
+)
+scores = torch.tensor([[0.0, 1, 3, 0, 0], [2, 1, 0, 0, 0], [-9, 0, 0, 0, 0]])
+expected = torch.nn.functional.cross_entropy(scores[:2], text[:2])
+assert math.isclose(text_loss(scores, text, mask), expected, rel_tol=1e-4), (
+    "Take the correct token's probability at each position, and leave the padding out."
+)
+print("Passed.")
+
+# %% [markdown]
+# **4.** Run the chapter with the parameter `shots = "zero"`, and then with `seed = 2`. Which change
+# moves the Challenge scores more? What would you need in order to be sure?
 
 # %% [markdown] tags=["solution"]
 # The shots bear only on items that open with a comparison, and a small test sample holds few of

@@ -9,22 +9,15 @@
 # %% [markdown]
 # # For instructors
 #
-# The book fills five classes of about ninety minutes. Students need Python and a first course in
-# neural networks, but no linguistics and no GPU. Parts I and II can each be taught alone.
-#
-# ## Five classes
-#
-# | Class | Read | Run live | Discuss |
-# |---|---|---|---|
-# | 1. Plans | [Introduction](introduction.ipynb), [corpus](corpus.ipynb) | Both. Let students write a plan for an object in the room. | Why should a redundant label help? |
-# | 2. Fine-tuning | [Fine-tuning T5](finetuning.ipynb) | One variant, started as the class begins | What can one seed show? |
-# | 3. Evaluation | [Metrics](evaluation.ipynb), [audit](audit.ipynb), [results](realisation_results.ipynb) | All. Let students try to fool each metric. | Which test of significance would you report? |
-# | 4. Trees | [Treebanks](treebanks.ipynb), [order](order_metrics.ipynb), [DepStructurer](structurer.ipynb) up to "Training" | The first two, and the three-unit example | What does Blocked τ reward? |
-# | 5. Structuring | The rest of DepStructurer, [its errors](structurer_errors.ipynb), [pairs](pairwise.ipynb), [results](structuring_results.ipynb), [Part III](pipeline.ipynb) | All, from runs stored beforehand | Which stage causes the errors? |
-#
-# ## What each chapter costs
+# The book fills six classes of ninety minutes. Students need Python and a first course in neural
+# networks, but no linguistics and no GPU. Classes 1 to 3 and classes 4 to 6 can each be taught
+# alone. A lab's running time is that of its chapters from the start, as
+# [measured below](#what-each-chapter-costs). Start a slow one as the class begins, or store its
+# runs beforehand.
 
 # %% tags=["remove-cell"]
+import math
+
 import pandas as pd
 
 from discourse_nlg.plots import book_benchmarks, cost_table, machine, use_book_style
@@ -33,15 +26,147 @@ from discourse_nlg.publishing import glue
 use_book_style()
 measured = book_benchmarks()
 glue("class_machines", "; and ".join(map(machine, measured.values())))
+labs = [
+    ("introduction", "corpus"),
+    ("finetuning",),
+    ("evaluation", "audit", "realisation_results"),
+    ("treebanks", "order_metrics"),
+    ("structurer",),
+    ("structurer_errors", "pairwise", "structuring_results", "pipeline"),
+]
+for number, lab in enumerate(labs, 1):
+    slowest = max(
+        sum(figures["book"]["chapters"].get(name, {}).get("seconds", 0) for name in lab)
+        for figures in measured.values()
+    )
+    minutes = math.ceil(slowest / 60)
+    glue(f"class_lab_{number}", f"up to {minutes} minutes" if minutes > 1 else "under a minute")
 
 # %% [markdown]
+# ## Class 1: plans and texts
+#
+# Aims
+# : Tell a text from a list of facts, read a content plan, and state Part I's question.
+#
+# Reading
+# : The [introduction](introduction.ipynb) and [the corpus](corpus.ipynb).
+#
+# Timing
+# : 25 minutes on discourse relations, 15 on the four variants, 35 in the lab and 15 of discussion.
+#
+# Lab (runs in {glue:text}`class_lab_1`)
+# : Write a plan for an object in the room, draw it with `plan_tree`, and print its four variants.
+#   Then write `label` and `distinct_plans`.
+#
+# Discussion
+# : Why should a redundant label help a model? What does it mean that validation plans recur in
+#   training?
+#
+# ## Class 2: fine-tuning
+#
+# Aims
+# : Explain T5's encoder and decoder, the training loss and beam search.
+#
+# Reading
+# : [Fine-tuning T5](finetuning.ipynb).
+#
+# Timing
+# : 20 minutes on T5 and its loss, 15 on beam search, 40 in the lab and 15 of discussion.
+#
+# Lab (runs in {glue:text}`class_lab_2`)
+# : Give each group one `variant`, which takes a quarter of that time. While it trains, write
+#   `search` and `text_loss`. Then compare the groups' texts.
+#
+# Discussion
+# : What can one seed show? Should a realiser follow a label that contradicts its facts?
+#
+# ## Class 3: evaluation
+#
+# Aims
+# : Test a metric as one would a classifier, and choose a test of significance that fits the claim.
+#
+# Reading
+# : [The paper's metrics](evaluation.ipynb), [the audit](audit.ipynb) and [Part I's
+#   results](realisation_results.ipynb).
+#
+# Timing
+# : 15 minutes on the metrics, 20 on the two tests, 40 in the lab and 15 of discussion.
+#
+# Lab (runs in {glue:text}`class_lab_3`)
+# : Write a false text that every metric of the paper passes. Write `rho` and `paired_p`. In the
+#   [explorer](explorer.md), find a fault that you would not have counted.
+#
+# Discussion
+# : Which test of significance would you report? When is "undecided" the honest verdict?
+#
+# ## Class 4: trees and orders
+#
+# Aims
+# : Convert a constituency tree to dependencies, read an order off it, and score that order.
+#
+# Reading
+# : [Treebanks](treebanks.ipynb) and [measuring an order](order_metrics.ipynb).
+#
+# Timing
+# : 25 minutes on the trees, 15 on the measures, 35 in the lab and 15 of discussion.
+#
+# Lab (runs in {glue:text}`class_lab_4`)
+# : Write `read_subtree`, `arcs_cross` and `blocked_tau`. Then compete for the worst text with a
+#   Blocked τ above 70.
+#
+# Discussion
+# : What does Blocked τ reward? Has a text only one right order?
+#
+# ## Class 5: DepStructurer
+#
+# Aims
+# : Derive a distribution over trees, and explain how a pointer network orders a set.
+#
+# Reading
+# : [DepStructurer](structurer.ipynb).
+#
+# Timing
+# : 30 minutes on the three-unit example at the board, 15 on the pointer, 35 in the lab and 10 of
+#   discussion.
+#
+# Lab (runs in {glue:text}`class_lab_5`)
+# : Set `rivals = False`, which shortens the run. Write `count_trees`, `biaffine` and
+#   `one_tree_loss`, and try the saved model on clauses of your own.
+#
+# Discussion
+# : Why must the units be shuffled before decoding? How much of the model's skill is in the
+#   punctuation?
+#
+# ## Class 6: do the results hold?
+#
+# Aims
+# : Trace an error to its stage, and judge what a failed replication shows.
+#
+# Reading
+# : [The structurers' errors](structurer_errors.ipynb), [ordering by pairs](pairwise.ipynb), [Part
+#   II's results](structuring_results.ipynb) and [Part III](pipeline.ipynb).
+#
+# Timing
+# : 20 minutes on the results, 15 on the pairwise model, 35 in the lab and 20 of discussion.
+#
+# Lab (runs in {glue:text}`class_lab_6`, with the runs of classes 2 and 5 stored)
+# : Write `with_true_sides`, `order_score` and `flipped_p`. In the explorer, find one document that
+#   favours each model.
+#
+# Discussion
+# : Does our result refute the paper's? Which one experiment would you run next?
+#
+# ## What each chapter costs
+#
 # These were measured in one `make book` on the published corpora, with the models already
 # downloaded, on a processor with bf16 and on one without ({glue:text}`class_machines`). An older
 # processor can take several times as long.
 
 # %% tags=["remove-input"]
 tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}
-table = pd.concat(tables, axis="columns").drop(["reproducing", "instructors"])
+table = pd.concat(tables, axis="columns").drop(
+    ["index", "reproducing", "instructors"], errors="ignore"
+)
 table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 
 # %% [markdown]
@@ -56,11 +181,11 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 # discourse-nlg student handouts
 # ```
 #
-# This writes the teaching chapters with no outputs and no solutions. Each has an exercise in code,
-# with a function to finish and a cell that checks it. They open in Jupyter or VS Code, and their
-# first code cell installs the package if it is missing. For that to work on another machine,
-# [name your repository](reference/building.md#publishing) first. The solutions are in the book,
-# so the exercises suit practice better than grading.
+# This writes the teaching chapters with no outputs and no solutions. Each has exercises in code,
+# with a function to finish and a cell that checks it and gives a hint. They open in Jupyter or VS
+# Code. Hand out the whole folder: it also holds the package's wheel, which a notebook's first code
+# cell installs if the package is missing. The solutions are in the book, so the exercises suit
+# practice better than grading.
 #
 # ## Working offline
 #

@@ -104,6 +104,9 @@ labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan
 # scarce, that the benefit fades as data grows, and that plain sentences are learned faster than
 # brackets.
 #
+# A tree in the input can also steer the output. {cite:t}`balakrishnan2019` use it to constrain the
+# decoder, in replies about the weather.
+#
 # ## What follows
 #
 # The next chapter [builds their data](corpus.ipynb), and the one after it
@@ -112,6 +115,14 @@ labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan
 # and Part III joins the two.
 
 # %% [markdown]
+# ## Summary
+#
+# - Discourse relations say why each fact is in a text, and RST arranges them in one tree.
+# - A generator first builds such a tree over facts, the content plan, and then realises it in
+#   words.
+# - Similarity and contrast follow from the facts, so Part I asks whether a model still gains from
+#   being told them.
+#
 # ## Exercises
 #
 # **1.** Delete "it is made of pewter" from the better guide's text, then delete "This is a goblet"
@@ -137,7 +148,10 @@ def label(before, now):
 for item in load_corpus("builtin").challenge:
     for relation in item.plan.comparisons:
         before, now = (Plan((side,)).facts[0] for side in relation.children)
-        assert label(before, now) == relation.name, f"{before} and {now}"
+        assert label(before, now) == relation.name, (
+            f"{before.value!r} and {now.value!r} make a {relation.name}, and you gave "
+            f"{label(before, now)!r}. Which part of the two facts can be the same or differ?"
+        )
 print("Passed.")
 
 # %% [markdown]

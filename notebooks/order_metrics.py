@@ -17,7 +17,8 @@
 # - how a predicted tree is scored.
 
 # %% tags=["hide-input"]
-from itertools import permutations
+from itertools import combinations, permutations
+from math import comb
 
 import pandas as pd
 
@@ -199,6 +200,14 @@ pd.DataFrame([scores], ["Percent"]).rename(columns=metrics.METRICS).round(1)
 # [reference](reference/structuring.md) has the format.
 
 # %% [markdown]
+# ## Summary
+#
+# - Kendall's τ counts pairs of units that are the wrong way round. Blocked τ first merges true
+#   neighbours, and so rewards local order.
+# - Blocked τ is above zero by chance, and a text told backwards can score well. Report τ and chance
+#   beside it.
+# - UAS is the share of units with the right head.
+#
 # ## Exercises
 #
 # **1.** Find an order of ten units for which Blocked τ exceeds τ by a great deal. What does the
@@ -210,8 +219,32 @@ pd.DataFrame([scores], ["Percent"]).rename(columns=metrics.METRICS).round(1)
 # More blocks than that add to the second count as fast as to the first.
 
 # %% [markdown]
-# **2.** The chart of chance comes from random draws. Write `exact_chance`, which averages over
-# every order of a few units.
+# **2.** Write Blocked τ yourself, without the module `metrics`.
+
+
+# %% tags=["solution"]
+def blocked_tau(order):
+    """Blocked τ, from -1 to 1, of an order of the units 1 to n, where n is at least 2."""
+    firsts = [unit for before, unit in zip([-1, *order], order, strict=False) if unit != before + 1]
+    transposed = sum(a > b for a, b in combinations(firsts, 2))
+    return 1 - 2 * transposed / comb(len(order), 2)
+
+
+# %% tags=["check"]
+assert blocked_tau((1, 2, 3)) == 1, "The true order is one block, and scores 1."
+assert blocked_tau((3, 2, 1)) == -1, "Only units that count upwards make a block."
+assert abs(blocked_tau((3, 4, 5, 1, 2)) - 0.8) < 1e-9, (
+    "Count transpositions among the blocks, but divide by the number of pairs of units."
+)
+for each in permutations(range(1, 6)):
+    assert abs(blocked_tau(each) - metrics.blocked_tau(each)) < 1e-9, (
+        f"The blocks of {each} are {metrics.blocks(each)}."
+    )
+print("Passed.")
+
+# %% [markdown]
+# **3.** The chart of chance comes from random draws. Write `exact_chance`, which averages
+# `metrics.blocked_tau` over every order of a few units.
 
 
 # %% tags=["solution"]
@@ -222,13 +255,17 @@ def exact_chance(units):
 
 
 # %% tags=["check"]
-assert exact_chance(2) == 0
-assert round(exact_chance(3), 6) == round(100 * 2 / 9, 6)
-assert abs(exact_chance(6) - chance.loc[6, "Blocked τ"]) < 2
+assert exact_chance(2) == 0, "Two units have two orders, which score 1 and -1."
+assert abs(exact_chance(3) - 100 * 2 / 9) < 1e-6, (
+    "The six orders of three units have a mean Blocked τ of 2/9. Give it in percent."
+)
+assert abs(exact_chance(6) - chance_table([6], draws=2000).loc[6, "Blocked τ"]) < 2, (
+    "The answer for six units should be close to the chart's. Use all of `permutations`."
+)
 print("Passed.")
 
 # %% [markdown]
-# **3.** Change the denominator to the number of pairs of *blocks*. What does this do to the table
+# **4.** Change the denominator to the number of pairs of *blocks*. What does this do to the table
 # of spoiled texts, and to chance?
 
 # %% [markdown] tags=["solution"]

@@ -18,7 +18,8 @@
 #
 # The pointer network decides one step at a time, and DepStructurer commits to a tree before it
 # orders anything. This model, which is not in the paper, first scores every pair of units and only
-# then looks for the order that agrees with the most scores.
+# then looks for the order that agrees with the most scores. The idea is from work on ordering
+# sentences, such as that of {cite:t}`prabhumoye2020`.
 
 # %% tags=["parameters"]
 profile: str = "demo"  # demo, cpu or paper
@@ -45,14 +46,16 @@ from discourse_nlg.analysis import STRUCTURING_FOLLOW_UPS
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.plots import (
     all_systems_table,
+    architecture_diagram,
     benchmark,
     document_scores,
+    findings_table,
     learning_curves,
     machine,
     pair_chart,
     score_table,
     structuring_caption,
-    structuring_scoreboard,
+    structuring_findings,
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue, listing
@@ -62,6 +65,15 @@ from discourse_nlg.study.grids import structuring_config
 
 check_parameters(globals())
 use_book_style()
+
+# %% tags=["remove-input"]
+architecture_diagram(
+    "The pairwise model",
+    ("MiniLM, fine-tuned", "a vector for each unit, read alone", "pre-trained"),
+    ("Transformer with no positions", "a vector for each unit, given the others", "trained here"),
+    ("Pair scorer", "comes next, comes before, is the head of", "trained here"),
+    [("Beam search", "the order", "not learned"), ("Chu-Liu-Edmonds", "the tree", "not learned")],
+)
 
 # %% [markdown]
 # ## Three questions about a pair
@@ -86,7 +98,7 @@ use_book_style()
 # | $b_{ij}$ | Does $i$ come anywhere before $j$? | $\sigma(b_{ij} - b_{ji})$ |
 # | $h_{ij}$ | Is $j$ the head of $i$? | a softmax over $j$ |
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 listing(PairScorer)
 
 # %% [markdown]
@@ -96,7 +108,7 @@ listing(PairScorer)
 # successor of unit $i$, and every pair above the diagonal is in the right order. The loss is the
 # negative log-likelihood of those answers. The heads add theirs, multiplied by `tree_weight`.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 listing(order_loss)
 
 # %% [markdown]
@@ -114,7 +126,7 @@ listing(order_loss)
 # salesman's problem, so we search with a beam. Placing a unit settles its pairs with all the units
 # still unplaced, and so each step can count them at once.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 listing(best_order)
 
 # %% [markdown]
@@ -197,7 +209,7 @@ all_systems_table(stored, ["pointer", "depstructurer", "pairwise", "pairwise_no_
 # %% tags=["hide-input"]
 claims = [claim for claim in STRUCTURING_FOLLOW_UPS if "pairwise" in claim.systems]
 for name, runs in stored.items():
-    display(Markdown(f"**{name}**"), structuring_scoreboard(runs, claims))
+    display(Markdown(f"**{name}**"), findings_table(structuring_findings(runs, claims)))
 
 # %% tags=["remove-cell"]
 measured = benchmark("pairwise")

@@ -248,6 +248,14 @@ else:
 # [bare facts](reference/realisation.md#bare-facts).
 
 # %% [markdown]
+# ## Summary
+#
+# - A plan can be written as a dependency tree of facts, so DepStructurer can plan for T5.
+# - Comparing four sources of plans separates the faults of the realiser, the conversion and the
+#   planner.
+# - Learned plans are far better than random ones, but make the realiser omit more than the corpus's
+#   do.
+#
 # ## Exercises
 #
 # **1.** The *rebuilt* row seems to repeat *gold*. What could you wrongly conclude without it?
@@ -260,7 +268,8 @@ else:
 # %% [markdown]
 # **2.** Is a neural planner needed? Write `usual_places`, which finds where each predicate tends to
 # stand, from 0 for a plan's first fact to nearly 1 for its last. The check orders held-out facts by
-# that alone, on the built-in corpus. Which facts can such a table never place?
+# that alone, on the built-in corpus. A plan has `facts`, and each has a `predicate`. Which facts
+# can such a table never place?
 
 
 # %% tags=["solution"]
@@ -276,11 +285,12 @@ def usual_places(plans):
 # %% tags=["check"]
 museum, taus = load_corpus("builtin"), []
 places = usual_places([item.plan for item in museum.train])
-assert places["type"] == 0, "a type is only ever stated first"
+assert (places or {}).get("type") == 0, "Return a dict. A type always stands first, at position 0."
+assert 0.5 < max(places.values()) < 1, "Divide each position by its plan's length, then average."
 for facts in (item.plan.facts for item in museum.validation):
     order = sorted(facts, key=lambda fact: (places[fact.predicate], fact.value))
     taus.append(kendall_tau([facts.index(fact) + 1 for fact in order]))
-assert fmean(taus) > 0.3, "that is little better than chance"
+assert fmean(taus) > 0.3, "That is little better than chance. Does every fact count in its mean?"
 print(f"τ = {100 * fmean(taus):.1f}")
 print("Passed.")
 

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # Do relations help?
+# # Do the first paper's results hold?
 #
 # In this chapter you will learn:
 #
@@ -18,11 +18,11 @@
 # Nothing is trained here. The page draws the runs that `discourse-nlg study` stored: under `demo`,
 # those of the `cpu` profile that ship with the book, and otherwise those in `results`.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 profile: str = "demo"  # demo, cpu or paper
 results: str = "_build/results"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-cell"]
 from statistics import stdev
 
 from discourse_nlg.analysis import (
@@ -38,6 +38,8 @@ from discourse_nlg.plots import (
     error_chart,
     identity_table,
     opening_table,
+    paired_table,
+    realisation_findings,
     realisation_scoreboard,
     shots_table,
     tally,
@@ -50,7 +52,6 @@ from discourse_nlg.study.grids import realisation_grid
 check_parameters(globals())
 use_book_style()
 
-# %%
 profile, store = study_to_show(profile, results)
 stored = realisation_results(store, profile)
 verdicts = realisation_scoreboard(stored)
@@ -66,6 +67,10 @@ left_out = f"; {stored.left_out} with other settings are left out" if stored.lef
 glue("texts_runs", f"{len(stored.all_runs)} of the {planned}")
 glue("texts_setting", stored.caption + left_out)
 glue("texts_tally", tally(verdicts))
+findings = realisation_findings(stored)
+questions = ("relations", "content", "level", "flat", "data", "shots", "ten")
+for question, finding in zip(questions, findings, strict=True):
+    glue(f"texts_{question}", finding.answer)
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings)
 gaps = differences_nearest_to_all_data(stored)
@@ -73,23 +78,15 @@ glue("texts_spread", f"{stdev(gaps):.1f} over {len(gaps)} seeds" if gaps else "n
 glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps else "six or more")
 
 # %% [markdown]
-# ```{important}
-# This page has {glue:text}`texts_runs` planned runs ({glue:text}`texts_setting`). The charts
-# have room for the paper's whole grid. A cell with no stored
-# run says "not run", and fills in when you [run it](reproducing.ipynb).
-# ```
+# The evidence is {glue:text}`texts_runs` planned runs ({glue:text}`texts_setting`). Of the
+# paper's claims, {glue:text}`texts_tally`. Each section below asks one question, answers it by the
+# [scoreboard's rule](scoreboard.ipynb#the-rule), and shows the runs. To read their texts, open the
+# [explorer](explorer.md).
 #
-# ## Reading the charts
+# ## How to read the charts
 #
-# The paper's figures are grouped here by the question that they answer.
-#
-# | In the paper | It counts | Here |
-# |---|---|---|
-# | Figures 3 to 6 | Relation errors and RHO, few-shot | [With limited data](#with-limited-data) |
-# | Figures 7 and 8 | The same, on the whole training set | [With all the data](#with-all-the-data) |
-# | Figure 9 | Lexical hallucinations | [Invented words](#invented-words) |
-# | Figures 10 to 12, Table 2 | Mistaken identity | [Swapped roles](#swapped-roles) |
-# | Figures 13 to 16 | Relation errors, zero-shot | [A construction never seen](#a-construction-never-seen) |
+# The charts have room for the paper's whole grid. A cell with no stored run says "not run", and
+# fills in when you [run it](reproducing.ipynb).
 #
 # A dot is one run. A tick is the mean over seeds, and the line through it a 95% bootstrap interval
 # over runs and items. A ring is a cell's only run: it has no interval, and another seed could land
@@ -98,67 +95,93 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 # Each variant with relations is tested against its twin without, and a mark follows the one with
 # fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
 # runs. Both have Holm's correction for all the pairs in the chart. As the [audit](audit.ipynb)
-# showed, a star is easily won. A dagger is out of reach with five seeds or fewer, and so is a
-# [verdict](#verdicts).
+# showed, a star is easy to get. A dagger needs six seeds, and so does a verdict.
 #
-# ## With limited data
+# ## Do relations help when data is scarce?
 #
-# This is the main finding of {cite:t}`maskharashvili2021`. On a small portion of the training set,
-# flat input gives fewer errors than a tree, and relations reduce them further: clearly with flat
-# input, and less surely with trees. If that holds here, the orange dots lie to the left of the
-# blue, and each dark dot to the left of its light twin.
+# **{glue:text}`texts_relations`**
+#
+# This is the main finding of {cite:t}`maskharashvili2021`: on a small portion of the training set,
+# relations reduce errors, clearly with flat input and less surely with trees. If that holds here,
+# each dark dot lies to the left of its light twin.
 
-# %%
-error_chart(stored, "relation_errors", few_shot)
+# %% tags=["hide-input"]
+error_chart(stored, "relation_errors", few_shot, figures="Figures 3 and 5")
 
 # %% [markdown]
-# Relation errors are where an explicit "likewise" or "however" has the most direct effect. The
-# stronger claim is that it also helps with content, which both twins are given in full.
+# ## Do they help with the content too?
+#
+# **{glue:text}`texts_content`**
+#
+# An explicit "likewise" or "however" bears directly on relation errors. The stronger claim is that
+# it also helps with content, which both twins are given in full. The paper makes it for flat input,
+# the orange dots.
 
-# %%
-error_chart(stored, "rho", few_shot)
+# %% tags=["hide-input"]
+error_chart(stored, "rho", few_shot, figures="Figures 4 and 6")
 
 # %% [markdown]
-# The fact checker asks the question that a museum would ask: is anything at all wrong with this
-# text? The paper has no such figure.
+# ## Is flat input better than a tree?
+#
+# **{glue:text}`texts_flat`**
+#
+# If it is, the orange dots lie to the left of the blue. We count with the fact checker, which asks
+# what a museum would ask: is anything at all wrong with this text? The comparison is not quite
+# fair to trees, since their labels are [new tokens](finetuning.ipynb#from-brackets-to-tokens) that
+# a short run has little time to learn.
 
-# %%
+# %% tags=["hide-input"]
 error_chart(stored, "faulty_items", few_shot)
 
 # %% [markdown]
-# ## With all the data
+# ## Does more data help?
+#
+# **{glue:text}`texts_data`**
+#
+# Read the last chart from top to bottom. Under the `cpu` profile, portions up to 20% train for
+# about the same number of steps, so only their data differs. Larger ones also train for longer.
+#
+# The paper also finds that a model with little data falls back on words that the corpus never uses,
+# more so from trees than from flat input, and all but stops at 100%.
+
+# %% tags=["hide-input"]
+cells = [*few_shot, ("few", 100)]
+error_chart(stored, "lexical_hallucinations", cells, {"Both tests": BOTH}, "Figure 9")
+
+# %% [markdown]
+# ## Does the benefit fade with all the data?
+#
+# **{glue:text}`texts_level`**
 #
 # Similarity and contrast can be worked out from the facts, by comparing two values. Given enough
 # examples a model should learn to do so, and the paper finds its four variants about level at 100%.
 
-# %%
-error_chart(stored, "relation_errors", all_data)
+# %% tags=["hide-input"]
+error_chart(stored, "relation_errors", all_data, figures="Figure 7")
 
-# %%
-error_chart(stored, "rho", all_data)
+# %% tags=["hide-input"]
+error_chart(stored, "rho", all_data, figures="Figure 8")
 
-# %%
+# %% tags=["hide-input"]
 error_chart(stored, "faulty_items", all_data)
 
 # %% [markdown]
-# ## Invented words
+# To show that two systems are level is harder than to show that they differ, since the whole
+# interval must fit inside the margin. At the largest portion that has several seeds, the standard
+# deviation of a seed's difference is {glue:text}`texts_spread`. If it is as large with all the
+# data, and the variants are truly equal there, a four in five chance of showing so would take about
+# {glue:text}`texts_needed` seeds.
 #
-# A pre-trained model knows far more words than the corpus uses. In the paper it falls back on them
-# when data is scarce, more so from trees than from flat input, and all but stops at 100%.
-
-# %%
-cells = [*few_shot, ("few", 100)]
-error_chart(stored, "lexical_hallucinations", cells, {"Both tests": BOTH})
-
-# %% [markdown]
-# ## A construction never seen
+# ## Do three examples teach a new construction?
+#
+# **{glue:text}`texts_shots`**
 #
 # No text of the zero-shot training set opens with Like or Unlike, but {glue:text}`texts_openings`
 # of the published Challenge test do. Compare this chart with the first, whose models saw three
 # examples of each.
 
-# %%
-error_chart(stored, "relation_errors", zero_shot)
+# %% tags=["hide-input"]
+error_chart(stored, "relation_errors", zero_shot, figures="Figures 13 to 16")
 
 # %% [markdown]
 # Those items deserve a closer look than a count of errors gives. The fact checker reads each text
@@ -180,7 +203,7 @@ error_chart(stored, "relation_errors", zero_shot)
 # attempt the construction and sometimes swap the roles. The table pools seeds, at the portion that
 # has the most kinds of shots.
 
-# %%
+# %% tags=["hide-input"]
 opening_table(stored)
 
 # %% [markdown]
@@ -198,47 +221,44 @@ opening_table(stored)
 # gives relation errors per 100 items, over all portions. We added it after seeing the runs, so no
 # verdict rests on it.
 
-# %%
+# %% tags=["hide-input"]
 shots_table(stored)
 
 # %% [markdown]
-# ## Swapped roles
+# ## Do ten examples swap fewer roles?
 #
-# The paper counts these as *mistaken identity*, and finds that more data does little to remove
-# them. Its explanation is that a model can only swap the roles in a comparison that it attempts,
-# and that ten examples teach the construction more safely than three.
+# **{glue:text}`texts_ten`**
+#
+# The paper counts swapped roles as *mistaken identity*, or mistID, and finds that more data does
+# little to remove them. Its explanation is that a model can only swap the roles in a comparison
+# that it attempts, and that ten examples teach the construction more safely than three.
 
-# %%
+# %% tags=["hide-input"]
 challenge = {"Challenge test": CHALLENGE}
-error_chart(stored, "mistaken_identity", few_shot, challenge)
+error_chart(stored, "mistaken_identity", few_shot, challenge, "Figures 10 and 11")
 
-# %%
+# %% tags=["hide-input"]
 by_shots = [(shots, portion) for portion in (5, 100) for shots in SHOTS]
-error_chart(stored, "mistaken_identity", by_shots, challenge)
+error_chart(stored, "mistaken_identity", by_shots, challenge, "Figure 12")
 
 # %% [markdown]
 # Table 2 gives the worst run of each kind. Its rows marked "paper" are cited, and are for T5-large.
 # Ours have the number of seeds in brackets, since the worst of more runs tends to be worse.
 
-# %%
+# %% tags=["hide-input"]
 identity_table(stored)
 
 # %% [markdown]
-# ## Verdicts
+# ## Summary
 #
-# Each claim is tested across seeds, by the [scoreboard's rule](scoreboard.ipynb#the-rule). A
-# difference is in errors avoided per 100 items. Of the claims, {glue:text}`texts_tally`.
+# Of the paper's claims, {glue:text}`texts_tally`. The table gives the errors per 100 items of the
+# runs that each claim favours and of their rivals. The advantage is the second less the first, and
+# is the difference on the [scoreboard](scoreboard.ipynb).
 
-# %%
-verdicts
+# %% tags=["hide-input"]
+paired_table(findings)
 
 # %% [markdown]
-# To show that two systems are level is harder than to show that they differ, since the whole
-# interval must fit inside the margin. At the largest portion that has several seeds, the standard
-# deviation of a seed's difference is {glue:text}`texts_spread`. If it is as large with all the
-# data, and the variants are truly equal there, a four in five chance of showing so would take about
-# {glue:text}`texts_needed` seeds.
-#
 # ## Exercises
 #
 # **1.** In the paper's Table 2, zero-shot RSTSTRUCT has fewer mistaken identities than few-shot. Is
@@ -264,8 +284,11 @@ def corrected(p_values):
 
 # %% tags=["check"]
 for p_values in ([0.01], [0.04, 0.001, 0.03], [0.6, 0.02, 0.02, 0.9]):
-    pairs = zip(corrected(p_values), holm(p_values), strict=True)
-    assert all(abs(yours - ours) < 1e-9 for yours, ours in pairs), p_values
+    yours = [round(p, 9) for p in corrected(p_values) or []]
+    assert yours == [round(p, 9) for p in holm(p_values)], (
+        f"For {p_values} you gave {yours}. Keep the order given, cap each value at 1, and raise "
+        "it to the corrected value of any smaller p."
+    )
 print("Passed.")
 
 # %% [markdown]

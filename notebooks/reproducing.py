@@ -16,7 +16,7 @@
 # %% tags=["remove-cell"]
 import pandas as pd
 
-from discourse_nlg.analysis import development_runs, paper_figures
+from discourse_nlg.analysis import development_runs, paper_figures, treebank_figures
 from discourse_nlg.plots import (
     benchmark,
     book_benchmarks,
@@ -24,12 +24,13 @@ from discourse_nlg.plots import (
     cpu_grid_hours,
     grid_size,
     machine,
+    treebank_table,
     use_book_style,
     whole_run,
 )
 from discourse_nlg.publishing import glue
 from discourse_nlg.realisation import training_bytes
-from discourse_nlg.study.grids import realisation_config
+from discourse_nlg.study.grids import realisation_config, structuring_config, structuring_grid
 
 use_book_style()
 part_1, part_2, large = map(benchmark, ("realisation", "structuring", "paper_size"))
@@ -42,6 +43,11 @@ weights = paper_figures("methodius")["parameters"]
 paper_runs, paper_rows = grid_size("paper", EPOCHS)
 gpu_hours = 3 * weights * TOKENS_PER_ROW * paper_rows / OPERATIONS_PER_SECOND / 3600
 structurers = [run for run in development_runs() if run.curve]
+step = part_2["training"]["ours"]
+document_seconds = step["seconds"] / part_2["work"]["steps"] / part_2["work"]["batch"]
+scidtb = (
+    treebank_table(treebank_figures()).loc["SciDTB"].query("Set == 'train'")["Documents"].item()
+)
 
 for name, value in {
     "machine": machine(part_1),
@@ -54,6 +60,11 @@ for name, value in {
     "cpu_gb": f"{whole_run(part_1['run']['ours'])['peak_mb'] / 1024:.1f}",
     "structurer_seconds": f"{pd.Series([r.timings['training'] for r in structurers]).mean():.0f}",
     "paper_runs": paper_runs,
+    "structuring_runs": len(list(structuring_grid("paper", {}))),
+    "step_seconds": f"{step['seconds'] / part_2['work']['steps']:.1f}",
+    "step_gb": f"{step['peak_mb'] / 1024:.1f}",
+    "scidtb_minutes": f"{scidtb * document_seconds / 60:.0f}",
+    "mega_hours": f"{structuring_config('paper').train_documents * document_seconds / 3600:.0f}",
     "gpu_hours": f"{round(gpu_hours, -1):.0f}",
     "gpu_gb": f"{16 * weights / 2**30:.0f}",
     "gpu_needed": f"{training_bytes(weights, realisation_config('paper').batch_size) / 2**30:.0f}",
@@ -91,9 +102,9 @@ for name, value in {
 # `paper`, for GPUs
 # : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated:**
 #   {glue:text}`cost_gpu_hours` GPU-hours of training for Part I, assuming
-#   {glue:text}`cost_assumed`. The weights, gradients and optimiser take {glue:text}`cost_gpu_gb` GiB,
-#   and about {glue:text}`cost_gpu_needed` GiB with the activations. A run checks that this much is
-#   free before it trains.
+#   {glue:text}`cost_assumed`. The weights, gradients and optimiser take {glue:text}`cost_gpu_gb`
+#   GiB, and about {glue:text}`cost_gpu_needed` GiB with the activations. A run checks that this
+#   much is free before it trains.
 #
 # ```{warning}
 # The CUDA and MPS paths are untested on a GPU. T5-large has been through the `paper` profile's code
@@ -167,13 +178,43 @@ for name, value in {
 #
 # ## On GPUs
 #
-# This one command runs both papers' full grids. Add `-p treebank FOLDER` if you have MEGA-DT.
+# **1. Install.** In a copy of the project, `make setup` installs a torch that is built for CUDA.
+# For a V100 or an older card, [install another](reference/building.md#devices). Fetch the corpora
+# and T5-large while you have a network.
 #
 # ```bash
-# discourse-nlg study --profile paper --results paper-results
+# make setup && source .venv/bin/activate
+# discourse-nlg fetch --models --profile paper
 # ```
 #
-# The chapters can then be rendered from those runs. They train any of their own that are missing,
+# **2. Try one run of each part.** With `--device cuda`, a missing GPU is an error, and not a slow
+# run on the CPU. Each run's `run.json` records its timings, from which you can estimate the rest.
+#
+# ```bash
+# trial="--profile paper --results paper-results --device cuda --only seed=1"
+# discourse-nlg study $trial --only variant=rstt2t --only shots=few --only portion=1
+# discourse-nlg study $trial --only system=depstructurer --only treebank=scidtb
+# ```
+#
+# **3. Run both papers' full grids.** The trial runs are reused. Add `-p treebank FOLDER` if you
+# have MEGA-DT.
+#
+# ```bash
+# discourse-nlg study --profile paper --results paper-results --device cuda
+# ```
+#
+# Part II has {glue:text}`cost_structuring_runs` runs, and its models are small. **Measured** on a
+# CPU, a step that fine-tunes ALBERT takes {glue:text}`cost_step_seconds` seconds and
+# {glue:text}`cost_step_gb` GB. At that speed an epoch of SciDTB is **estimated** at
+# {glue:text}`cost_scidtb_minutes` minutes, and one of MEGA-DT at {glue:text}`cost_mega_hours`
+# hours. We have no measurement on a GPU.
+#
+# **4. See the results.** `discourse-nlg results --results paper-results` prints every run's scores.
+# They are never pooled with the runs that ship with the book: with the command below, the
+# scoreboard and both chapters of results show yours instead, and the explorer shows both. The
+# `paper` profile has at most five seeds, so add a sixth with `-p seed 6` if you want verdicts.
+#
+# The other chapters train any of their own runs that are missing,
 # and Part III trains its realiser again unless you kept the weights.
 #
 # ```bash

@@ -10,7 +10,16 @@
 # # Scoreboard
 #
 # Here is each claim of the two papers, with a verdict that is computed from our stored runs by
-# [one rule](#the-rule). The chapters explain the terms, and so does the [glossary](glossary.md).
+# [one rule](#the-rule). A claim links to its evidence.
+#
+# Holds
+# : Over six seeds or more, the whole 95% interval of the difference agrees with the claim.
+#
+# Does not hold
+# : The whole interval rules out a difference of the claimed kind that is large enough to matter.
+#
+# Undecided
+# : There are fewer than six seeds, or the interval is too wide to tell.
 
 # %% tags=["parameters", "remove-cell"]
 profile: str = "demo"  # demo shows the cpu profile's runs, which ship with the book.
@@ -30,9 +39,13 @@ from discourse_nlg.analysis import (
     realisation_results,
 )
 from discourse_nlg.plots import (
+    findings_table,
+    further_findings,
     headline_chart,
+    realisation_findings,
     realisation_scoreboard,
     seeds,
+    structuring_findings,
     structuring_scoreboard,
     tally,
     tally_by_treebank,
@@ -75,6 +88,7 @@ for name, value in {
     "margin_2": f"{STRUCTURING_MARGIN:g}",
     "limited": LIMITED,
     "level": f"{LEVEL / 2:g}",
+    **further_findings(),
 }.items():
     glue(f"board_{name}", value)
 
@@ -85,43 +99,68 @@ for name, value in {
 # claims, {glue:text}`board_tally_1`. A difference is in errors avoided per 100 items, and "limited"
 # means up to {glue:text}`board_limited`% of the training set. A run trains on
 # {glue:text}`board_budget`. Its validation set shrinks with its portion, to
-# {glue:text}`board_least_rows` rows at 1%.
+# {glue:text}`board_least_rows` rows at 1%. The paper gives most of its results as charts, with no
+# numbers to cite.
 
 # %% tags=["remove-input"]
-part_1
+findings_table(realisation_findings(texts))
 
 # %% [markdown]
-# Three questions of our own ask what lies behind those results. They have the same rule, and runs
-# of their own.
-
-# %% tags=["remove-input"]
-realisation_scoreboard(texts, FOLLOW_UPS)
+# A *relation error* is a wrong, missing or needless "like" or "unlike". *RHO errors* are pieces of
+# content that were repeated, hallucinated or omitted. In a *mistaken identity* two exhibits swap
+# their types. A *faulty text* is one in which our fact checker finds anything amiss.
 
 # %% [markdown]
-# [Part I's results](realisation_results.ipynb) have the figures behind these tables. The
-# [audit](audit.ipynb) has separate evidence on whether relations help: ten T5-large outputs that
-# the authors released, without saying for which variant or portion.
-#
 # ## DepStructurer
 #
 # The evidence is {glue:text}`board_runs_2` planned runs ({glue:text}`board_setting_2`).
-# {glue:text}`board_tally_2` A difference is in points.
+# {glue:text}`board_tally_2` A difference is in points out of 100. The paper's is from its Table 1,
+# on MEGA-DT, and like ours it is a mean over two sizes of training set.
 
 # %% tags=["remove-input"]
-for treebank, table in part_2.items():
-    display(Markdown(f"**{treebank}**"), table)
+for treebank, runs in by_treebank.items():
+    display(Markdown(f"**{treebank}**"), findings_table(structuring_findings(runs)))
+
+# %% [markdown]
+# *Kendall's τ* is the share of pairs of clauses that are in the right order, less the share that
+# are not. *Blocked τ* first merges clauses that are rightly side by side. *UAS* is the share of
+# clauses that have the right head in the tree. TI+LMD, UTI and LMD are the paper's
+# [simpler systems](structurer.ipynb#three-more-rivals).
 
 # %% tags=["remove-input", "headline"]
 headline_chart(by_treebank, encoder)
 
 # %% [markdown]
-# [Part II's results](structuring_results.ipynb) have the whole of the paper's Table 1. Our own
-# questions concern a control that learns chains in place of the true trees, and the
+# ## Beyond the papers
+#
+# - **The first paper's metrics miss many false texts.** In the authors' ten T5-large outputs, they
+#   pass {glue:text}`board_missed` of the texts that our fact checker finds faulty
+#   ([the audit](audit.ipynb)).
+# - **Blocked τ can be fooled.** SciDTB's test abstracts score {glue:text}`board_backwards` with
+#   their sentences in reverse, though their Kendall's τ is then {glue:text}`board_backwards_tau`
+#   ([measuring an order](order_metrics.ipynb)).
+# - **A learned plan is much better than a random one, and a little worse than the corpus's.** Of
+#   {glue:text}`board_items` texts by t5-small (one seed), {glue:text}`board_faulty_gold` are faulty
+#   from the corpus's plans, {glue:text}`board_faulty_predicted` from learned ones and
+#   {glue:text}`board_faulty_random` from random ones. Where the learned plan differs, texts with an
+#   omission rise from {glue:text}`board_omitted_gold` to {glue:text}`board_omitted_predicted`
+#   ([Part III](pipeline.ipynb)).
+#
+# The remaining questions have the same rule as the papers' claims. In Part I, we ask whether trees
+# lose only because their labels start with no meaning, and whether the added examples help only by
+# being short.
+
+# %% tags=["remove-input"]
+findings_table(realisation_findings(texts, FOLLOW_UPS))
+
+# %% [markdown]
+# In Part II, we try a control that learns chains in place of the true trees, and the
 # [pairwise model](pairwise.ipynb), which has a fine-tuned encoder of its own.
 
 # %% tags=["remove-input"]
 for treebank, runs in by_treebank.items():
-    display(Markdown(f"**{treebank}**"), structuring_scoreboard(runs, STRUCTURING_FOLLOW_UPS))
+    ours = structuring_findings(runs, STRUCTURING_FOLLOW_UPS)
+    display(Markdown(f"**{treebank}**"), findings_table(ours))
 
 # %% [markdown]
 # ## The rule

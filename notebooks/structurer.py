@@ -46,18 +46,23 @@ from discourse_nlg.analysis import development_runs, paper_figures
 from discourse_nlg.common import convert
 from discourse_nlg.plots import (
     arc_probability_drawing,
+    architecture_diagram,
     dependency_drawing,
     document_scores,
     learning_curves,
+    probability_grid,
     score_table,
     seed_chart,
     structuring_caption,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue
+from discourse_nlg.publishing import check_parameters, glue, listing
 from discourse_nlg.structuring import (
     SYSTEMS,
+    DepStructurer,
     Pointer,
+    SetEncoder,
+    TreeScorer,
     all_trees,
     best_tree,
     laplacian,
@@ -65,6 +70,7 @@ from discourse_nlg.structuring import (
     log_partition,
     new_model,
     outline,
+    tree_loss,
 )
 from discourse_nlg.study import Store, system_jobs
 from discourse_nlg.study.grids import structuring_config
@@ -73,10 +79,31 @@ check_parameters(globals())
 use_book_style()
 
 # %% [markdown]
-# A *job* is one system with its settings. The table sets this page's beside the paper's, wherever
-# they differ.
+# ## The model in outline
+#
+# DepStructurer is given a set of units in no order. It finds a dependency tree over them, with each
+# arc labelled L or R, orders each head's dependents, and reads the text off the tree by
+# [Algorithm 1](treebanks.ipynb#from-a-tree-to-an-order). The sections below take the parts in turn.
 
-# %% tags=["nbval-ignore-output"]
+# %% tags=["remove-input"]
+architecture_diagram(
+    "DepStructurer",
+    ("ALBERT", "a vector for each unit, read alone", "pre-trained"),
+    ("Transformer with no positions", "a vector for each unit, given the others", "trained here"),
+    [
+        ("Biaffine scorer", "arc scores, L and R", "trained here"),
+        ("Root scorer", "root scores", "trained here"),
+    ],
+    ("Chu-Liu-Edmonds", "the best tree", "not learned"),
+    ("Pointer network", "an order for each group of siblings", "trained here"),
+    ("Algorithm 1", "the order of the text", "not learned"),
+)
+
+# %% [markdown]
+# A *job* is one system with its settings. The folded cell makes this page's jobs, and sets their
+# settings beside the paper's wherever they differ.
+
+# %% tags=["nbval-ignore-output", "hide-cell"]
 jobs = system_jobs(
     profile,
     corpus,
@@ -99,8 +126,9 @@ pd.DataFrame(settings, dtype=object).map(str).query("here != paper")
 # %% [markdown]
 # ## Encoding a set
 #
-# ALBERT {cite:p}`lan2020` reads each unit alone. The unit's embedding is the mean of the vectors of
-# its $m_i$ tokens. A Transformer {cite:p}`vaswani2017` then lets the units see one another:
+# ALBERT {cite:p}`lan2020`, a pre-trained Transformer encoder, reads each unit alone. The unit's
+# embedding is the mean of the vectors of its $m_i$ tokens. A Transformer {cite:p}`vaswani2017` then
+# lets the units see one another:
 #
 # $$
 # b_i = \frac{1}{m_i} \sum_{j=1}^{m_i} w_{ij}
@@ -108,8 +136,14 @@ pd.DataFrame(settings, dtype=object).map(str).query("here != paper")
 # v_1, \dots, v_n = \operatorname{Transformer}(b_1, \dots, b_n)
 # $$
 #
-# This Transformer has no position embeddings, for the positions are the answer. Reverse its input,
-# and the same vectors come out in reverse.
+# This Transformer has no position embeddings, because the positions are the answer. In the code,
+# documents of different lengths share a batch, and a *mask* is false for the padding after each.
+
+# %% tags=["remove-input"]
+listing(SetEncoder.__init__, SetEncoder.forward)
+
+# %% [markdown]
+# Reverse its input, and the same vectors come out in reverse.
 
 # %%
 clauses = [
@@ -136,6 +170,13 @@ torch.allclose(forwards, backwards.flip(0), atol=1e-4)
 # M_{ijl} = v_i^\top W_l\, v_j + a_l^\top v_i + c_l^\top v_j + d_l
 # $$
 #
+# The first term asks whether these two units fit together. The next two ask whether $i$ makes a
+# good head for anything, and whether $j$ tends to have this label. One `einsum` scores all pairs.
+
+# %% tags=["remove-input"]
+listing(TreeScorer)
+
+# %% [markdown]
 # A tree's *weight* is the exponential of the sum of its scores. Its probability is its share of the
 # total weight $Z$ of all trees:
 #
@@ -171,6 +212,9 @@ pd.DataFrame({"heads of units 1, 2, 3": list(weights), "weight": weights.values(
 # \end{pmatrix}.
 # $$
 
+# %% tags=["remove-input"]
+listing(laplacian)
+
 # %%
 arcs, roots = A.log(), r.log()
 matrix = laplacian(arcs, roots)
@@ -185,7 +229,11 @@ print("determinant =", round(matrix.det().item(), 2))
 #
 # That subtraction is also a trap. If the cycle outweighs all the trees, we take the difference of
 # two huge numbers that are equal in floating point. `log_partition` finds $\log Z$ by an
-# elimination that only ever adds, and so can work with logarithms throughout.
+# elimination that only ever adds, and so can work with logarithms throughout. You can take its
+# folded source on trust at a first reading.
+
+# %% tags=["hide-cell"]
+listing(log_partition)
 
 # %%
 mask = torch.ones(1, 3, dtype=torch.bool)
@@ -197,10 +245,16 @@ print(f"log Z from the list: {exact:.3f}, and from log_partition: {stable:.3f}")
 print("the determinant agrees:", torch.isclose(naive, exact).item())
 
 # %% [markdown]
-# The tree loss is $-\log P(y) = \log Z - \text{the true tree's score}$. Its gradient has a plain
-# meaning, because the derivative of $\log Z$ by an arc's score is the probability that the tree
-# contains that arc. Training raises the true arcs, and lowers each arc by as much as the model
-# believes in it.
+# The tree loss is $-\log P(y) = \log Z - \text{the true tree's score}$. An arc may
+# have either label, so its two weights are added before they enter $Z$.
+
+# %% tags=["remove-input"]
+listing(tree_loss)
+
+# %% [markdown]
+# The gradient of this loss has a plain meaning, because the derivative of $\log Z$ by an arc's
+# score is the probability that the tree contains that arc. Training raises the true arcs, and
+# lowers each arc by as much as the model believes in it.
 
 # %%
 scores = arcs[None].requires_grad_(), roots[None].requires_grad_()
@@ -235,6 +289,14 @@ print("heaviest in the list: ", list(max(weights, key=weights.get)))
 # P(o_t = i \mid o_1, \dots, o_{t-1}) \propto \exp\big(k^\top \tanh(W_1 v_i + W_2 h_t)\big)
 # $$
 #
+# An LSTM is a recurrent network: it updates one state vector with each input in turn. Here that
+# state starts as the mean of the units. In training the LSTM is given the true order, so the right
+# choice at step $t$ is unit $t$, and the likelihood is read off a diagonal.
+
+# %% tags=["remove-input"]
+listing(Pointer.__init__, Pointer.forward, Pointer.choices, Pointer._first_state, Pointer._point)
+
+# %% [markdown]
 # This defines a distribution over the $n!$ orders. Beam search looks for its peak by keeping the
 # best few beginnings at each step. With four units we can try all 24, here with random weights.
 
@@ -250,16 +312,58 @@ for beam in (1, 24):
     print(f"beam of {beam:2}:     ", *pointer.search(units[None], everything[:1], beam))
 
 # %% [markdown]
-# Applied to a whole document, this is the paper's main rival. **DepStructurer** gives the pointer a
-# smaller job. It first finds the tree and its labels, lets the pointer order each group of siblings
-# on one side of a head, and reads the text out with Algorithm 1. Both steps train one encoder:
+# To see it learn, we take a few steps towards one order. At each step the units already chosen have
+# no probability, and the right one, on the diagonal, gains on the rest.
+
+# %% tags=["nbval-ignore-output"]
+optimiser = torch.optim.Adam(pointer.parameters(), lr=0.02)
+for _ in range(8):
+    optimiser.zero_grad()
+    (-pointer(units[None], everything[:1])).backward()
+    optimiser.step()
+steps = dict(
+    zip("1234", pointer.choices(units[None], everything[:1])[0].exp().tolist(), strict=True)
+)
+probability_grid(steps, "1234", ("Step", "Unit"), "The pointer's choices after a little training")
+
+# %% [markdown]
+# Applied to a whole document, this is the paper's main rival.
+
+# %% tags=["remove-input"]
+architecture_diagram(
+    "The pointer network",
+    ("ALBERT", "a vector for each unit, read alone", "pre-trained"),
+    ("Transformer with no positions", "a vector for each unit, given the others", "trained here"),
+    ("LSTM and attention", "a probability for each unit not yet chosen", "trained here"),
+    ("Beam search", "the order of the text", "not learned"),
+)
+
+# %% [markdown]
+# ## Putting the parts together
+#
+# **DepStructurer** gives the pointer a smaller job. It first finds the tree and its labels, lets
+# the pointer order each group of siblings on one side of a head, and reads the text out with
+# Algorithm 1. Both steps train one encoder:
 #
 # $$
 # \mathcal{L} = 0.25\, \mathcal{L}_{\text{tree}} + 0.75\, \mathcal{L}_{\text{siblings}}
 # $$
 #
-# The paper does not give these weights; they are from its released code.
-#
+# The paper does not give these weights; they are from its released code. In the loss, `self(...)`
+# runs the encoder, and each group is the true left or right dependents of one head, if there are
+# two or more. `_gather` takes their vectors as a padded batch.
+
+# %% tags=["remove-input"]
+listing(DepStructurer.loss, DepStructurer.tree_loss)
+
+# %% [markdown]
+# To decode, each arc takes the better of its two labels, and `best_tree` runs Chu-Liu-Edmonds.
+# `arrange_trees` has the pointer order every group of siblings, and then calls Algorithm 1.
+
+# %% tags=["remove-input"]
+listing(DepStructurer.decode)
+
+# %% [markdown]
 # ## Training
 #
 # Training stops when the development loss has not fallen for three epochs, and the best epoch's
@@ -376,6 +480,14 @@ else:
 # clause on each line.
 
 # %% [markdown]
+# ## Summary
+#
+# - An encoder with no positions turns a set of units into vectors.
+# - A biaffine layer scores every arc. The matrix-tree theorem turns those scores into a
+#   distribution over trees, and Chu-Liu-Edmonds finds the best one.
+# - A pointer network orders each group of siblings, and Algorithm 1 reads out the text.
+# - On SciDTB's development set, this does no better than a pointer network on the whole document.
+#
 # ## Exercises
 #
 # **1.** Use the matrix-tree theorem to count. Write `count_trees`, which gives every arc and every
@@ -390,12 +502,57 @@ def count_trees(units):
 
 
 # %% tags=["check"]
-assert [count_trees(n) for n in range(1, 6)] == [len(all_trees(n)) for n in range(1, 6)]
-assert count_trees(10) == 10**9
+assert [count_trees(n) for n in range(1, 6)] == [len(all_trees(n)) for n in range(1, 6)], (
+    "`laplacian` takes scores, which are the logarithms of the weights. Round its determinant."
+)
+assert count_trees(12) == 12**11, "Twelve units need more digits: use dtype=torch.double."
 print("Passed.")
 
 # %% [markdown]
-# **2.** Find weights for which the best tree does not have the unit with the largest $r_j$ as its
+# **2.** Write the biaffine layer for one label and one document, from its equation.
+
+
+# %% tags=["solution"]
+def biaffine(v, W, a, c, d):
+    """M[i, j] scores i as the head of j. v is [n, width], W [width, width], a and c [width]."""
+    return v @ W @ v.T + (v @ a)[:, None] + (v @ c)[None, :] + d
+
+
+# %% tags=["check"]
+v, W, (a, c) = torch.randn(3, 4), torch.randn(4, 4), torch.randn(2, 4)
+M = biaffine(v, W, a, c, 0.5)
+assert getattr(M, "shape", None) == (3, 3), "Return a tensor with a score for each pair of units."
+for i, j in itertools.product(range(3), repeat=2):
+    assert abs(M[i, j] - (v[i] @ W @ v[j] + a @ v[i] + c @ v[j] + 0.5)) < 1e-3, (
+        "The head is the row, stands to the left of W, and goes with a. The dependent goes with c."
+    )
+print("Passed.")
+
+# %% [markdown]
+# **3.** Write the tree loss for one document with no labels. Use `laplacian` for $Z$.
+
+
+# %% tags=["solution"]
+def one_tree_loss(arcs, roots, heads):
+    """-log P(tree). arcs[h, d] and roots[d] count from 0; heads counts from 1, with 0 for none."""
+    score = sum(arcs[head - 1, unit] if head else roots[unit] for unit, head in enumerate(heads))
+    return laplacian(arcs, roots).logdet() - score
+
+
+# %% tags=["check"]
+given = torch.tensor([[0.0, 4, 1], [1, 0, 6], [1, 5, 0]]).log(), torch.tensor([3.0, 1, 1]).log()
+losses = {heads: one_tree_loss(*given, heads) for heads in all_trees(3)}
+assert all(loss is not None and loss > 0 for loss in losses.values()), (
+    "A loss is log Z less the tree's score, and so is above zero."
+)
+assert abs(sum(torch.e**-loss for loss in losses.values()) - 1) < 1e-4, (
+    "The nine probabilities must sum to 1. Is the root's score counted? Is the head the row?"
+)
+assert min(losses, key=losses.get) == (0, 1, 2), "The heaviest tree must have the least loss."
+print("Passed.")
+
+# %% [markdown]
+# **4.** Find weights for which the best tree does not have the unit with the largest $r_j$ as its
 # root. What does that mean for a decoder that picks the root first?
 
 # %% [markdown] tags=["solution"]
@@ -404,7 +561,7 @@ print("Passed.")
 # root cannot be settled alone. Trying five roots makes a miss rarer, and does not rule it out.
 
 # %% [markdown]
-# **3.** Strip the punctuation from `clauses`, and structure them again. How much of the model's
+# **5.** Strip the punctuation from `clauses`, and structure them again. How much of the model's
 # skill was in the commas?
 
 # %% [markdown] tags=["solution"]

@@ -196,6 +196,13 @@ length_chart(
 )
 
 # %% [markdown]
+# ## Summary
+#
+# - DepStructurer can have a wrong head, a wrong side or a wrong order of siblings, and one wrong
+#   arc moves a whole subtree.
+# - Examples can favour any system, so choose them by a rule and count over all documents.
+# - On SciDTB, the tree does not keep neighbours together better than the pointer network does.
+#
 # ## Exercises
 #
 # **1.** Look at the `"best"` document of `live` in place of the worst. Would you have drawn another
@@ -208,7 +215,8 @@ length_chart(
 # %% [markdown]
 # **2.** How much of the lost order is the fault of the heads? Write `with_true_sides`, which keeps
 # a predicted tree's heads, but takes the sides and the order of siblings from the true text. The
-# chapter on treebanks has the two functions that you need. Then score it on `live`.
+# chapter on treebanks has the two functions that you need. Then score it on `live`, whose column
+# `heads` has DepStructurer's trees.
 
 
 # %% tags=["solution"]
@@ -218,8 +226,12 @@ def with_true_sides(heads):
 
 
 # %% tags=["check"]
-assert tuple(with_true_sides((2, 0, 2))) == (1, 2, 3)
-assert tuple(with_true_sides((3, 0, 2))) == (2, 1, 3), "unit 1 must stay beside its head"
+assert tuple(with_true_sides((2, 0, 2)) or ()) == (1, 2, 3), (
+    "Return the order that `linearise` reads from the lists that `dependents` makes."
+)
+assert tuple(with_true_sides((3, 0, 2))) == (2, 1, 3), (
+    "Unit 1 hangs from unit 3, so it must move with that subtree, and stay on its left."
+)
 print("Passed.")
 
 # %% [markdown]

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # Do the paper's results hold?
+# # Do the second paper's results hold?
 #
 # In this chapter you will learn:
 #
@@ -18,11 +18,11 @@
 # Nothing is trained here. The page reads the runs that `discourse-nlg study` stored: under `demo`,
 # the `cpu` profile's runs that ship with the book, and otherwise those in `results`.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 profile: str = "demo"  # demo, cpu or paper
 results: str = "_build/results"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-cell"]
 from itertools import product
 
 import pandas as pd
@@ -34,9 +34,13 @@ from discourse_nlg.plots import (
     WHOLE,
     all_systems_table,
     document_scores,
+    findings_table,
+    headline_chart,
     length_chart,
     our_table,
+    paired_table,
     paper_table,
+    structuring_findings,
     structuring_scoreboard,
     tally_by_treebank,
     use_book_style,
@@ -48,30 +52,78 @@ from discourse_nlg.study.grids import structuring_config
 check_parameters(globals())
 use_book_style()
 
-# %%
 profile, store = study_to_show(profile, results)
 by_treebank, encoder = study_runs(store, profile), structuring_config(profile).encoder_name
-runs = [run for some in by_treebank.values() for run in some]
-print(f"{len(runs)} stored runs of the {profile} profile. The paper's systems have {encoder}.")
+findings = {treebank: structuring_findings(some) for treebank, some in by_treebank.items()}
+ours = {name: structuring_findings(s, STRUCTURING_FOLLOW_UPS) for name, s in by_treebank.items()}
+verdicts = {treebank: structuring_scoreboard(some) for treebank, some in by_treebank.items()}
+
+
+def answers(found, claim):
+    """The answer on each treebank that has runs to test the claim at this position."""
+    tested = {name: some[claim] for name, some in found.items() if some[claim].differences}
+    sentences = (f"On {name}? {finding.answer}" for name, finding in tested.items())
+    return " ".join(sentences) or "No stored runs test this."
+
+
+for name, value in {
+    "runs": sum(map(len, by_treebank.values())),
+    "setting": f"{profile} profile, {encoder} for the paper's systems",
+    "tally": tally_by_treebank(verdicts),
+    "cited": structuring_findings([])[0].paper,
+    "main": answers(findings, 0),
+    "long": answers(findings, 1),
+    "chains": answers(ours, 0),
+    "pairwise": answers(ours, 4),
+}.items():
+    glue(f"trees_{name}", value)
 
 # %% [markdown]
-# ## All systems together
+# The evidence is {glue:text}`trees_runs` stored runs ({glue:text}`trees_setting`). Each section
+# asks one question, answers it by the [scoreboard's rule](scoreboard.ipynb#the-rule), and shows the
+# runs. To see their orders and trees, open the [explorer](explorer.md).
 #
-# Each row is trained on all of its treebank's training set, and scored on the whole test set. The
-# rows for MEGA-DT are cited from {cite:t}`guz2020`. Ours are means over seeds, with the
-# [95% interval](scoreboard.ipynb#the-rule) where there are six. The
-# [pairwise model](pairwise.ipynb) is our own, and fine-tunes a different encoder.
+# ## Does a tree help to order clauses?
+#
+# **{glue:text}`trees_main`**
+#
+# This claim is the reason that {cite:t}`guz2020` build a tree at all. In their Table 1,
+# DepStructurer's Blocked τ less the pointer network's is {glue:text}`trees_cited` points. Both
+# their difference and ours are means over two sizes of training set, and ours is on the short
+# documents. The chart shows the larger size, on all documents.
 
-# %%
+# %% tags=["hide-input"]
+headline_chart(by_treebank, encoder)
+
+# %% [markdown]
+# A result that does not carry over need not have been wrong. The paper had hundreds of times as
+# many documents, of another genre, and fine-tuned its encoder. To tell whether its measurement
+# stands would take MEGA-DT.
+#
+# Here are all the systems together. Each is trained on all of its treebank's training set, and
+# scored on the whole test set. Ours are means over seeds, with the 95% interval where there are
+# six. The [pairwise model](pairwise.ipynb) is our own, and fine-tunes a different encoder.
+
+# %% tags=["hide-input"]
 all_systems_table(by_treebank)
 
 # %% [markdown]
-# ## The whole test set
+# ## Do the other claims hold?
 #
-# Now in the form of the paper's Table 1. Its own figures are for MEGA-DT, with ALBERT fine-tuned on
+# **{glue:text}`trees_tally`**
+#
+# A claim that one system is better fails only when the difference is *shown* to be less than a
+# margin. If the test merely finds nothing, the claim is undecided.
+
+# %% tags=["hide-input"]
+for treebank, found in findings.items():
+    display(Markdown(f"**{treebank}**"), findings_table(found))
+
+# %% [markdown]
+# These claims come from the paper's Table 1, which is for MEGA-DT, with ALBERT fine-tuned on
 # 100,000 or 215,000 documents.
 
-# %%
+# %% tags=["hide-input"]
 paper_table("whole")
 
 # %% [markdown]
@@ -93,12 +145,14 @@ for treebank, some in by_treebank.items():
     display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE, shared=True))
 
 # %% [markdown]
-# ## Long documents
+# ## Does it help on long documents?
+#
+# **{glue:text}`trees_long`**
 #
 # The lower half of Table 1 is for documents of 35 units or more, longer than any seen in training.
 # Again the paper's figures come first. SciDTB has too few such documents to show.
 
-# %%
+# %% tags=["hide-input"]
 paper_table("long")
 
 # %% tags=["hide-input"]
@@ -107,8 +161,8 @@ for treebank, some in by_treebank.items():
         display(Markdown(f"**{treebank}**"), our_table(profile, some, LONG))
 
 # %% [markdown]
-# Two halves hide a slope. These are the two main models, on all the training data, against the
-# length of a document. A length with fewer than three documents is left out.
+# Scores fall steadily with length. The charts show the two main models, on all the training data.
+# A length with fewer than three documents is left out.
 
 # %% tags=["hide-input"]
 for treebank, some in by_treebank.items():
@@ -123,50 +177,34 @@ for treebank, some in by_treebank.items():
         display(length_chart(rows, f"{treebank} test set, means over seeds"))
 
 # %% [markdown]
-# ## Verdicts
-#
-# Each claim of the paper's section 5 is tested across seeds, on each treebank, by the
-# [scoreboard's rule](scoreboard.ipynb#the-rule). A claim that one system is better fails only when
-# the difference is *shown* to be less than a margin. If the test merely finds nothing, the claim is
-# undecided.
-
-# %%
-verdicts = {treebank: structuring_scoreboard(some) for treebank, some in by_treebank.items()}
-for treebank, table in verdicts.items():
-    display(Markdown(f"**{treebank}**"), table)
-
-# %% tags=["remove-cell"]
-cited = paper_table("whole")["Blocked τ"].astype(float)
-cited_difference = cited["DepStructurer (215k)"] - cited["Pointer network (215k)"]
-main_claim = {treebank: table.iloc[0] for treebank, table in verdicts.items()}
-found = [
-    f"{row['Difference']} on {treebank} (95% interval: {row['95% interval']})"
-    for treebank, row in main_claim.items()
-    if row["Difference"]
-]
-glue("trees_tally", tally_by_treebank(verdicts))
-glue("trees_cited_difference", f"{cited_difference:+.1f}")
-glue("trees_difference", " and ".join(found) or "unknown")
-
-# %% [markdown]
-# {glue:text}`trees_tally` The first claim is the paper's reason for building a tree at all. There,
-# DepStructurer's Blocked τ minus the pointer network's is {glue:text}`trees_cited_difference`
-# points. Here it is {glue:text}`trees_difference`.
-#
-# A result that does not carry over need not have been wrong. The paper had hundreds of times as
-# many documents, of another genre, and fine-tuned its encoder. To tell whether its measurement
-# stands would take MEGA-DT.
-#
 # ## What does the tree give?
 #
 # DepStructurer differs from the pointer network in two ways: it learns the true trees, and it
 # scores pairs of units. A control separates them. *DepStructurer on chains* is the same model,
 # taught that each unit hangs from the one before it, so it learns nothing that the order does not
-# show. The first row below holds the true trees against it. The rest concern the pairwise model.
+# show. Are true trees better than chains?
+#
+# **{glue:text}`trees_chains`**
+#
+# The pairwise model allows a cleaner test, since its tree loss can be turned off and nothing else
+# changes. Does that loss help it to order?
+#
+# **{glue:text}`trees_pairwise`**
 
-# %%
-for treebank, some in by_treebank.items():
-    display(Markdown(f"**{treebank}**"), structuring_scoreboard(some, STRUCTURING_FOLLOW_UPS))
+# %% tags=["hide-input"]
+for treebank, found in ours.items():
+    display(Markdown(f"**{treebank}**"), findings_table(found))
+
+# %% [markdown]
+# ## Summary
+#
+# {glue:text}`trees_tally` The tables give the mean score of the runs that each claim favours and of
+# their rivals, on the documents that both answered. The advantage is the first less the second, and
+# is the difference on the [scoreboard](scoreboard.ipynb).
+
+# %% tags=["hide-input"]
+for treebank in by_treebank:
+    display(Markdown(f"**{treebank}**"), paired_table(findings[treebank] + ours[treebank]))
 
 # %% [markdown]
 # ## Exercises
@@ -194,8 +232,8 @@ def flipped_p(differences):
 
 # %% tags=["check"]
 for gaps in ([1, 2, 3, 4], [3.0, -1.5, 2.0, 0.5, -4.0, 6.0, 7.0], [-2, 1], [1, 1, 0, 0]):
-    hint = f"For {gaps}, count a sum that equals the observed one too, and divide by all the ways."
-    assert abs(flipped_p(gaps) - sign_flip_p(gaps)) < 1e-9, hint
+    hint = f"For {gaps}, count the sums above the observed one or equal to it, over all the ways."
+    assert abs((flipped_p(gaps) or 0) - sign_flip_p(gaps)) < 1e-9, hint
 print("Passed.")
 
 # %% [markdown]

@@ -34,7 +34,7 @@ from discourse_nlg.plots import (
     treebank_table,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue
+from discourse_nlg.publishing import check_parameters, glue, listing
 from discourse_nlg.structuring import (
     Document,
     all_trees,
@@ -77,7 +77,7 @@ tree = parse_dis(review, "review")
 constituency_drawing(tree, "The review as a constituency tree")
 
 # %% [markdown]
-# Hover over a branch to see its relation. Follow solid branches from the left edge and you arrive
+# A branch is labelled with its relation. Follow solid branches from the left edge and you arrive
 # at unit 2, which is the review in one clause.
 #
 # ## From constituents to dependencies
@@ -127,6 +127,13 @@ dependency_drawing(by_hirao.edus, by_hirao.heads, "Under the rule hirao")
 # \operatorname{order}(u) = \operatorname{order}(l_1) \cdots \operatorname{order}(l_j) \;\; u \;\;
 # \operatorname{order}(r_1) \cdots \operatorname{order}(r_k)
 # $$
+#
+# Here $l_1, \dots, l_j$ are the left dependents of unit $u$, and $r_1, \dots, r_k$ its right ones.
+# `dependents` makes these two lists for every head. `linearise` is the algorithm, with a stack in
+# place of recursion so that a deep tree cannot overflow Python's.
+
+# %% tags=["remove-input"]
+listing(dependents, linearise)
 
 # %%
 groups = dependents(by_hirao.heads)
@@ -220,6 +227,13 @@ pd.DataFrame({name: len(part) for name, part in data.sets.items()}, ["Documents"
 # [reference](reference/structuring.md) lists the formats.
 
 # %% [markdown]
+# ## Summary
+#
+# - A dependency tree gives each unit one head, and makes sense for units that are not yet in order.
+# - With each arc's side and the order of siblings, Algorithm 1 reads a text off the tree. It can
+#   give the true order only if the tree is projective.
+# - The paper used MEGA-DT. We use SciDTB and GUM, which are open and much smaller.
+#
 # ## Exercises
 #
 # **1.** In `review`, make unit 3 a satellite. Write down the heads under both rules, and then
@@ -244,11 +258,41 @@ def arcs_cross(heads):
 
 # %% tags=["check"]
 for heads in all_trees(5):
-    assert arcs_cross(heads) != is_projective(Document("", ("",) * 5, heads)), heads
+    expected = not is_projective(Document("", ("",) * 5, heads))
+    assert arcs_cross(heads) == expected, (
+        f"For {heads} the answer is {expected}. Two arcs cross if exactly one end of the first "
+        "lies strictly inside the second. An arc may point either way, and the root's counts too."
+    )
 print("Passed.")
 
 # %% [markdown]
-# **3.** Show that `li` always gives a projective tree. What does it give up in return?
+# **3.** Write Algorithm 1 as the equation has it, by recursion. `groups[unit]` is a pair of lists:
+# the unit's left dependents and its right ones, each in the order in which they should be read.
+
+
+# %% tags=["solution"]
+def read_subtree(groups, unit):
+    """A list of `unit` and all the units below it, in the order of the text."""
+    left, right = (
+        [u for child in side for u in read_subtree(groups, child)] for side in groups[unit]
+    )
+    return [*left, unit, *right]
+
+
+# %% tags=["check"]
+assert read_subtree(dependents((2, 0, 2)), 2) == [1, 2, 3], (
+    "A head stands after its left dependents and before its right ones. Return a list."
+)
+assert read_subtree(dependents((0, 1, 2)), 1) == [1, 2, 3], "A dependent brings its whole subtree."
+for heads in all_trees(4):
+    backwards = [(left[::-1], right[::-1]) for left, right in dependents(heads)]
+    assert read_subtree(backwards, heads.index(0) + 1) == list(linearise(backwards)), (
+        "Read siblings in the order of their list, and never sort units by their numbers."
+    )
+print("Passed.")
+
+# %% [markdown]
+# **4.** Show that `li` always gives a projective tree. What does it give up in return?
 
 # %% [markdown] tags=["solution"]
 # Under `li` a unit's subtree is exactly the largest span that it heads, and a span is an unbroken

@@ -29,7 +29,7 @@ jobs:
       - run: .venv/bin/discourse-nlg fetch --models
       - run: .ci/run
       # The committed notebooks show the built-in corpus, and so may be published.
-      - run: .venv/bin/discourse-nlg book --no-execute
+      - run: .venv/bin/discourse-nlg book --no-execute --corpus builtin
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

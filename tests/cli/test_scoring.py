@@ -232,3 +232,26 @@ def test_the_two_tests_disagree_on_the_released_outputs():
     result = as_json(["compare", corpus, "--json", "--a", *a, "--b", *b])["relation_errors"]
     assert result["p_items"] == pytest.approx(0.001, abs=0.001)
     assert result["p_runs"] == 14 / 252
+
+
+def test_unread_wording_is_unjudged_and_ranks_no_system(cli, museum, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    items = museum.standard[:4]
+    Path("test.tsv").write_text("\n".join(map(str, items)))
+    Path("same.txt").write_text("\n".join(item.text for item in items))
+    free = [items[0].text, "", *(f"Do come closer. {item.text}" for item in items[2:])]
+    Path("free.txt").write_text("\n".join(free))
+
+    result = cli("score", "test.tsv", "free.txt", "--json", "--per-item", "items.csv")
+    (totals,) = json.loads(result.stdout)
+    assert (totals["faulty_items"], totals["unjudged_items"]) == (3, 2)
+    assert "2 of 4 texts are unjudged" in result.stderr
+    verdicts = [
+        row["verdict"] for row in csv.DictReader(Path("items.csv").read_text().splitlines())
+    ]
+    assert verdicts == ["clean", "wrong", "unjudged", "unjudged"]
+
+    result = cli("compare", "test.tsv", "--a", "same.txt", "--b", "free.txt", "--json")
+    tests = json.loads(result.stdout)
+    assert tests["faulty_items"] is None and tests["rho"]
+    assert "most of those of --b are unjudged" in result.stderr

@@ -206,3 +206,5 @@ def test_a_wheel_builds_the_book_away_from_the_checkout(tmp_path):
     assert built.returncode == 0, built.stderr
     assert built.stdout.startswith(str(tmp_path / "installed"))
     assert (tmp_path / "_build" / "html" / "pipeline.html").is_file()
+    with zipfile.ZipFile(*tmp_path.glob("_build/html/*.whl")) as offered:
+        assert sorted(offered.namelist()) == sorted(wheel.namelist())

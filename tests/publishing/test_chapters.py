@@ -20,6 +20,7 @@ from discourse_nlg.publishing.chapters import (
     read_committed,
     read_script,
 )
+from discourse_nlg.publishing.readme import README, readme_with_findings
 from discourse_nlg.publishing.site import headline_picture
 
 
@@ -90,22 +91,10 @@ def test_the_readmes_chart_does_not_lag_the_scoreboard():
     assert any("52.7" in label for label in kept)
 
 
-@pytest.mark.parametrize(
-    ("claim", "wording"),
-    [
-        ("relations in the input help", "they avoid {} relation errors"),
-        ("DepStructurer beats the pointer network", "it averages {} behind"),
-    ],
-)
-def test_the_readmes_leads_do_not_lag_the_scoreboard(claim, wording):
-    outputs = [
-        out for cell in read_committed("scoreboard").cells for out in cell.get("outputs", [])
-    ]
-    tables = "".join(out.get("data", {}).get("text/html", "") for out in outputs)
-    sign, lead = re.search(rf"{claim}.*?>([+-])([\d.]+)<", tables, re.DOTALL).groups()
-    readme = " ".join((PROJECT_ROOT / "README.md").read_text("utf-8").split())
-    assert wording.format(lead) in readme
-    assert (sign == "-") == ("behind" in wording)
+def test_the_readmes_findings_do_not_lag_the_front_page():
+    readme = README.read_text("utf-8")
+    assert readme == readme_with_findings(read_committed("index"))
+    assert "](book/audit.ipynb)" in readme and "{glue" not in readme
 
 
 @pytest.mark.slow

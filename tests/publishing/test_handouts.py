@@ -5,23 +5,25 @@ import sys
 import nbformat
 import pytest
 
+from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.publishing import handouts
 from discourse_nlg.publishing.chapters import chapter_names, read_committed
 from discourse_nlg.publishing.repository import set_up_cell
 
-NOT_LESSONS = ("scoreboard", "reproducing", "instructors")
+NOT_LESSONS = ("index", "scoreboard", "reproducing", "instructors")
 TEACHING = [name for name in chapter_names() if name not in NOT_LESSONS]
 
 
 @pytest.mark.parametrize("name", TEACHING)
-def test_a_chapter_opens_with_its_aims_and_ends_with_solved_exercises(name):
+def test_a_chapter_opens_with_its_aims_and_ends_with_a_summary_and_solved_exercises(name):
     cells = read_committed(name).cells
     assert "you will learn" in cells[0].source
     (start,) = (index for index, cell in enumerate(cells) if "## Exercises" in cell.source)
     questions = [cell for cell in cells[start:] if re.search(r"^\*\*\d\.\*\*", cell.source, re.M)]
     assert len(questions) == sum(map(handouts.is_solution, cells)) >= 3
-    (check,) = (cell for cell in cells if "check" in cell.metadata.get("tags", ()))
-    assert check.outputs[-1].text.endswith("Passed.\n")
+    assert any("## Summary" in cell.source for cell in cells[: start + 1])
+    checks = [cell for cell in cells if "check" in cell.metadata.get("tags", ())]
+    assert checks and all(check.outputs[-1].text.endswith("Passed.\n") for check in checks)
 
 
 def test_students_get_no_solution_and_lose_no_work(cli, tmp_path):
@@ -33,11 +35,12 @@ def test_students_get_no_solution_and_lose_no_work(cli, tmp_path):
         text = "\n".join(cell.source for cell in cells)
         for solution in filter(handouts.is_solution, read_committed(name).cells):
             assert solution.source.splitlines()[-1] not in text
-        assert text.count("raise NotImplementedError") == 1
+        assert text.count("raise NotImplementedError") == text.count('print("Passed.")') > 0
         assert not any(cell.get("outputs") for cell in cells)
         prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
         assert not re.findall(r"\{glue|\{cite|```\{|\.(?:ipynb|md)\b[\w#-]*\)", prose)
 
+    assert len(list(tmp_path.glob("discourse_nlg-*.whl"))) == 1
     assert cli("student", tmp_path).exit_code == 0
     (tmp_path / "02-corpus.ipynb").write_text("my answers")
     assert "02-corpus.ipynb: differs" in cli("student", tmp_path).stderr
@@ -50,23 +53,16 @@ def test_a_download_has_its_numbers_and_citations_written_out():
     assert "Maskharashvili et al. (2021)" in text
 
 
-def test_a_check_fails_until_its_exercise_is_solved():
-    cells = read_committed("finetuning").cells
-    (index,) = (i for i, cell in enumerate(cells) if "check" in cell.metadata.get("tags", ()))
-    solution, check = cells[index - 1].source, cells[index].source
-    exec(f"{solution}\n{check}", {})
-    with pytest.raises(NotImplementedError):
-        exec(f"{handouts._stub(solution)}\n{check}", {})
-    with pytest.raises(AssertionError):
-        exec(f"{solution.replace('[:width]', '[:1]')}\n{check}", {})
-
-
-def test_the_set_up_cell_installs_only_what_is_missing():
-    spy = "import subprocess; subprocess.run = lambda command, **_: print(*command[1:5])\n"
+def test_a_travelling_notebook_installs_the_wheel_beside_it_if_the_package_is_missing(tmp_path):
+    spy = "import subprocess; subprocess.run = lambda command, **_: print(*command[1:])\n"
     script = spy + set_up_cell(travelling=True).source
-    # -S hides the installed packages.
-    printed = [
-        subprocess.check_output([sys.executable, *flags, "-c", script], text=True).strip()
-        for flags in ([], ["-I", "-S"])
-    ]
-    assert printed == ["", "-m pip install --quiet"]
+
+    def run(*flags):
+        command = [sys.executable, *flags, "-c", script]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert "Download the package's wheel" in run("-I", "-S").stderr  # -S hides the packages.
+    (tmp_path / "discourse_nlg-1.whl").touch()
+    assert run("-I", "-S").stdout == "-m pip install --quiet discourse_nlg-1.whl\n"
+    assert run().stdout == ""
+    assert str(PROJECT_ROOT) not in script

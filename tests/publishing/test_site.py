@@ -1,15 +1,13 @@
 """The built site, opened from disk in a real browser that can reach no host."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import pytest
 import yaml
-from playwright.sync_api import sync_playwright
+from axe_playwright_python.sync_playwright import Axe
 
 from discourse_nlg.plots.charts.style import VEGA_LITE
 from discourse_nlg.publishing import repository
@@ -31,39 +29,27 @@ CHARTS = """charts => charts.map(chart => ({
     described: JSON.parse(chart.dataset.spec).description,
     tooltip: chart.dataset.spec.includes('"tooltip"'),
 }))"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    # Chrome first: on Ubuntu 24.04, AppArmor allows its sandbox and not that of a bare Chromium.
-    names = ("google-chrome", "chromium", "chromium-browser")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("the site is not tested in a browser, as neither Chromium nor Chrome is on the PATH")
-    flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=flags, chromium_sandbox=not is_root
-        )
-
-
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    return build_book(None, {}, {}, tmp_path_factory.mktemp("site")).parent
-
-
-@pytest.fixture
-def page(browser):
-    """A phone's screen, on which an error in the console or a request to a host fails the test."""
-    page, problems = browser.new_page(viewport={"width": 390, "height": 800}), []
-    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("requestfailed", lambda request: problems.append(request.url))
-    yield page
-    page.close()
-    assert not problems
+# A folded chart is drawn when it is opened.
+ALL_DRAWN = """![...document.querySelectorAll(".chart:not([data-drawn])")]
+    .some(chart => chart.parentElement.clientWidth)"""
+SMALLEST_CHART_TEXT = """Math.min(99, ...[...document.querySelectorAll(".chart .marks text")].map(
+    text => parseFloat(getComputedStyle(text).fontSize) * Math.hypot(
+        text.getScreenCTM().a, text.getScreenCTM().b)))"""
+# Whatever reaches past the article's edge or its own box, with nothing around it that scrolls.
+CLIPPED = """() => {
+    const article = document.querySelector("article");
+    const scrolls = (e) => e !== article
+        && (/auto|scroll/.test(getComputedStyle(e).overflowX) || scrolls(e.parentElement));
+    const edge = article.getBoundingClientRect().right + 1;
+    return [...article.querySelectorAll("p, pre, table, svg.marks, mjx-container, select, dt")]
+        .filter(e => e.checkVisibility() && !scrolls(e))
+        .filter(e => e.getBoundingClientRect().right > edge
+            || (e.clientWidth && e.scrollWidth > e.clientWidth + 1 && e.matches("p, pre, dt")))
+        .map(e => e.outerHTML.slice(0, 150));
+}"""
+# The lightness, from 0 to 255, of every text of a chart that stands on the page's background.
+CHART_INK = """[...document.querySelectorAll(".chart .marks text:not([fill=black], [fill=white])")]
+    .map(text => +getComputedStyle(text).fill.match(/\\d+/g)[1])"""
 
 
 def is_broken(link):
@@ -74,11 +60,34 @@ def is_broken(link):
     return address.fragment and f'id="{unquote(address.fragment)}"' not in path.read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_whole(site, page, name):
+def visit(page, site, name):
     page.goto((site / f"{name}.html").as_uri())
     page.evaluate("window.MathJax?.startup?.promise")
-    page.wait_for_function("!document.querySelector('.chart:not(:has(svg.marks))')")
+    page.wait_for_function(ALL_DRAWN)
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_legible_in_both_themes(site, page, name, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(page, site, name)
+    assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+    # Only colours differ between the themes, so the second needs only the rules about colour.
+    for theme, rules in [("light", {}), ("dark", {"runOnly": ["cat.color"]})]:
+        page.emulate_media(color_scheme=theme)
+        page.wait_for_selector(f"html[data-theme={theme}]")
+        assert page.evaluate(CLIPPED) == []
+        assert page.evaluate(SMALLEST_CHART_TEXT) >= 11
+        assert all((ink > 128) == (theme == "dark") for ink in page.evaluate(CHART_INK))
+        options = {"resultTypes": ["violations"], **rules}
+        found = Axe().run(page, options=options).response["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], theme, each["nodes"][0]["html"][:200]) for each in serious] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_whole(site, page, name):
+    visit(page, site, name)
 
     charts = page.eval_on_selector_all(".chart", CHARTS)
     cells = read_committed(name).cells if name in chapter_names() else []
@@ -91,12 +100,29 @@ def test_a_page_is_whole(site, page, name):
     assert page.locator("mjx-merror, .math:not(:has(mjx-container))").count() == 0
     links = page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)")
     assert not [link for link in set(links) if link.startswith("file:") and is_broken(link)]
-    assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
 
 
-def test_search_finds_a_word(site, page):
-    page.goto((site / "search.html").as_uri() + "?q=Blocked")
-    page.wait_for_selector("#search-results a[href*='order_metrics.html']")
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [
+        ("Blocked", "order_metrics"),
+        ("mistID", "glossary"),
+        ("RSTT2T", "glossary"),
+        ("PtrNet", "glossary"),
+        ("log_partition", "api"),
+    ],
+)
+def test_search_finds_a_word_with_an_excerpt(site, page, word, name):
+    page.goto((site / "search.html").as_uri() + f"?q={word}")
+    excerpt = page.wait_for_selector(f"#search-results a[href*='{name}.html'] ~ .context")
+    assert word.lower() in excerpt.inner_text().lower()
+
+
+def test_a_term_links_to_the_glossary_and_numbers_stand_flush_right(site, page):
+    visit(page, site, "order_metrics")
+    assert page.locator("a[href='glossary.html#term-Blocked-τ']").count() == 1
+    cell = page.locator("table.dataframe td").first
+    assert cell.evaluate("cell => getComputedStyle(cell).textAlign") == "right"
 
 
 def test_a_phones_menu_button_opens_the_contents(site, page):

@@ -5,7 +5,7 @@ import lazy_loader
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "audit": ["PAPER_ALARMS", "audit_figures"],
+        "audit": ["PAPER_ALARMS", "audit_figures", "free_wording_verdicts"],
         "claims.realisation": [
             "FOLLOW_UPS",
             "LIMITED",

@@ -17,9 +17,10 @@ from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.progress import progress
 from discourse_nlg.common.textfiles import read_lines
 from discourse_nlg.realisation.evaluation import planted
-from discourse_nlg.realisation.evaluation.facts.checker import check
+from discourse_nlg.realisation.evaluation.facts.checker import check, judge
 from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores, score_outputs
 from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.plans import parse_plan
 from discourse_nlg.realisation.published import published_corpus, released_outputs
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.store import Record
@@ -112,6 +113,15 @@ def draw_sample(seed: int, size: int = 100) -> list[tuple[str, int]]:
     return rng.sample(
         [each for pool in pools.values() for each in rng.sample(pool, size)], 2 * size
     )
+
+
+def free_wording_verdicts(half: str) -> list[Record]:
+    """Return the freely worded texts of one `half`, each with the fact checker's verdict.
+
+    The halves are "development" and "held_out". Their labels, under `true`, are model-labelled.
+    """
+    rows = map(json.loads, read_lines(AUDIT_FOLDER / "free_wording" / f"{half}.jsonl"))
+    return [row | {"verdict": judge(parse_plan(row["plan"]), row["text"]).verdict} for row in rows]
 
 
 def audit_figures(name: str, folder: Path = AUDIT_FOLDER) -> Any:

@@ -34,6 +34,15 @@ class PairedDifference(NamedTuple):
     difference: float
 
 
+class PairedScores(NamedTuple):
+    """The scores of the run that a claim favours and of its rival, in one `cell` and `seed`."""
+
+    cell: Hashable
+    seed: int
+    favoured: float
+    rival: float
+
+
 def seed_means(pairs: Iterable[PairedDifference]) -> list[float]:
     """Return each seed's mean difference over `pairs`, in order of seed.
 

@@ -77,7 +77,7 @@ def study(
 @options.corpus_folder
 def rescore(results: Path, update: bool, corpus_folder: str | None = None) -> None:
     """Score every stored run's outputs again, without training, and say whether any score moves."""
-    from discourse_nlg.study.rescoring import rescored, run_folders
+    from discourse_nlg.study.rescoring import reproduces, rescored, run_folders
     from discourse_nlg.study.store import Store, read_run
 
     store, counts = Store(results), Counter[str]()
@@ -86,7 +86,8 @@ def rescore(results: Path, update: bool, corpus_folder: str | None = None) -> No
         try:
             old = read_run(folder)
             new = rescored(old, corpus_folder)
-            state = "same" if new == old else "updated" if update else "differs"
+            same = new == old if update else reproduces(new, old)
+            state = "same" if same else "updated" if update else "differs"
         except DataUnavailableError:
             raise
         except UserError as error:

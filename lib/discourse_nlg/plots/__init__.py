@@ -38,13 +38,22 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "pair_chart",
             "seed_chart",
         ],
+        "diagrams": ["architecture_diagram", "choices_diagram"],
         "drawings": [
             "arc_probability_drawing",
             "block_drawing",
             "constituency_drawing",
             "dependency_drawing",
+            "probability_grid",
         ],
         "faults": ["highlighted"],
+        "findings": [
+            "findings_table",
+            "further_findings",
+            "paired_table",
+            "realisation_findings",
+            "structuring_findings",
+        ],
         "scoreboard": [
             "headline_chart",
             "realisation_scoreboard",

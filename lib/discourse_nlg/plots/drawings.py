@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from discourse_nlg.plots.charts.style import PALETTE
+from discourse_nlg.plots.charts.style import FIXED_SIZE, INK, MUTED, PALETTE
 from discourse_nlg.structuring.constituency import ConstituencyTree, Node, clean_text, walk
 from discourse_nlg.structuring.documents import Heads, Structure
 from discourse_nlg.structuring.metrics import blocked_tau, blocks, kendall_tau
@@ -15,34 +15,40 @@ from discourse_nlg.study.store import Record
 
 # Positions are computed here in pixels, so no scale or axis comes between them and the page.
 _X, _Y = alt.X("x:Q", scale=None, axis=None), alt.Y("y:Q", scale=None, axis=None)
-_WIDTH, _MARGIN, _ROW, _CELL = 620, 170, 24, 30
+_WIDTH, _MARGIN, _ROW, _CELL = 620, 170, 28, 30
 _SIDES = alt.Scale(domain=["L", "R", "root"], range=[PALETTE[2], PALETTE[0], PALETTE[6]])
 _BLOCK_COLOURS = ("#56B4E9", "#E69F00", "#66C5AB", "#E0AFCA", "#F0E442")
+_LEVEL_WIDTH = 84  # Room for a relation's name.
 _NO_BLOCK = "#f2f2f2"
 
 
 def constituency_drawing(tree: ConstituencyTree, title: str) -> alt.LayerChart:
     """Return a drawing of `tree`, under `title`, with its units running down the page.
 
-    A solid branch leads to a nucleus, and a dashed one to a satellite.
+    A solid branch leads to a nucleus, and a dashed one to a satellite. Each names its relation.
     """
     nodes = list(walk(tree.roots))
-    step = _MARGIN / max(1, *(depth for _, depth in nodes))
+    margin = _LEVEL_WIDTH * max(depth for _, depth in nodes)
     place: dict[Node, tuple[float, float]] = {}
     points: list[Record] = []
+    names = []
     for node, depth in reversed(nodes):
         heights = [place[child][1] for child in node.children] or [(node.unit - 0.5) * _ROW]
-        x, y = place[node] = (_MARGIN if node.unit else depth * step, sum(heights) / len(heights))
+        x = margin if node.unit else depth * _LEVEL_WIDTH
+        x, y = place[node] = x, sum(heights) / len(heights)
         for child in node.children:
             role = "nucleus" if child.is_nucleus else "satellite"
             corners = [(x, y), (x, place[child][1]), place[child]]
             points += _path(len(points), corners, role=role, relation=child.relation)
+            if child.relation != "span":  # A nucleus's relation is named on its satellite.
+                names.append({"x": x + 5, "y": place[child][1] - 8, "text": child.relation})
     dashes = alt.Scale(domain=["nucleus", "satellite"], range=[[1, 0], [4, 3]])
-    branches = _lines(points, color="#333333").encode(
+    branches = _lines(points, color=INK).encode(
         strokeDash=alt.StrokeDash("role:N", scale=dashes, title=None).legend(orient="bottom"),
         tooltip=["role:N", "relation:N"],
     )
-    texts = _unit_rows([clean_text(text) for text in tree.texts], range(1, len(tree) + 1))
+    branches += _chart(names).mark_text(align="left", color=MUTED).encode(text="text:N")
+    texts = _unit_rows(list(map(clean_text, tree.texts)), range(1, len(tree) + 1), margin)
     return _framed(branches + texts, title, f"A constituency tree of {len(tree)} units", len(tree))
 
 
@@ -87,7 +93,7 @@ def block_drawing(
     """
     (upper_name, upper), (lower_name, lower) = answers.items()
     size = len(upper.order)
-    pitch = min(_CELL, (_WIDTH - _MARGIN) / size)
+    pitch = max(20, min(_CELL, (_WIDTH - _MARGIN) / size))
     above, below = _block_numbers(upper), _block_numbers(lower)
     rows = [
         (upper_name, upper.order, (above, above)),
@@ -119,34 +125,46 @@ def block_drawing(
 
     tooltip = ["order:N", "unit:Q", *["text:N"] * bool(edus)]
     boxes = _chart(halves).mark_rect(width=pitch - 2, height=12)
-    digits = _chart(numbers).mark_text(fontSize=min(12, pitch * 0.6), color="black")
-    names = _chart(labels).mark_text(align="left", fontSize=12, color="black", dy=-5)
+    digits = _chart(numbers).mark_text(color="black")
+    names = _chart(labels).mark_text(align="left", dy=-5)
     layers = alt.layer(
         boxes.encode(color=alt.Color("colour:N", scale=None), tooltip=tooltip),
         digits.encode(text="unit:Q", tooltip=tooltip),
         names.encode(text="text:N"),
     )
     if points:
-        layers += _lines(points, color="#333333").encode(tooltip=["head:Q", "dependent:Q"])
+        layers += _lines(points, color=INK).encode(tooltip=["head:Q", "dependent:Q"])
     description = f"{title}. Orders of {size} units; each correctly ordered block has a colour."
-    return layers.properties(title=title, description=description, width=_WIDTH, height=top + 90)
+    size_of = {"width": _MARGIN + size * pitch, "height": top + 90, "usermeta": FIXED_SIZE}
+    return layers.properties(title=title, description=description, **size_of)
 
 
 def arc_probability_drawing(arcs: Any, roots: Any, title: str) -> alt.LayerChart:
     """Return a heat map of `arcs` [head, dependent] below `roots` [n], under `title`."""
-    names = ["root", *map(str, range(1, len(roots) + 1))]
+    units = list(map(str, range(1, len(roots) + 1)))
+    rows = dict(zip(["root", *units], [roots.tolist(), *arcs.tolist()], strict=True))
+    return probability_grid(rows, units, ("Head", "Dependent"), title)
+
+
+def probability_grid(
+    rows: Mapping[str, Sequence[float]], columns: Sequence[str], axes: tuple[str, str], title: str
+) -> alt.LayerChart:
+    """Return a heat map of the named `rows` of probabilities, under `title`.
+
+    `columns` names their entries, and `axes` says what the rows and the columns are.
+    """
     cells = [
-        {"head": head, "dependent": dependent, "probability": round(value, 3)}
-        for head, row in zip(names, [roots.tolist(), *arcs.tolist()], strict=True)
-        for dependent, value in enumerate(row, 1)
+        {"row": row, "column": column, "probability": round(value, 3)}
+        for row, values in rows.items()
+        for column, value in zip(columns, values, strict=True)
     ]
     grid = alt.Chart(pd.DataFrame(cells)).encode(
-        alt.X("dependent:O", title="Dependent").axis(labelAngle=0),
-        alt.Y("head:O", sort=names, title="Head"),
-        tooltip=["head:O", "dependent:O", "probability:Q"],
+        alt.X("column:O", sort=list(columns), title=axes[1]).axis(labelAngle=0),
+        alt.Y("row:O", sort=list(rows), title=axes[0]),
+        tooltip=["row:O", "column:O", "probability:Q"],
     )
     shade = alt.Color("probability:Q", legend=None).scale(
-        domain=[0, 1], range=["white", PALETTE[1]], interpolate="rgb"
+        domain=[0, 1], range=[_NO_BLOCK, PALETTE[1]], interpolate="rgb"
     )
     numbers = grid.mark_text(color="black").encode(text=alt.Text("probability:Q", format=".2f"))
     return (grid.mark_rect().encode(color=shade) + numbers).properties(
@@ -181,15 +199,16 @@ def _lines(points: Sequence[Mapping[str, object]], **style: object) -> alt.Chart
     return lines.encode(detail="path:N", order="step:Q")
 
 
-def _unit_rows(edus: Sequence[str], order: Sequence[int]) -> alt.Chart:
+def _unit_rows(edus: Sequence[str], order: Sequence[int], margin: int = _MARGIN) -> alt.Chart:
     rows = [
-        {"x": _MARGIN + 8, "y": (row + 0.5) * _ROW, "text": f"{unit}. {edus[unit - 1]}"}
+        {"x": margin + 8, "y": (row + 0.5) * _ROW, "text": f"{unit}. {edus[unit - 1]}"}
         for row, unit in enumerate(order)
     ]
-    texts = _chart(rows).mark_text(align="left", fontSize=13, color="black", limit=_WIDTH - _MARGIN)
+    texts = _chart(rows).mark_text(align="left", fontSize=13)
     return texts.encode(text="text:N", tooltip=["text:N"])
 
 
 def _framed(layers: alt.LayerChart, title: str, what: str, rows: int) -> alt.LayerChart:
     description = f"{what}: {title}."
-    return layers.properties(title=title, description=description, width=_WIDTH, height=rows * _ROW)
+    size = {"width": _MARGIN, "height": rows * _ROW}  # The texts widen it as far as they need.
+    return layers.properties(title=title, description=description, usermeta=FIXED_SIZE, **size)

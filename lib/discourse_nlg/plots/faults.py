@@ -7,12 +7,13 @@ from itertools import pairwise
 from typing import Any
 
 from discourse_nlg.realisation.evaluation.facts.checker import Fault, Kind
-from discourse_nlg.realisation.evaluation.scoring import METRICS
+from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED, verdict_of
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.scoring.files import ScoredFile, Scoring
 
 # Inline and translucent, so that it needs no style sheet and reads on light and on dark.
 _MARK = "background:#e69f0055;color:inherit;border-bottom:2px solid #d55e00;padding:0"
+_TOTALS = ("items", *METRICS, UNJUDGED)
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
@@ -71,8 +72,9 @@ def fault_report(scoring: Scoring) -> str:
 <title>Faults in generated text</title><style>{_STYLE}</style></head><body>
 <h1>Faults in generated text</h1>
 <p>Each text was read back into facts and compared with its plan. “Unaccounted” marks wording that
-the checker does not know, which may be a faithful paraphrase.</p>
-<h2>Totals</h2>{_table(links, {key: [row[key] for row in totals] for key in ("items", *METRICS)})}
+the checker does not know, which may be a faithful paraphrase. A text with no other
+trouble is “unjudged”.</p>
+<h2>Totals</h2>{_table(links, {key: [row[key] for row in totals] for key in _TOTALS})}
 <h2>Faults by kind</h2>{_table(links, {kind: [count[kind] for count in kinds] for kind in Kind})}
 {"".join(_section(number, file) for number, file in enumerate(files, 1))}
 <footer><p>{escape(scoring.signature)}</p></footer></body></html>
@@ -93,7 +95,12 @@ def _table(headings: list[str], rows: dict[str, list[Any]]) -> str:
 def _section(number: int, file: ScoredFile) -> str:
     rows = zip(file.outputs.texts.items(), file.items, file.scores.per_item, strict=True)
     articles = [
-        _article(line, text, item, [Fault(**fault) for fault in row["faults"]])
+        _article(
+            f"Line {line}: {verdict_of(row)}",
+            text,
+            item,
+            [Fault(**fault) for fault in row["faults"]],
+        )
         for (line, text), item, row in rows
         if row["faults"]
     ]
@@ -103,10 +110,10 @@ def _section(number: int, file: ScoredFile) -> str:
     )
 
 
-def _article(line: int, text: str, item: Item, faults: list[Fault]) -> str:
+def _article(heading: str, text: str, item: Item, faults: list[Fault]) -> str:
     reference = "" if item.text is None else f"<p><i>Reference:</i> {escape(item.text)}</p>"
     return (
-        f"<article><h3>Line {line}</h3>{highlighted(text, faults)}<details>"
+        f"<article><h3>{heading}</h3>{highlighted(text, faults)}<details>"
         f"<summary>Plan{' and reference' if reference else ''}</summary>"
         f"<p><code>{escape(str(item.plan))}</code></p>{reference}</details></article>\n"
     )

@@ -11,6 +11,7 @@ from discourse_nlg.analysis.claims import structuring as structuring_claims
 from discourse_nlg.analysis.figures.papers import paper_figures
 from discourse_nlg.analysis.results import RealisationResults
 from discourse_nlg.analysis.verdicts import MIN_SEEDS, Kind, confidence_interval, verdict
+from discourse_nlg.plots.charts.style import INK
 from discourse_nlg.plots.charts.trees import system_colour
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.structuring.metrics import METRICS
@@ -130,7 +131,7 @@ def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> al
         system_colour(points).legend(orient="bottom"),
         tooltip=["treebank", "system", mean],
     )
-    dots = base.mark_point(color="black", size=14, strokeWidth=1, opacity=1).encode(
+    dots = base.mark_point(color=INK, size=24, strokeWidth=1, opacity=1).encode(
         x="score:Q", tooltip=["treebank", "system", "score"]
     )
     return (bars + dots).properties(

@@ -25,6 +25,7 @@ from discourse_nlg.publishing.chapters import (
 )
 from discourse_nlg.publishing.installing import check_replaceable
 from discourse_nlg.publishing.markup import runnable_form
+from discourse_nlg.publishing.readme import README, readme_with_findings
 from discourse_nlg.publishing.site import headline_picture, render_site
 from discourse_nlg.realisation.corpus import is_own_corpus
 from discourse_nlg.study.profiles import check_overrides
@@ -46,7 +47,8 @@ def build_book(
     """
     check_replaceable(out / "html")
     executed = {} if chapters is None else _executed(chapters, shared, parameters, out)
-    return _rendered(executed, out)
+    results = [Path(shared["results"])] if executed and "results" in shared else []
+    return _rendered(executed, out, results, with_published=shared.get("corpus") != "builtin")
 
 
 def update_notebooks(chapters: Sequence[str], out: Path) -> Path:
@@ -65,8 +67,10 @@ def update_notebooks(chapters: Sequence[str], out: Path) -> Path:
     }
     if "scoreboard" in executed:
         files[README_CHART] = headline_picture(executed["scoreboard"])
+    if "index" in executed:
+        files[README] = readme_with_findings(executed["index"])
     write_files(files)
-    return _rendered(executed, out)
+    return _rendered(executed, out, [results], with_published=False)
 
 
 def _with_default_folder(notebook: NotebookNode, results: Path) -> NotebookNode:
@@ -116,8 +120,10 @@ def _estimate(chapter: str) -> str:
     return f" (the first time, on two cores: about {listed})" if max(times.values()) >= 30 else ""
 
 
-def _rendered(executed: Mapping[str, NotebookNode], out: Path) -> Path:
+def _rendered(
+    executed: Mapping[str, NotebookNode], out: Path, results: Sequence[Path], with_published: bool
+) -> Path:
     out.mkdir(parents=True, exist_ok=True)
     print("Rendering the site", file=sys.stderr, flush=True)
     with tempfile.TemporaryDirectory(dir=out) as workspace:
-        return render_site(executed, Path(workspace), out / "html")
+        return render_site(executed, Path(workspace), out / "html", results, with_published)

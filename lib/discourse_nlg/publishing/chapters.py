@@ -39,7 +39,7 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 def chapter_names(wanted: Sequence[str] = ()) -> list[str]:
     """Return the `wanted` chapters, or all of them, in the book's order."""
-    listed = re.findall(r"file: (\S+)", CONTENTS.read_text(encoding="utf-8"))
+    listed = re.findall(r"(?:root|file): (\S+)", CONTENTS.read_text(encoding="utf-8"))
     known = [name for name in listed if (SCRIPTS / f"{name}.py").exists()]
     stems = [Path(name).stem for name in wanted]
     for stem in stems:

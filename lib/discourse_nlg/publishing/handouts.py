@@ -12,6 +12,7 @@ from discourse_nlg.common.files import write_files
 from discourse_nlg.publishing.chapters import chapter_names, read_committed
 from discourse_nlg.publishing.markup import glued_values, plain_markdown
 from discourse_nlg.publishing.repository import SET_UP_TAG, set_up_cell
+from discourse_nlg.publishing.wheel import write_wheel
 
 
 def is_solution(cell: NotebookNode) -> bool:
@@ -49,7 +50,10 @@ def for_students(notebook: NotebookNode) -> NotebookNode:
 
 
 def write_student_notebooks(folder: Path) -> list[Path]:
-    """Write the chapters with exercises to `folder`, and return the files' paths."""
+    """Write the chapters with exercises to `folder`, and return the files' paths.
+
+    The wheel from which they install the package goes beside them.
+    """
     chapters = {name: read_committed(name) for name in chapter_names()}
     taught = [name for name in chapters if any(map(is_solution, chapters[name].cells))]
     texts = {
@@ -61,6 +65,7 @@ def write_student_notebooks(folder: Path) -> list[Path]:
             raise UserError(f"{path}: differs, and may hold somebody's work; choose another folder")
     folder.mkdir(parents=True, exist_ok=True)
     write_files(texts)
+    write_wheel(folder)
     return list(texts)
 
 

@@ -28,12 +28,17 @@ def glued_values(notebook: NotebookNode) -> dict[str, str]:
     }
 
 
+def with_numbers(text: str, glued: Callable[[str], str]) -> str:
+    """Return `text` with each number that it cites written out by `glued`, from its name."""
+    return re.sub(r"\{glue:text\}`(\w+)`", lambda match: glued(match[1]), text)
+
+
 def plain_markdown(text: str, glued: Callable[[str], str]) -> str:
     """Return `text` without the roles, citations, boxes and links that only the site knows.
 
     `glued` gives the text that stands for a number, from its name.
     """
-    text = re.sub(r"\{glue:text\}`(\w+)`", lambda match: glued(match[1]), text)
+    text = with_numbers(text, glued)
     text = re.sub(r"\{cite:t\}`(\w+)`", lambda match: "{} ({})".format(*_cited(match[1])), text)
     text = re.sub(r"\{cite:p\}`(\w+)`", lambda match: "({}, {})".format(*_cited(match[1])), text)
     text = re.sub(

@@ -1,7 +1,6 @@
 """Where a reader gets the project: its repository, once `_config.yml` names one."""
 
 import json
-from importlib import metadata
 from typing import Any
 
 import nbformat
@@ -24,9 +23,20 @@ import subprocess
 import sys
 
 if not importlib.util.find_spec("discourse_nlg"):
-    source = {source}  # The project's folder, wheel or repository.
+{source}
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", source], check=True)
     importlib.invalidate_caches()"""
+
+_FROM_ADDRESS = "    source = {}  # The project's folder or repository."
+_FROM_WHEEL = """\
+    from glob import glob
+
+    source = max(glob("discourse_nlg-*.whl"), default=None)
+    if not source:
+        raise RuntimeError(
+            "Download the package's wheel from the front page of the book, put it in the same "
+            "folder as this notebook, and run this cell again."
+        )"""
 
 
 def site_settings() -> dict[str, Any]:
@@ -43,19 +53,13 @@ def set_up_cell(travelling: bool = False) -> NotebookNode:
     """Installs from the repository, if there is one.
 
     Otherwise a notebook in `book/` installs the folder above it, and one that is `travelling`
-    installs whatever this copy of the package was installed from.
+    installs a wheel from its own folder.
     """
     repository = site_settings()["repository"]
-    if repository["url"]:
-        source = f"git+{repository['url']}@{repository['branch']}"
-    else:
-        source = _installed_from() if travelling else ".."
-    cell = nbformat.v4.new_code_cell(_SET_UP.format(source=json.dumps(source, ensure_ascii=False)))
+    address = f"git+{repository['url']}@{repository['branch']}" if repository["url"] else ".."
+    source = _FROM_ADDRESS.format(json.dumps(address, ensure_ascii=False))
+    if travelling and not repository["url"]:
+        source = _FROM_WHEEL
+    cell = nbformat.v4.new_code_cell(_SET_UP.format(source=source))
     cell.metadata["tags"] = [SET_UP_TAG, "remove-cell"]
     return cell
-
-
-def _installed_from() -> str:
-    # What pip records of a package that came from a folder, a file or a repository (PEP 610).
-    origin = json.loads(metadata.distribution("discourse-nlg").read_text("direct_url.json") or "{}")
-    return "git+" * ("vcs_info" in origin) + origin.get("url", "..")

@@ -6,8 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import altair as alt
@@ -17,19 +16,30 @@ from nbformat import NotebookNode
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import is_disk_full
+from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots.charts.style import VEGA_LITE
 from discourse_nlg.publishing.chapters import CONTENTS, PAGES, read_committed
+from discourse_nlg.publishing.explorer import write_explorer_data
 from discourse_nlg.publishing.handouts import for_jupyter, is_solution
 from discourse_nlg.publishing.installing import install_site
 from discourse_nlg.publishing.repository import site_settings
+from discourse_nlg.publishing.wheel import write_wheel
+from discourse_nlg.study.store import Store
 
 _VEGA_LITE_VERSION = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 
 
-def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Path) -> Path:
+def render_site(
+    executed: Mapping[str, NotebookNode],
+    workspace: Path,
+    site: Path,
+    results: Sequence[Path] = (),
+    with_published: bool = False,
+) -> Path:
     """Build `site` by way of the empty folder `workspace`, and return its front page.
 
-    The `executed` notebooks take the place of their committed ones.
+    The `executed` notebooks take the place of their committed ones. The explorer shows the runs
+    that ship with the book and those in the folders `results`, `with_published` text or without.
     """
     source = shutil.copytree(PAGES, workspace / "source")
     notebooks = {path.stem: read_committed(path.stem) for path in source.glob("*.ipynb")}
@@ -54,6 +64,9 @@ def render_site(executed: Mapping[str, NotebookNode], workspace: Path, site: Pat
     pages = workspace / "_build" / "html"
     for name, notebook in notebooks.items():
         nbformat.write(for_jupyter(notebook), pages / "_sources" / f"{name}.ipynb")
+    stores = [Store(folder) for folder in (STORED_RESULTS, *results)]
+    write_explorer_data(stores, pages / "explorer-data", with_published)
+    write_wheel(pages)
     install_site(pages, site)
     return site / "index.html"
 
@@ -68,9 +81,7 @@ def headline_picture(notebook: NotebookNode) -> str:
 def _as_page(notebook: NotebookNode) -> NotebookNode:
     """With solutions folded, and charts left for `_static/charts.js` to draw with no CDN."""
     notebook = copy.deepcopy(notebook)
-    for declared, cell in pairwise(notebook.cells):
-        if "injected-parameters" in cell.metadata.get("tags", ()):  # Hidden if those are.
-            cell.metadata["tags"] += declared.metadata.get("tags", ())
+    _fold_parameters(notebook)
     for cell in filter(is_solution, notebook.cells):
         if cell.cell_type == "markdown":
             cell.source = f":::{{dropdown}} Solution\n{cell.source}\n:::"
@@ -83,3 +94,15 @@ def _as_page(notebook: NotebookNode) -> NotebookNode:
             element = f'<div class="chart" data-spec="{html.escape(json.dumps(spec))}"></div>'
             output.data = {"text/html": element}
     return notebook
+
+
+def _fold_parameters(notebook: NotebookNode) -> None:
+    """The parameters that were declared, and then those that were set, become one folded cell."""
+    for index, cell in reversed(list(enumerate(notebook.cells))):
+        tags = cell.metadata.get("tags", [])
+        if "injected-parameters" in tags:
+            given = notebook.cells.pop(index).source.partition("\n")[2]
+            notebook.cells[index - 1].source += f"\n\n# This page was built with:\n{given}"
+        elif "parameters" in tags:
+            tags.append("hide-input")
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show this chapter's parameters"}

@@ -5,10 +5,11 @@ import lazy_loader
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
+        "beam": ["beam_search"],
         "config": ["RealisationConfig", "VARIANTS", "training_bytes"],
         "corpus": ["aligned_rows", "load_corpus"],
         "decoding": ["realise"],
-        "evaluation.facts.checker": ["check"],
+        "evaluation.facts.checker": ["check", "judge"],
         "evaluation.facts.reader": ["read"],
         "evaluation.paper_metrics": [
             "content_errors",
@@ -24,7 +25,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "plans": ["Plan", "parse_plan"],
         "relexicalisation": ["learn_relexicaliser"],
         "sampling": ["draw_sample", "portion_size"],
-        "training": ["fine_tune"],
+        "training": ["fine_tune", "t5_loss", "training_step"],
         "variants": ["model_input"],
     },
 )

@@ -57,11 +57,7 @@ def fine_tune(
             losses = []
             for batch in batches_by_length(examples, config.batch_size, rng):
                 optimiser.param_groups[0]["lr"] = learning_rate_at(step, steps, config)
-                loss = mean_loss(network, batch)
-                loss.backward()
-                optimiser.step()
-                optimiser.zero_grad()
-                losses.append(loss.item())
+                losses.append(training_step(network, optimiser, batch))
                 step += 1
                 bar.update()
             curve.append(
@@ -82,6 +78,17 @@ def fine_tune(
                 checkpoint.save(network, optimiser, best, curve)
     restore_weights(network, best)
     return curve
+
+
+def training_step(
+    network: Any, optimiser: torch.optim.Optimizer, batch: Sequence[Example]
+) -> float:
+    """Let `optimiser` take one step on `batch`, and return the loss that `network` had on it."""
+    loss = mean_loss(network, batch)
+    loss.backward()
+    optimiser.step()
+    optimiser.zero_grad()
+    return loss.item()
 
 
 def best_epoch(curve: Curve) -> int:
@@ -121,7 +128,7 @@ def batches_by_length(
 def mean_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
     """Return the negative log-likelihood per token of the texts of `batch` under `network`."""
     if network.config.model_type == "t5":
-        return _t5_loss(network, batch)
+        return t5_loss(network, batch)
     is_causal, device = not network.config.is_encoder_decoder, network.device
     # A causal model reads the input and the text as one, and only the text is scored.
     inputs, mask = padded([source + text * is_causal for source, text in batch], device)
@@ -132,7 +139,8 @@ def mean_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
         return network(inputs, attention_mask=mask.long(), labels=labels, use_cache=False).loss
 
 
-def _t5_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
+def t5_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
+    """Return the negative log-likelihood per token of the texts of `batch` under a T5 `network`."""
     settings, device = network.config, network.device
     inputs, input_mask = padded([source for source, _ in batch], device)  # [batch, input]
     targets, target_mask = padded([text for _, text in batch], device)  # [batch, text]

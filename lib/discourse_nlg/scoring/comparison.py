@@ -5,7 +5,7 @@ from typing import Any
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
-from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores
+from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED, Scores
 from discourse_nlg.scoring import significance
 from discourse_nlg.scoring.files import ScoredFile
 
@@ -79,4 +79,16 @@ def compare_files(
     # The check of values stands in for the fact checker. More tests would weaken Holm's values.
     metrics = METRICS + VALUE_METRICS * (a[0].scores.totals["faulty_items"] is None)
     first, second = ([*map(on_shared_items, files)] for files in (a, b))
-    return compare_scores(first, second, bool(paired), metrics)
+    unfit = [side for side, runs in (("a", first), ("b", second)) if _is_mostly_unjudged(runs)]
+    if unfit:
+        notice(
+            f"faulty_items is not compared, since most of those of --{unfit[0]} are unjudged: the "
+            "fact checker cannot read their wording, and they may be true"
+        )
+    tested = [metric for metric in metrics if not (unfit and metric == "faulty_items")]
+    return dict.fromkeys(metrics) | compare_scores(first, second, bool(paired), tested)
+
+
+def _is_mostly_unjudged(runs: Sequence[Scores]) -> bool:
+    unjudged, faulty = (sum(r.totals.get(m) or 0 for r in runs) for m in (UNJUDGED, "faulty_items"))
+    return 2 * unjudged > faulty

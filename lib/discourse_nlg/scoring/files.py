@@ -7,7 +7,12 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation.facts.wording import KNOWN_PREDICATES
-from discourse_nlg.realisation.evaluation.scoring import Scores, score_outputs, with_general_metrics
+from discourse_nlg.realisation.evaluation.scoring import (
+    UNJUDGED,
+    Scores,
+    score_outputs,
+    with_general_metrics,
+)
 from discourse_nlg.realisation.folders import notice_null_metrics
 from discourse_nlg.realisation.items import Item, read_items
 from discourse_nlg.realisation.lexicon import Lexicon, read_lexicon
@@ -16,6 +21,8 @@ from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.scoring.cleaning import visible, visible_item
 from discourse_nlg.scoring.outputs import Outputs, read_outputs
 from discourse_nlg.scoring.resources import default_resources, vocabulary_of
+
+_MANY_UNJUDGED = 0.1  # Of a file's texts. A model that writes like the corpus has fewer.
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,11 @@ def score_files(
             notice(
                 f"{outputs.path}: has no capitals, or only capitals, "
                 "so it is compared without regard to case"
+            )
+        if (unjudged := scores.totals[UNJUDGED] or 0) > _MANY_UNJUDGED * len(texts):
+            notice(
+                f"{outputs.path}: {unjudged} of {len(texts)} texts are unjudged, since the fact "
+                "checker cannot read all their wording. They count in faulty_items, but may be true"
             )
         files.append(ScoredFile(outputs, covered, scores))
     return Scoring(files, signature)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
-from discourse_nlg.realisation.evaluation.scoring import METRICS
+from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED, verdict_of
 from discourse_nlg.scoring.files import Scoring
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _OVERLAP, _SIGNATURES = ("bleu", "chrf"), ("bleu_signature", "chrf_signature")
-_SHOWN = ("items", *METRICS, *VALUE_METRICS, *_OVERLAP)
+_SHOWN = ("items", *METRICS, UNJUDGED, *VALUE_METRICS, *_OVERLAP)
 
 
 def file_totals(scoring: Scoring) -> list[dict[str, Any]]:
@@ -28,7 +28,8 @@ def totals_frame(scoring: Scoring) -> "pd.DataFrame":
 
     frame = pd.DataFrame(file_totals(scoring), columns=["file", *_SHOWN, *_SIGNATURES])
     frame = frame.astype(
-        dict.fromkeys((*METRICS, *VALUE_METRICS), "Int64") | dict.fromkeys(_OVERLAP, "Float64")
+        dict.fromkeys((*METRICS, UNJUDGED, *VALUE_METRICS), "Int64")
+        | dict.fromkeys(_OVERLAP, "Float64")
     )
     frame.attrs["signature"] = scoring.signature
     return frame
@@ -80,7 +81,7 @@ def write_per_item(scoring: Scoring, path: Path) -> None:
     """Write each item's scores and faults in `scoring` to `path`, as CSV."""
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(["file", "line", *METRICS, "faults", *VALUE_METRICS, "values"])
+    writer.writerow(["file", "line", *METRICS, "faults", *VALUE_METRICS, "values", "verdict"])
     for file in scoring.files:
         name = str(file.outputs.path)
         # A spreadsheet would take such a name for a formula. Faults open with their kind.
@@ -90,7 +91,8 @@ def write_per_item(scoring: Scoring, path: Path) -> None:
             faults = " | ".join(_describe(fault, text) for fault in row["faults"])
             values = (f"{kind}: {v}" for kind, some in row["values"].items() for v in some)
             counts = [[row[metric] for metric in some] for some in (METRICS, VALUE_METRICS)]
-            writer.writerow([name, line, *counts[0], faults, *counts[1], " | ".join(values)])
+            cells = [*counts[0], faults, *counts[1], " | ".join(values), verdict_of(row)]
+            writer.writerow([name, line, *cells])
     write_files({path: table.getvalue()})
 
 

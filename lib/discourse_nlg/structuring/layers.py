@@ -71,12 +71,19 @@ class Pointer(nn.Module):
 
     def forward(self, ordered: Tensor, mask: Tensor) -> Tensor:
         """log P(the order given): ordered [batch, n, width], mask [batch, n] -> [batch]."""
+        right_choices = self.choices(ordered, mask).diagonal(dim1=1, dim2=2)
+        return right_choices.masked_fill(~mask, 0).sum(dim=1)
+
+    def choices(self, ordered: Tensor, mask: Tensor) -> Tensor:
+        """Return each unit's log probability at each step, if all earlier steps chose rightly.
+
+        ordered [batch, n, width], mask [batch, n] -> [batch, step, unit].
+        """
         previous = nn.functional.pad(ordered[:, :-1], (0, 0, 1, 0))
         states, _ = self.lstm(previous, self._first_state(ordered, mask))
         steps = torch.arange(mask.shape[1], device=mask.device)
         unpicked = (steps[None, :] >= steps[:, None]) & mask[:, None, :]  # [batch, step, unit]
-        choices = self._point(self.key(ordered), states, unpicked)
-        return choices.diagonal(dim1=1, dim2=2).masked_fill(~mask, 0).sum(dim=1)
+        return self._point(self.key(ordered), states, unpicked)
 
     @torch.no_grad()
     def search(self, units: Tensor, mask: Tensor, beam: int) -> list[list[int]]:

@@ -99,7 +99,7 @@ _PAIRWISE = SystemSpec(
     "Pairwise",
     "discourse_nlg.structuring.pairwise:Pairwise",
     trained=True,
-    colour="#332288",
+    colour="#AA4499",
     ignores=("roots", *_LANGUAGE_MODEL),
     seeds=_CPU_ONLY,
     settings={
@@ -177,7 +177,7 @@ for _spec in (
         name="pairwise_no_tree",
         label="Pairwise, no tree",
         treebank_seeds={"gum": 3},
-        colour="#AA4499",
+        colour="#999933",
         settings={name: {**own, "tree_weight": 0} for name, own in _PAIRWISE.settings.items()},
     ),
     SystemSpec(

@@ -46,6 +46,16 @@ def rescored(run: Run, corpus: str | None = None) -> Run:
     return replace(run, scores=scores, items=items)
 
 
+def reproduces(new: Run, old: Run) -> bool:
+    """Return whether `new` has every score of `old`. It may also have metrics that came later."""
+
+    def records(run: Run) -> list[Record]:
+        return [*run.scores.values(), *(row for rows in run.items.values() for row in rows)]
+
+    pairs = zip(records(new), records(old), strict=False)
+    return len(records(new)) == len(records(old)) and all(a | b == a for a, b in pairs)
+
+
 def _job(key: RunKey, corpus: str) -> BaseJob:
     def realiser(config: Record) -> RealisationJob:
         return RealisationJob(key.profile, load_corpus(corpus), RealisationConfig(**config))

@@ -1,6 +1,6 @@
 """The claims of the first paper's sections 5 and 6, each with the one measurement that tests it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 from discourse_nlg.analysis.results import (
@@ -10,7 +10,7 @@ from discourse_nlg.analysis.results import (
     RealisationResults,
     error_rate,
 )
-from discourse_nlg.analysis.verdicts import Kind, PairedDifference, seed_means
+from discourse_nlg.analysis.verdicts import Kind, PairedDifference, PairedScores, seed_means
 
 #: Errors per 100 items: half the difference that relations make in the authors' released outputs.
 REALISATION_MARGIN = 1.0
@@ -35,6 +35,11 @@ class Claim:
     test_sets: tuple[str, ...] = BOTH
     #: The controls that the favoured run and its rival come from. "" is the grid itself.
     controls: tuple[str, str] = ("", "")
+    #: What a sentence calls the favoured runs and their rivals.
+    sides: tuple[str, str] = ("inputs with relations", "inputs without")
+    #: What the paper reports, which is seldom a number, and the section that has our evidence.
+    paper: str = ""
+    section: str = ""
 
 
 def _other_variant(rivals: dict[str, str], among: Callable[[Place], bool]) -> Rival:
@@ -63,35 +68,57 @@ CLAIMS = (
         "With limited data, relations in the input help",
         "relation_errors",
         _other_variant(WITHOUT_RELATIONS, _is_limited),
+        paper="Ahead in Figures 3 and 5",
+        section="do-relations-help-when-data-is-scarce",
     ),
     Claim(
         "With flat input, they help with the content too",
         "rho",
         _other_variant({"rstt2t": "factt2t"}, _is_limited),
+        paper="Ahead in Figures 4 and 6",
+        section="do-they-help-with-the-content-too",
     ),
     Claim(
         "With all the data, they make no difference",
         "relation_errors",
         _other_variant(WITHOUT_RELATIONS, lambda place: place.portion == 100),
         "level",
+        paper="Level in Figure 7",
+        section="does-the-benefit-fade-with-all-the-data",
     ),
     Claim(
         "Short of all the data, flat input beats trees",
         "faulty_items",
         _other_variant(_AS_TREE, lambda place: place.shots == "few" and place.portion < 100),
+        sides=("flat inputs", "trees"),
+        paper="Ahead in Figures 3 to 6",
+        section="is-flat-input-better-than-a-tree",
     ),
-    Claim("More data gives better texts", "faulty_items", _least_data),
+    Claim(
+        "More data gives better texts",
+        "faulty_items",
+        _least_data,
+        sides=(f"models trained on {LIMITED}%", "those trained on 1%"),
+        paper="Ahead in Figures 3 to 6",
+        section="does-more-data-help",
+    ),
     Claim(
         "Three examples of a construction beat none",
         "relation_errors",
         _fewer_shots("few", "zero"),
         test_sets=CHALLENGE,
+        sides=("three examples", "none"),
+        paper="Ahead in Figure 7",
+        section="do-three-examples-teach-a-new-construction",
     ),
     Claim(
         "Ten examples swap fewer roles than three",
         "mistaken_identity",
         _fewer_shots("ten", "few"),
         test_sets=CHALLENGE,
+        sides=("ten examples", "three"),
+        paper="Ahead in Table 2",
+        section="do-ten-examples-swap-fewer-roles",
     ),
 )
 
@@ -123,18 +150,22 @@ def differences(claim: Claim, results: RealisationResults) -> list[float]:
 
     Two of the runs in `results` are paired only if they were computed in the same precision.
     """
+    return seed_means(
+        PairedDifference(cell, seed, other - own)
+        for cell, seed, own, other in paired_scores(claim, results)
+    )
+
+
+def paired_scores(claim: Claim, results: RealisationResults) -> Iterator[PairedScores]:
+    """Yield the errors per 100 items of each pair of runs in `results` that `claim` compares."""
     runs, rivals = (
         results.controls.get(name, {}) if name else results.runs for name in claim.controls
     )
-    pairs = []
     for place, run in runs.items():
         rival = claim.rival(place, rivals)
         if rival and rival in rivals and rivals[rival].precision == run.precision:
-            own, other = (
-                error_rate(r, claim.metric, claim.test_sets) for r in (run, rivals[rival])
-            )
-            pairs.append(PairedDifference(place[:3], place.seed, other - own))
-    return seed_means(pairs)
+            rates = (error_rate(r, claim.metric, claim.test_sets) for r in (run, rivals[rival]))
+            yield PairedScores(place[:3], place.seed, *rates)
 
 
 def differences_nearest_to_all_data(results: RealisationResults) -> list[float]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from discourse_nlg.analysis.verdicts import Kind, PairedDifference, seed_means
-from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.verdicts import Kind, PairedDifference, PairedScores, seed_means
+from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.store import Run
 
 #: In points. The paper's smallest difference on Blocked τ among these claims is as large.
@@ -25,17 +26,22 @@ class Claim:
     systems: tuple[str, str] | None
     kind: Kind = "better"
     test_set: str = "test_short"
+    #: The section of Part II's results that has our evidence.
+    section: str = "do-the-other-claims-hold"
 
+
+_MAIN, _MAIN_SECTION = ("depstructurer", "pointer"), "does-a-tree-help-to-order-clauses"
 
 CLAIMS = (
-    Claim("DepStructurer beats the pointer network", "blocked_tau", ("depstructurer", "pointer")),
+    Claim("DepStructurer beats the pointer network", "blocked_tau", _MAIN, section=_MAIN_SECTION),
     Claim(
         "It does so on long documents",
         "blocked_tau",
-        ("depstructurer", "pointer"),
+        _MAIN,
         test_set="test_long",
+        section="does-it-help-on-long-documents",
     ),
-    Claim("By Kendall's τ the two are level", "tau", ("depstructurer", "pointer"), "level"),
+    Claim("By Kendall's τ the two are level", "tau", _MAIN, "level", section=_MAIN_SECTION),
     Claim("TI+LMD beats the pointer network", "blocked_tau", ("ti_lmd", "pointer")),
     Claim("More training data helps", "blocked_tau", None),
     Claim("Learned trees beat unsupervised ones", "uas", ("depstructurer", "uti")),
@@ -43,26 +49,53 @@ CLAIMS = (
 )
 
 #: Our own questions, under the same rule.
-STRUCTURING_FOLLOW_UPS = (
-    Claim("True trees order better than chains", "blocked_tau", ("depstructurer", "chains")),
-    Claim("Pairwise beats the pointer network", "blocked_tau", ("pairwise", "pointer")),
-    Claim("It does so by Kendall's τ too", "tau", ("pairwise", "pointer")),
-    Claim("Its trees beat DepStructurer's", "uas", ("pairwise", "depstructurer")),
-    Claim("Learning the tree helps it to order", "blocked_tau", ("pairwise", "pairwise_no_tree")),
+STRUCTURING_FOLLOW_UPS = tuple(
+    Claim(text, metric, systems, section="what-does-the-tree-give")
+    for text, metric, systems in [
+        ("True trees order better than chains", "blocked_tau", ("depstructurer", "chains")),
+        ("Pairwise beats the pointer network", "blocked_tau", ("pairwise", "pointer")),
+        ("It does so by Kendall's τ too", "tau", ("pairwise", "pointer")),
+        ("Its trees beat DepStructurer's", "uas", ("pairwise", "depstructurer")),
+        ("Learning the tree helps it to order", "blocked_tau", ("pairwise", "pairwise_no_tree")),
+    ]
 )
 
 
 def differences(claim: Claim, runs: Iterable[Run]) -> list[float]:
     """For each seed of `runs`, by how many points the system that `claim` favours is ahead."""
+    return seed_means(
+        PairedDifference(cell, seed, own - other)
+        for cell, seed, own, other in paired_scores(claim, runs)
+    )
+
+
+def paired_scores(claim: Claim, runs: Iterable[Run]) -> Iterator[PairedScores]:
+    """Yield the scores of each pair of `runs` that `claim` compares, on the documents of both."""
     usable = [run for run in runs if len(run.items.get(claim.test_set, ())) >= LEAST_DOCUMENTS]
-    found = []
     for pair in _pairs(claim, usable):
         a, b = ({row["id"]: row[claim.metric] for row in r.items[claim.test_set]} for r in pair)
-        gap = fmean(a[document] - b[document] for document in a if document in b)
-        key = pair[0].key
+        shared, key = [document for document in a if document in b], pair[0].key
         cell = key.corpus, key.config["system"], key.config["train_share"]
-        found.append(PairedDifference(cell, key.config["seed"], gap))
-    return seed_means(found)
+        means = (fmean(scores[document] for document in shared) for scores in (a, b))
+        yield PairedScores(cell, key.config["seed"], *means)
+
+
+def cited_difference(claim: Claim) -> float | None:
+    """Return the difference that the paper's Table 1 gives for `claim`, if it has both systems.
+
+    Like ours, it is a mean over the sizes of training set.
+    """
+    half = "long" if claim.test_set == "test_long" else "whole"
+    table = paper_figures("depstructurer")["table_1"][half]
+    labels = [SYSTEMS[system] for system in claim.systems or ()] or ["(215k)", "(100k)"]
+    own, other = ([table[row] for row in table if _is_row_of(row, label)] for label in labels)
+    if not (own and other):
+        return None
+    return fmean(row[claim.metric] for row in own) - fmean(row[claim.metric] for row in other)
+
+
+def _is_row_of(row: str, label: str) -> bool:
+    return row.partition(" (")[0] == label or (label.startswith("(") and row.endswith(label))
 
 
 def _pairs(claim: Claim, runs: Sequence[Run]) -> Iterator[tuple[Run, Run]]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from discourse_nlg.plots.charts.style import PALETTE
+from discourse_nlg.plots.charts.style import INK, PALETTE
 from discourse_nlg.plots.tables.audit import DETECTORS, WITH, WITHOUT
 from discourse_nlg.study.store import Record
 
@@ -33,7 +33,7 @@ def runs_chart(totals: pd.DataFrame, metrics: Sequence[str]) -> alt.FacetChart:
                 "metric:N",
                 sort=[DETECTORS[metric] for metric in metrics],
                 title=None,
-                header=alt.Header(labelOrient="top", labelAnchor="start", labelFontSize=12),
+                header=alt.Header(labelOrient="top", labelAnchor="start"),
             ),
             title="Errors in each of ten runs of T5-large, published Standard test",
             description="Each run's total of errors as a point, with and without relations.",
@@ -81,7 +81,7 @@ def detection_chart(edits: Sequence[Record], groups: Sequence[str], title: str) 
     names = alt.Axis(orient="top", labelAngle=0, labelExpr=two_lines, labelPadding=16)
     cells = alt.Chart(frame).encode(
         alt.X("metric:N", sort=list(DETECTORS.values()), title=None, axis=names),
-        alt.Y("kind:N", sort=None, title=None, axis=alt.Axis(labelLimit=240)),
+        alt.Y("kind:N", sort=None, title=None),
         tooltip=["kind", "metric", "flagged", "texts"],
     )
     shade = alt.Color(
@@ -92,8 +92,8 @@ def detection_chart(edits: Sequence[Record], groups: Sequence[str], title: str) 
         cells.mark_rect(stroke="white").encode(shade)
         + cells.mark_text().encode(text="label", color=ink)
     ).properties(
-        width=alt.Step(64),
-        height=alt.Step(20),
+        width=alt.Step(76),
+        height=alt.Step(24),
         title=alt.Title(title, subtitle="Percent of the edited texts that each metric flags"),
         description=f"{title}: a table of percentages, shaded by size.",
     )
@@ -111,11 +111,11 @@ def fault_kinds_chart(kinds: pd.DataFrame) -> alt.FacetChart:
         .encode(
             alt.X("texts:Q", title="Texts per run"),
             alt.Y("kind:N", sort=order, title=None),
-            alt.Color("seen:N", scale=colours, title=None).legend(orient="bottom", labelLimit=260),
+            alt.Color("seen:N", scale=colours, title=None),
             tooltip=["system", "kind", "seen", "texts"],
         )
         .facet(
-            column=alt.Column("system:N", title=None, header=alt.Header(labelFontSize=12)),
+            column=alt.Column("system:N", title=None),
             title="What T5-large gets wrong: published Standard test, mean of five runs",
             description="Bars of the texts with each kind of fault, with and without relations.",
         )
@@ -139,11 +139,12 @@ def false_alarm_chart(tests: pd.DataFrame, title: str, level: float = 0.05) -> a
         tooltip=["metric", "test", "different", "splits"],
     )
     colour = alt.Color("test:N", scale=alt.Scale(range=[_ORANGE, _BLUE]), title="Test")
-    promised = alt.Chart(pd.DataFrame({"share": [level]})).mark_rule(strokeDash=[4, 3]).encode(x)
+    promised = alt.Chart(pd.DataFrame({"share": [level]})).encode(x)
+    promised = promised.mark_rule(strokeDash=[4, 3], color=INK)
     labels = bars.mark_text(align="left", dx=26).encode(text="label")
     return (bars.mark_bar().encode(colour) + labels + promised).properties(
         width=420,
-        height=150,
+        height=190,
         title=alt.Title(
             title, subtitle=f"The dashed line is the {level:.0%} that a test promises."
         ),

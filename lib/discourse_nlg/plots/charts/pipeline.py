@@ -5,6 +5,7 @@ from collections import Counter
 import altair as alt
 import pandas as pd
 
+from discourse_nlg.plots.charts.style import INK, PALETTE
 from discourse_nlg.scoring.significance import difference_interval, mean_interval
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.store import Run
@@ -56,8 +57,8 @@ def faulty_chart(run: Run) -> alt.LayerChart:
         alt.Y("plans:N", title=None, sort=list(run.scores)), tooltip=columns
     )
     share = alt.X("share:Q", title="Faulty texts, with a 95% interval over items").axis(format="%")
-    bars = base.mark_bar(color="#aaaaaa", size=18).encode(share)
-    return (bars + base.mark_rule(color="black").encode(x="low:Q", x2="high:Q")).properties(
+    bars = base.mark_bar(color=PALETTE[1], size=18).encode(share)
+    return (bars + base.mark_rule(color=INK).encode(x="low:Q", x2="high:Q")).properties(
         title=alt.Title(
             "Faults by the source of the plan", subtitle=pipeline_caption(run).split("; ")
         ),

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import altair as alt
 import pandas as pd
 
-from discourse_nlg.plots.charts.style import PALETTE
+from discourse_nlg.plots.charts.style import FIXED_SIZE, INK, PALETTE
 from discourse_nlg.realisation.plans import COMPARISONS, Fact, Node, OptionalType, Plan, Relation
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.store import Record
 
-_KINDS = {"comparison": PALETTE[2], "other relation": PALETTE[0], "fact": "#222222"}
+_KINDS = {"comparison": PALETTE[2], "other relation": PALETTE[0], "fact": INK}
 _KINDS |= {"optional type": PALETTE[6]}
-_LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 85, 30, 330
+_LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 85, 30, 240
 _SPLIT_TITLES = {"train": "Training"}
 _TABLE_1 = {
     "rows": "Rows",
@@ -65,7 +65,7 @@ def plan_tree(plan: Plan) -> alt.LayerChart:
     colour = alt.Color("kind:N", scale=scale, title=None, legend=alt.Legend(orient="bottom"))
     lines = alt.Chart(pd.DataFrame(edges)).mark_rule(color="#bbbbbb").encode(x, y, x2="x2", y2="y2")
     marks = alt.Chart(pd.DataFrame(nodes)).encode(x, y, colour, tooltip=["kind", "label"])
-    labels = marks.encode(text="label")
+    labels = marks.encode(text="label", color=alt.value(INK))
     return alt.layer(
         lines,
         marks.mark_circle(size=60, opacity=1),
@@ -74,6 +74,7 @@ def plan_tree(plan: Plan) -> alt.LayerChart:
     ).properties(
         width=round(width * _LEVEL_WIDTH),
         height=rows * _ROW_HEIGHT,
+        usermeta=FIXED_SIZE,
         description="A content plan as a tree: relations branch from left to right, and the "
         "facts are its leaves, in the order in which the text states them.",
     )

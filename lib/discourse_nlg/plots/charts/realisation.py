@@ -15,7 +15,7 @@ from discourse_nlg.analysis.results import (
     errors,
 )
 from discourse_nlg.analysis.verdicts import LEVEL
-from discourse_nlg.plots.charts.style import variant_colour
+from discourse_nlg.plots.charts.style import MUTED, variant_colour
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.scoring.significance import holm, mean_interval, p_items, p_runs
@@ -33,12 +33,16 @@ def cell_name(cell: Cell) -> str:
 
 
 def error_chart(
-    results: RealisationResults, metric: str, cells: Sequence[Cell], panels: Panels = EACH_TEST
+    results: RealisationResults,
+    metric: str,
+    cells: Sequence[Cell],
+    panels: Panels = EACH_TEST,
+    figures: str = "",
 ) -> alt.FacetChart | Markdown:
     """Return a chart of `metric` in `results`: each run as a dot, and each mean with its interval.
 
-    It has a row for each of `cells`, and a column for each of `panels`. If there is no run to draw,
-    the result is a sentence that says so.
+    It has a row for each of `cells`, and a column for each of `panels`. Its title names the paper's
+    `figures`. If there is no run to draw, the result is a sentence that says so.
     """
     title = METRIC_NAMES[metric]
     title = title[0].upper() + title[1:]
@@ -51,7 +55,7 @@ def error_chart(
 
     names = [cell_name(cell) for cell in cells]
     band = alt.Y("cell:N", title=None).scale(domain=names, paddingInner=0.25)
-    base = alt.Chart(width=500 / len(panels) - 30, height=60 * len(cells)).encode(band)
+    base = alt.Chart(width=500 / len(panels) - 30, height=76 * len(cells)).encode(band)
     place = alt.YOffset("variant:N").scale(domain=list(VARIANTS))
     # Counts fall a hundredfold as data grows. A root scale shows both ends, and zero too.
     rate = alt.X("rate:Q", title="Errors per 100 items (root scale)").scale(type="sqrt")
@@ -65,7 +69,7 @@ def error_chart(
         means.mark_rule().encode(place, colour, x="low:Q", x2="high:Q"),
         layer("run")
         .transform_filter(alt.datum.seeds > 1)
-        .mark_circle(size=30, opacity=0.6)
+        .mark_circle(size=45, opacity=0.7)
         .encode(place, colour, rate, tooltip=single),
         layer("run")
         .transform_filter(alt.datum.seeds == 1)
@@ -75,10 +79,10 @@ def error_chart(
             place, colour, rate, tooltip=[f"{name}:N" for name in summary]
         ),
         layer("comparison")
-        .mark_text(align="left", dx=5, dy=3, fontSize=16, color="black")
+        .mark_text(align="left", dx=5, dy=3, fontSize=16)
         .encode(place, rate, text="note:N", tooltip=["variant:N", "p items:Q", "p runs:Q"]),
         layer("absent")
-        .mark_text(align="left", dx=5, fontSize=10, color="#666666")
+        .mark_text(align="left", dx=5, color=MUTED)
         .encode(place, rate, text="note:N"),
     ]
     return (
@@ -86,7 +90,8 @@ def error_chart(
         .facet(column=alt.Column("panel:N", title=None, sort=list(panels)))
         .properties(
             title=alt.Title(
-                title, subtitle=[results.caption, "One dot per seed; a ring is a cell's only seed"]
+                title + f" (compare the paper's {figures})" * bool(figures),
+                subtitle=[results.caption, "One dot per seed; a ring is a cell's only seed"],
             ),
             description=f"{title}, per 100 items, for each variant and each training set from "
             f"{names[0]} to {names[-1]}.",

@@ -13,6 +13,10 @@ VEGA_LITE = "application/vnd.vegalite.v6+json"
 
 #: Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 PALETTE = ("#0072B2", "#56B4E9", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#777777", "#000000")
+#: For text and lines on the background. The site's dark theme swaps exactly these (`book.css`).
+INK, MUTED, GRID = "#222222", "#595959", "#e6e6e6"
+#: The `usermeta` of a drawing whose marks are placed in pixels, which the site must not resize.
+FIXED_SIZE = {"fixed": True}
 
 
 def variant_colour() -> alt.Color:
@@ -31,15 +35,19 @@ def use_book_style() -> None:
 
 
 def _theme() -> dict[str, Any]:
+    labels = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK}
     return {
         "config": {
             "background": "white",
-            "view": {"continuousWidth": 480, "continuousHeight": 240, "stroke": None},
+            "view": {"continuousWidth": 520, "continuousHeight": 280, "stroke": None},
             "range": {"category": list(PALETTE)},
             "mark": {"color": PALETTE[0]},
-            "title": {"anchor": "start", "fontSize": 14, "subtitleColor": "#555555"},
-            "axis": {"labelFontSize": 11, "titleFontSize": 12, "gridColor": "#eeeeee"},
-            "legend": {"labelFontSize": 11, "titleFontSize": 12},
+            "text": {"color": INK, "fontSize": 12},
+            "title": {"anchor": "start", "fontSize": 15, "color": INK, "offset": 12}
+            | {"subtitleColor": MUTED, "subtitleFontSize": 12},
+            "axis": labels | {"gridColor": GRID, "labelLimit": 0},
+            "legend": labels | {"orient": "bottom", "labelLimit": 0},
+            "header": labels | {"labelFontSize": 13, "labelFontWeight": "bold"},
         }
     }
 

@@ -24,8 +24,8 @@ _ERRORS = {
     "bleu": "BLEU",
 }
 # Inline, so that the differences show in Jupyter as well as on the site.
-_MISSING = '<del style="background: #ffd9c2; color: #222">{}</del>'
-_ADDED = '<ins style="background: #cde7f7; color: #222">{}</ins>'
+_MISSING = '<del style="background: #d55e0033; text-decoration: none">{}</del>'
+_ADDED = '<ins style="background: #56b4e944">{}</ins>'
 _MOST_POINTS = 200  # A curve; the paper's runs take tens of thousands of steps.
 
 
@@ -105,16 +105,18 @@ def clean_shares(runs: Sequence[Run], subtitle: str) -> alt.Chart:
 
 
 def word_diff(reference: str, output: str) -> str:
-    """HTML of the output, with the reference's missing words struck out and its own underlined."""
+    """Return HTML: `output` with its own words marked, then what only `reference` has."""
     wanted, found = (re.findall(r"\s*(?:\w+|[^\w\s])", text) for text in (reference, output))
-    parts = []
+    parts, lacking = [], []
     for kind, a, b, c, d in difflib.SequenceMatcher(None, wanted, found, False).get_opcodes():
         missing, added = html.escape("".join(wanted[a:b])), html.escape("".join(found[c:d]))
-        if kind == "equal":
-            parts.append(added)
-        else:
-            parts += [_MISSING.format(missing) * bool(missing), _ADDED.format(added) * bool(added)]
-    return "".join(parts)
+        parts.append(_ADDED.format(added) if added and kind != "equal" else added)
+        if kind != "equal" and re.search(r"\w", missing):
+            lacking.append(_MISSING.format(missing))
+    # Apart from the output, which can then be read as the model wrote it.
+    return "".join(parts) + f"<br><i>Only in the reference:</i> {' … '.join(lacking)}" * bool(
+        lacking
+    )
 
 
 def output_diffs(reference: str, outputs: Mapping[str, str]) -> HTML:

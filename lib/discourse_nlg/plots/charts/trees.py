@@ -12,7 +12,7 @@ from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.store import Record
 
 # From Paul Tol's muted scheme, for when the book's palette is used up.
-_MORE_COLOURS = ("#332288", "#882255", "#999933", "#44AA99", "#AA4499", "#117733")
+_MORE_COLOURS = ("#44AA99", "#CC6677", "#117733", "#88CCEE", "#DDCC77")
 _LEAST_FOR_A_POINT = 3  # Documents. A mean of fewer would look like a trend.
 
 
@@ -118,7 +118,7 @@ def pair_chart(matrices: Mapping[str, Sequence[Sequence[float]]], title: str) ->
         for j, value in enumerate(row)
         if i != j
     )
-    squares = alt.Chart(cells, width=140, height=140).mark_rect()
+    squares = alt.Chart(cells, width=alt.Step(26), height=alt.Step(26)).mark_rect()
     squares = squares.encode(
         alt.X("j:O").axis(labelAngle=0),
         alt.Y("i:O").axis(titleAngle=0),

@@ -6,7 +6,7 @@ from typing import Any
 
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.evaluation import paper_metrics
-from discourse_nlg.realisation.evaluation.facts.checker import check
+from discourse_nlg.realisation.evaluation.facts.checker import judge
 from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.evaluation.general import (
     VALUE_METRICS,
@@ -27,11 +27,13 @@ PAPER_METRICS = (
     "mistaken_identity",
 )
 METRICS = (*PAPER_METRICS, "faulty_items")
+#: The faulty items whose only trouble is wording that the fact checker cannot read.
+UNJUDGED = "unjudged_items"
 
 
 @dataclass(frozen=True)
 class Scores:
-    """`per_item` holds each of METRICS, and `faults`: dicts of kind, start, end and detail.
+    """`per_item` holds METRICS, UNJUDGED, and `faults`: dicts of kind, start, end and detail.
 
     A metric that lacks its reference, lexicon or vocabulary is None. A fault's offsets count
     characters in the output without its [text] markers, as `bare_text` gives it.
@@ -48,10 +50,17 @@ class Scores:
     @property
     def totals(self) -> dict[str, Any]:
         """The number of items, and each metric's sum, or None where it does not apply."""
-        more = VALUE_METRICS if self.per_item and "values" in self.per_item[0] else ()
+        more = [m for m in (UNJUDGED, *VALUE_METRICS) if self.per_item and m in self.per_item[0]]
         columns = {metric: self.column(metric) for metric in (*METRICS, *more)}
         sums = {name: None if None in column else sum(column) for name, column in columns.items()}
         return {"items": len(self.per_item), **sums, **self.overall}
+
+
+def verdict_of(row: Mapping[str, Any]) -> str:
+    """Return "clean", "wrong" or "unjudged" for an item's `row`, or "" if it was not checked."""
+    if row["faulty_items"] is None:
+        return ""
+    return "unjudged" if row.get(UNJUDGED) else "wrong" if row["faulty_items"] else "clean"
 
 
 def score_outputs(
@@ -82,11 +91,12 @@ def score_outputs(
             for row, output in zip(rows, outputs, strict=True):
                 row["lexical_hallucinations"] = len(paper_metrics.unseen_words(output, vocabulary))
     if description != MUSEUM:
-        return Scores([row | {"faulty_items": None, "faults": []} for row in rows], ignore_case)
+        unchecked = {"faulty_items": None, UNJUDGED: None}
+        return Scores([row | unchecked | {"faults": []} for row in rows], ignore_case)
     supertypes = supertypes_in((item.plan for item in (*items, *context)), museum_supertypes())
     for row, item, output in zip(rows, items, outputs, strict=True):
-        faults = check(item.plan, output, supertypes)
-        row["faulty_items"] = int(bool(faults))
+        faults, verdict = judge(item.plan, output, supertypes)
+        row["faulty_items"], row[UNJUDGED] = int(bool(faults)), int(verdict == "unjudged")
         row["faults"] = [fault._asdict() | {"kind": fault.kind.value} for fault in faults]
     return Scores(rows, ignore_case)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
 from discourse_nlg.realisation.evaluation.facts.checker import stated_order
-from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.evaluation.scoring import UNJUDGED, score_outputs
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.splits import Corpus
@@ -154,7 +154,7 @@ class PipelineJob(BaseJob):
             checked = score_outputs(items, texts[source], None, None).per_item
             rows[source] = [
                 {"line": line, "output": texts[source][index]}
-                | {name: checked[index][name] for name in ("faulty_items", "faults")}
+                | {name: checked[index][name] for name in ("faulty_items", UNJUDGED, "faults")}
                 | {"same_plan": plans[source][index] == item.plan}
                 | _tree_record(item, structures[source][index], source)
                 | _closeness(item, texts[source][index])

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from discourse_nlg.realisation.evaluation.facts.checker import Kind, check
+from discourse_nlg.analysis import free_wording_verdicts
+from discourse_nlg.realisation.evaluation.facts.checker import Kind, check, judge
 from discourse_nlg.realisation.museum import museum_corpus
 from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation
 from discourse_nlg.realisation.published import lexicalised_split
@@ -130,7 +131,12 @@ FAULTY = [
     (
         PLAIN,
         "This jug is made of tin. It was never found in Oslo.",
-        [("unaccounted", "It was never found in Oslo"), ("omitted", "")],
+        [("unsupported", "was never found in Oslo")],
+    ),
+    (
+        PLAIN,
+        "This jug is made of tin. It was perhaps found in Oslo.",
+        [("unaccounted", "It was perhaps found in Oslo"), ("omitted", "")],
     ),
     (
         PLAIN,
@@ -251,3 +257,43 @@ def test_published_references_pass_unless_they_say_jewels_for_one_jewel(split):
     for item in lexicalised_split(split):
         expected = [Kind.WRONG_ENTITY] if item.plan.types.get("entity1") == "jewel" else []
         assert [fault.kind for fault in check(item.plan, item.text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("plan", "text", "verdict"),
+    [
+        (PLAIN, "Found in Oslo, this jug is made of tin.", "clean"),
+        (PLAIN, "This tin jug came to light in Oslo.", "clean"),
+        (PLAIN, "This silver jug came to light in Oslo.", "wrong"),
+        (PLAIN, "This tin jug is not from Oslo.", "wrong"),
+        (PLAIN, "Here is a tin jug.", "wrong"),
+        (PLAIN, "Tin is the stuff of this jug, which Oslo gave up to diggers.", "unjudged"),
+        (PLAIN, "This jug is made of oak. Diggers got it out of Oslo.", "wrong"),
+        (PLAIN, "This jug is made of tin. Diggers got it out of Rome.", "unjudged"),
+        (SIMILAR, "Both this milk jug from Oslo and the bowl you saw are made of tin.", "wrong"),
+        (SIMILAR, f"{INTRO} Both it and the bowl you saw are made of tin.", "clean"),
+        (SIMILAR, "Found in Oslo, this milk jug is made of tin, as is the last bowl.", "clean"),
+        (CONTRAST, f"{INTRO} It is made of tin, unlike the oak vessels you saw.", "clean"),
+        (CONTRAST, f"{INTRO} While the other vessels are oak, this one is tin.", "clean"),
+        (CONTRAST, f"{INTRO} While the other vessels are tin, this one is oak.", "wrong"),
+        (CONTRAST, f"{INTRO} The other vessels are oak. This one is tin.", "wrong"),
+        (RICH, f"Ulla, who ran a school, painted this jug. She also built boats. {DATED}", "clean"),
+        (RICH, f"Anna, who ran a school, painted this jug. She also built boats. {DATED}", "wrong"),
+        (
+            RICH,
+            "This jug was made between 20 and 10 B.C. Ulla, who ran a school, painted it. She also "
+            "built boats. The jug dates from the Iron Age, which was long, cold and dark.",
+            "clean",
+        ),
+    ],
+)
+def test_everyday_wording_gets_one_of_three_verdicts(plan, text, verdict):
+    assert judge(plan, text).verdict == verdict
+
+
+def test_freely_worded_texts_that_the_grammar_was_not_written_from():
+    rows = free_wording_verdicts("held_out")
+    true, false = ([r["verdict"] for r in rows if r["true"] == label] for label in (True, False))
+    assert len(rows) + len(free_wording_verdicts("development")) >= 200
+    assert true.count("clean") >= 2 / 3 * len(true) and true.count("wrong") <= len(true) / 10
+    assert "clean" not in false and false.count("wrong") >= len(false) / 2

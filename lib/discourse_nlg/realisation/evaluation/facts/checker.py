@@ -7,10 +7,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from discourse_nlg.realisation.evaluation.facts import wording
+from discourse_nlg.realisation.evaluation.facts.everyday.reader import read_everyday
 from discourse_nlg.realisation.evaluation.facts.reader import (
     Claim,
     Comparison,
     Mention,
+    Reading,
     Referent,
     Span,
     read,
@@ -19,6 +21,7 @@ from discourse_nlg.realisation.evaluation.facts.reader import (
 )
 from discourse_nlg.realisation.evaluation.facts.supertypes import Supertypes, museum_supertypes
 from discourse_nlg.realisation.evaluation.facts.tokens import Words, words_of
+from discourse_nlg.realisation.evaluation.facts.verdicts import Verdict, doubtful_sentences
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
 
 
@@ -38,6 +41,22 @@ class Kind(StrEnum):
     UNACCOUNTED = "unaccounted"
 
 
+#: What each kind of fault means, for a reader.
+MEANINGS = {
+    Kind.OMITTED: "A fact of the plan is missing.",
+    Kind.REPEATED: "A fact is stated a second time.",
+    Kind.UNSUPPORTED: "The text states something that is not in the plan.",
+    Kind.WRONG_VALUE: "A fact has another value than the plan's.",
+    Kind.WRONG_PREDICATE: "The plan's value is used in another kind of fact.",
+    Kind.WRONG_ENTITY: "A fact is said of the wrong thing.",
+    Kind.WRONG_TYPE: "An exhibit is called by the wrong type.",
+    Kind.COMPARISON_DROPPED: "The plan compares two exhibits, and the text does not.",
+    Kind.COMPARISON_ADDED: "The text makes a comparison that is not in the plan.",
+    Kind.COMPARISON_FLIPPED: "A similarity has become a contrast, or the reverse.",
+    Kind.UNACCOUNTED: "The checker cannot read these words. They may be a faithful paraphrase.",
+}
+
+
 class Fault(NamedTuple):
     """`text[start:end]` is at fault. What is missing has an empty span at the text's end."""
 
@@ -47,19 +66,68 @@ class Fault(NamedTuple):
     detail: str
 
 
+class Judgement(NamedTuple):
+    """A text's faults, in its own order, and the verdict that they support."""
+
+    faults: list[Fault]
+    verdict: Verdict
+
+
+# What seems to be missing may be in the words that were not read.
+_NEED_THE_WHOLE_TEXT = (Kind.OMITTED, Kind.COMPARISON_DROPPED, Kind.UNACCOUNTED)
+_IN_ANY_READING = (Kind.OMITTED, Kind.REPEATED, Kind.COMPARISON_FLIPPED)
+
+
 def check(plan: Plan, text: str, supertypes: Supertypes | None = None) -> list[Fault]:
     """Return every way in which `text` departs from `plan`, in the text's order.
 
     `supertypes` says which types include which. The default is what the museum corpora show.
     """
-    faults = _Checker(plan, text, supertypes).faults()
-    return sorted(faults, key=lambda fault: (fault.start, fault.end))
+    return judge(plan, text, supertypes).faults
+
+
+def judge(plan: Plan, text: str, supertypes: Supertypes | None = None) -> Judgement:
+    """Return the faults of `text` against `plan`, as `check` does with `supertypes`, and a verdict.
+
+    A text is wrong if the checker has read something false in it, or has read all of it and found
+    something missing. It is unjudged if all its faults may come from wording that was not read.
+    """
+    _, faults, doubtful = _best_reading(plan, text, supertypes)
+    faults.sort(key=lambda fault: (fault.start, fault.end))
+    certain = [
+        fault
+        for fault in faults
+        if not (doubtful and fault.kind in _NEED_THE_WHOLE_TEXT)
+        and not any(start <= fault.start < end for start, end in doubtful)
+    ]
+    return Judgement(faults, "wrong" if certain else "unjudged" if faults else "clean")
+
+
+def _best_reading(
+    plan: Plan, text: str, supertypes: Supertypes | None
+) -> tuple["_Checker", list[Fault], list[Span]]:
+    """By the grammar of the corpora, unless that of everyday English reads the text better."""
+    supertypes = museum_supertypes() if supertypes is None else supertypes
+    checker = _Checker(plan, text, read(plan, text), supertypes)
+    if not (faults := list(checker.faults())):
+        return checker, [], []
+    doubtful = doubtful_sentences(plan, text, checker.reading)
+    if not doubtful and any(fault.kind in _IN_ANY_READING for fault in faults):
+        return checker, faults, []  # The second grammar is slow, and could not clear this text.
+
+    def count_faults(reading: Reading) -> int:
+        return sum(1 for _ in _Checker(plan, text, reading, supertypes).faults())
+
+    second = _Checker(plan, text, read_everyday(plan, text, supertypes, count_faults), supertypes)
+    second_faults, unread = list(second.faults()), second.reading.unread
+    if not second_faults or len(unread) < len(doubtful):
+        return second, second_faults, unread
+    return checker, faults, doubtful
 
 
 def stated_order(plan: Plan, text: str) -> list[int]:
     """Positions in `plan.facts`, in the order in which the text states them, rightly or not."""
-    checker = _Checker(plan, text)
-    list(checker.faults())  # Finding them gives each fact its claims.
+    checker, *_ = _best_reading(plan, text, None)
     facts = enumerate(checker.expected[: len(plan.facts)])
     starts = {index: min(c.span for c in each.claims) for index, each in facts if each.claims}
     return sorted(starts, key=starts.__getitem__)
@@ -106,10 +174,8 @@ _ENTITY_NAMES = {
 
 
 class _Checker:
-    def __init__(self, plan: Plan, text: str, supertypes: Supertypes | None = None) -> None:
-        self.plan, self.text = plan, text
-        self.supertypes = museum_supertypes() if supertypes is None else supertypes
-        self.reading = read(plan, text)
+    def __init__(self, plan: Plan, text: str, reading: Reading, supertypes: Supertypes) -> None:
+        self.plan, self.text, self.reading, self.supertypes = plan, text, reading, supertypes
         self.at_end = (len(text), len(text))
         self.expected: list[_Expected] = []
         by_fact = {id(fact): self._expect(fact, required=True) for fact in plan.facts}
@@ -157,6 +223,9 @@ class _Checker:
                 continue
             for each in matches:
                 each.claims.append(claim)
+            if claim.denied:
+                yield Fault(Kind.UNSUPPORTED, *claim.span, f"this denies {matches[0]}")
+                continue
             times_said[matches[0]] += 1
             if times_said[matches[0]] > len(matches):  # A plan may ask for one fact twice.
                 yield Fault(Kind.REPEATED, *claim.span, f"{matches[0]} was said already")

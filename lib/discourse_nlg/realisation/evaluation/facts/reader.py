@@ -50,6 +50,7 @@ class Claim:
     span: Span
     phrase: Words = ()  # The plan's ready-made phrase, where that is what was said.
     comparison: Comparison | None = None
+    denied: bool = False  # It has "not" or "never".
 
 
 class Mention(NamedTuple):

@@ -21,21 +21,21 @@ class Frame(NamedTuple):
     links: str = ""
 
 
-def _either(*parts: str) -> str:
-    """Every way of taking one alternative from each part."""
+def either(*parts: str) -> str:
+    """Return every way of taking one alternative from each of `parts`."""
     return "|".join(map(" ".join, product(*(part.split("|") for part in parts))))
 
 
 _CREATED = "was created|was made|was produced|was finished|was completed"
 _SCULPTED = "was sculpted|was carved|was shaped"
 _WHEN = "between|in|around|about|before|after"
-_DECORATED = _either("is|was", "painted|decorated|embellished|adorned")
-_KEPT = _either("is|is now|is currently", "|located|exhibited|displayed|kept|housed|on display")
+_DECORATED = either("is|was", "painted|decorated|embellished|adorned")
+_KEPT = either("is|is now|is currently", "|located|exhibited|displayed|kept|housed|on display")
 
 FRAMES = (
     Frame("type|copy_info", "is"),
     Frame("exhibit_height", "is|stands"),
-    Frame("made_of", _either("is|was", "made|crafted"), "of|from"),
+    Frame("made_of", either("is|was", "made|crafted"), "of|from"),
     Frame("made_of", _CREATED, "from|with"),
     Frame("creation_period", f"{_CREATED}|{_SCULPTED}", "during|in"),
     Frame("creation_time", f"{_CREATED}|{_SCULPTED}", _WHEN),
@@ -52,7 +52,7 @@ FRAMES = (
     Frame("painting_style|exhibit_style|helmet_type", "belongs", "to"),
     Frame("original_location", "originates|originated|comes|hails", "from"),
     Frame("original_location", "is originally|was originally", "from"),
-    Frame("location_found", _either("was", "found|discovered|unearthed|excavated"), "in|at|on"),
+    Frame("location_found", either("was", "found|discovered|unearthed|excavated"), "in|at|on"),
     Frame("current_location", _KEPT, "in|at"),
     Frame("region|city|island", "is|is located|lies", "in|on"),
     Frame("exhibit_depicts|exhibit_portrays", "depicts|shows|portrays"),
@@ -135,9 +135,7 @@ SEEN_BEFORE_NOUN = _table({"other": "other", "previous|earlier|previously seen":
 SEEN_AFTER_NOUN = Phrases(
     (phrase, None)
     for phrase in _alternatives(
-        _either(
-            "you|that you|which you", "|recently|just", "saw|passed", "|recently|earlier|before"
-        )
+        either("you|that you|which you", "|recently|just", "saw|passed", "|recently|earlier|before")
     )
 )
 

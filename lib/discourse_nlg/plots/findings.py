@@ -1,0 +1,179 @@
+"""Each claim with its evidence: as a sentence, as a row of the scoreboard, and seed by seed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import pandas as pd
+from IPython.display import Markdown
+
+from discourse_nlg.analysis.claims import realisation, structuring
+from discourse_nlg.analysis.figures.spoiled_orders import spoiled_order_figures
+from discourse_nlg.analysis.results import RealisationResults
+from discourse_nlg.analysis.verdicts import (
+    MIN_SEEDS,
+    PairedDifference,
+    PairedScores,
+    Verdict,
+    confidence_interval,
+    seed_means,
+    verdict,
+)
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.plots.charts.pipeline import changed_plans_table
+from discourse_nlg.plots.tables.audit import real_verdicts, released_systems
+from discourse_nlg.plots.tables.texts import METRIC_NAMES
+from discourse_nlg.structuring.metrics import METRICS
+from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.study.store import Run, Store
+
+_COUNTED = METRIC_NAMES | {"rho": "RHO errors", "mistaken_identity": "mistaken identities"}
+_ANSWERS = {"holds": "Yes", "does not hold": "No", "undecided": "Undecided"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the stored runs say about one claim."""
+
+    claim: str
+    measure: str
+    verdict: Verdict
+    differences: list[float]  # By seed, in favour of the claim.
+    pairs: list[PairedScores]
+    comparison: str  # The mean difference, as a clause.
+    paper: str
+    link: str  # To the evidence, if the book has any.
+
+    @property
+    def interval(self) -> str:
+        """The 95% interval of the difference, or nothing if there are too few seeds."""
+        ends = confidence_interval(self.differences)
+        return "{:+z.1f} to {:+z.1f}".format(*ends) * (len(self.differences) >= MIN_SEEDS)
+
+    @property
+    def seeds_ahead(self) -> str:
+        """How many of the seeds favour the claim, such as "2 of 6"."""
+        return f"{sum(gap > 0 for gap in self.differences)} of {len(self.differences)}"
+
+    @property
+    def answer(self) -> str:
+        """The verdict and its evidence, in plain text."""
+        count = len(self.differences)
+        if not count:
+            return "No stored runs test this."
+        if not self.interval:
+            seeds = f"{count} seeds, ahead in {self.seeds_ahead.split()[0]}"
+            return (
+                f"Undecided, since a verdict needs {MIN_SEEDS} seeds. So far, {self.comparison} "
+                f"({seeds if count > 1 else 'one seed'})."
+            )
+        return (
+            f"{_ANSWERS[self.verdict]}: {self.comparison} "
+            f"(95% interval of the difference {self.interval}, {count} seeds)."
+        )
+
+
+def realisation_findings(
+    results: RealisationResults, claims: Sequence[realisation.Claim] = realisation.CLAIMS
+) -> list[Finding]:
+    """Return what `results` say about each of Part I's `claims`."""
+    findings = []
+    for claim in claims:
+        gaps, measure = realisation.differences(claim, results), _COUNTED[claim.metric]
+        mean = fmean(gaps or [0])
+        findings.append(
+            Finding(
+                claim.text,
+                measure,
+                verdict(claim.kind, gaps, realisation.REALISATION_MARGIN),
+                gaps,
+                list(realisation.paired_scores(claim, results)),
+                f"{claim.sides[0]} give {abs(mean):.1f} {'fewer' if mean >= 0 else 'more'} "
+                f"{measure} per 100 items than {claim.sides[1]}",
+                claim.paper,
+                claim.section and f"realisation_results.ipynb#{claim.section}",
+            )
+        )
+    return findings
+
+
+def structuring_findings(
+    runs: Sequence[Run], claims: Sequence[structuring.Claim] = structuring.CLAIMS
+) -> list[Finding]:
+    """Return what one treebank's `runs` say about each of Part II's `claims`."""
+    findings = []
+    for claim in claims:
+        gaps, cited = structuring.differences(claim, runs), structuring.cited_difference(claim)
+        mean = fmean(gaps or [0])
+        sides = list(map(_named, claim.systems or ())) or ["the whole training set", "a part of it"]
+        findings.append(
+            Finding(
+                claim.text,
+                METRICS[claim.metric],
+                verdict(claim.kind, gaps, structuring.STRUCTURING_MARGIN),
+                gaps,
+                list(structuring.paired_scores(claim, runs)),
+                f"{sides[0]} scores {abs(mean):.1f} points {'above' if mean >= 0 else 'below'} "
+                f"{sides[1]} in {METRICS[claim.metric]}",
+                "" if cited is None else f"{cited:+z.1f}",
+                f"structuring_results.ipynb#{claim.section}",
+            )
+        )
+    return findings
+
+
+def findings_table(findings: Sequence[Finding]) -> Markdown:
+    """Return the scoreboard of these `findings`, in which each claim links to its evidence."""
+    rows = [["Claim", "Paper", "Here", "95% interval", "Seeds ahead", "Verdict"], ["---"] * 6]
+    for each in findings:
+        claim = f"[{each.claim}]({each.link})" if each.link else each.claim
+        ours = ["not run", "", ""]
+        if each.differences:
+            interval = each.interval.replace(" ", "\N{NO-BREAK SPACE}")
+            ours = [f"{fmean(each.differences):+z.1f}", interval or f"needs {MIN_SEEDS} seeds"]
+            ours.append(each.seeds_ahead.replace(" ", "\N{NO-BREAK SPACE}"))
+        rows.append([f"{claim} ({each.measure})", each.paper, *ours, f"**{each.verdict}**"])
+    if not any(each.paper for each in findings):
+        rows = [[row[0], *row[2:]] for row in rows]
+    return Markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
+
+
+def paired_table(findings: Iterable[Finding]) -> pd.DataFrame:
+    """Return the two mean scores behind each of `findings`, and each seed's difference."""
+    rows = {
+        each.claim: {
+            "Favoured": _mean(PairedDifference(*pair[:2], pair.favoured) for pair in each.pairs),
+            "Rival": _mean(PairedDifference(*pair[:2], pair.rival) for pair in each.pairs),
+            "Advantage": round(fmean(each.differences), 2),
+            "By seed": " ".join(f"{gap:+z.1f}" for gap in each.differences),
+        }
+        for each in findings
+        if each.differences
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def further_findings() -> dict[str, str]:
+    """Return, by name, the figures of the two audits and of Part III that ship with the book."""
+    real = real_verdicts(released_systems())
+    flagged_too = real.loc[real["fact checker"], "paper's metrics"]
+    backwards = spoiled_order_figures()["SciDTB"]["True sentences, in reverse"]
+    run = next(run for run in Store(STORED_RESULTS).runs("pipeline") if run.key.profile == "cpu")
+    omitted = changed_plans_table(run).loc["omitted"]
+    return {
+        "missed": f"{1 - flagged_too.mean():.0%}",
+        "backwards": f"{backwards['blocked_tau']:.1f}",
+        "backwards_tau": f"{backwards['tau']:.1f}",
+        "items": str(run.scores["gold"]["items"]),
+        **{f"faulty_{source}": str(each["faulty_items"]) for source, each in run.scores.items()},
+        **{f"omitted_{source}": f"{omitted[source]:.0f}" for source in ("gold", "predicted")},
+    }
+
+
+def _mean(scores: Iterable[PairedDifference]) -> float:
+    return round(fmean(seed_means(scores)), 2)
+
+
+def _named(system: str) -> str:
+    names = {"pointer": "the pointer network", "pairwise": "the pairwise model"}
+    return (names | {"pairwise_no_tree": "its twin with no tree"}).get(system, SYSTEMS[system])

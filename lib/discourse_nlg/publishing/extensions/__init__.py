@@ -1,0 +1,1 @@
+"""The book's own Sphinx extensions, which `_config.yml` lists."""
