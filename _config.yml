@@ -47,7 +47,6 @@ sphinx:
     default_role: code # For names in backticks in docstrings.
     autodoc_member_order: bysource
     python_use_unqualified_type_names: true
-    maximum_signature_line_length: 70
     toc_object_entries: false
     templates_path: [_templates]
     bibtex_reference_style: author_year

@@ -174,7 +174,10 @@ detection_chart(edits, ["harmless"], "Harmless rewrites of the same references")
 # Pooling all the edits gives each metric a confusion matrix, and two summaries of it:
 #
 # $$
-# \text{precision} = \frac{\text{errors flagged}}{\text{texts flagged}} \qquad
+# \text{precision} = \frac{\text{errors flagged}}{\text{texts flagged}}
+# $$
+#
+# $$
 # \text{recall} = \frac{\text{errors flagged}}{\text{errors planted}}
 # $$
 

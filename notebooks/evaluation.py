@@ -97,9 +97,11 @@ print(*tokens(reference))
 # $[x]_+$ for $\max(x, 0)$. Then
 #
 # $$
-# \text{repetitions} = \sum_{t:\,r_t>0} [h_t - r_t]_+ \qquad
-# \text{hallucinations} = \sum_{t:\,r_t=0} h_t \qquad
-# \text{omissions} = \sum_t [r_t - h_t]_+
+# \begin{aligned}
+# \text{repetitions} &= \sum_{t:\,r_t>0} [h_t - r_t]_+ \\
+# \text{hallucinations} &= \sum_{t:\,r_t=0} h_t \\
+# \text{omissions} &= \sum_t [r_t - h_t]_+
+# \end{aligned}
 # $$
 #
 # and **RHO** is the sum of the three. One wrong value costs two errors, since a terminal goes

@@ -51,10 +51,10 @@ on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GU
 pairwise = structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS)[1]
 for name, value in {
     "relations": relations.answer,
-    "cited": on_gum.paper,
-    "gum": on_gum.answer,
-    "scidtb": on_scidtb.answer,
-    "pairwise": pairwise.answer,
+    "cited": on_gum.paper.lstrip("+"),
+    "gum": on_gum.answer_on("GUM"),
+    "scidtb": on_scidtb.answer_on("SciDTB"),
+    "pairwise": pairwise.answer_on("SciDTB"),
     **further_findings(),
 }.items():
     glue(f"front_{name}", value)
@@ -68,17 +68,17 @@ for name, value in {
 # ## What we found
 
 # %% [markdown] tags=["findings"]
-# - **[Do discourse relations in the input help](realisation_results.ipynb)** t5-small to write
-#   museum descriptions, from little of the published corpus? {glue:text}`front_relations`
-# - **[Does a discourse tree help](structuring_results.ipynb)** a model to order loose clauses? In
-#   the paper it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used
-#   frozen ALBERT and two small treebanks. On GUM? {glue:text}`front_gum` On SciDTB?
-#   {glue:text}`front_scidtb`
-# - **[Does a model of pairs do better](pairwise.ipynb)** on SciDTB, with a small fine-tuned
-#   encoder? {glue:text}`front_pairwise`
-# - **Can the papers' metrics be trusted?** Not alone. The first paper's
+# - **[Do discourse relations in the input help?](realisation_results.ipynb)** We fine-tuned
+#   t5-small to write museum descriptions, on small portions of the published corpus.
+#   {glue:text}`front_relations`
+# - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
+#   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
+#   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`
+# - **[Does a model of pairs order them better?](pairwise.ipynb)** Ours also fine-tunes a small
+#   encoder. {glue:text}`front_pairwise`
+# - **Can the papers' metrics be trusted?** Not alone. Those of the first paper
 #   [pass {glue:text}`front_missed`](audit.ipynb) of the faulty texts that our fact checker finds in
-#   its authors' ten T5-large outputs. The second's gives SciDTB's abstracts
+#   its authors' ten T5-large outputs. Blocked τ gives SciDTB's abstracts
 #   [a score of {glue:text}`front_backwards`](order_metrics.ipynb#blocked-τ-can-be-fooled) when
 #   their sentences are put in reverse.
 # - **[Can the second model plan for the first?](pipeline.ipynb)** Nearly. Of

@@ -125,7 +125,8 @@ for treebank, runs in by_treebank.items():
 # *Kendall's τ* is the share of pairs of clauses that are in the right order, less the share that
 # are not. *Blocked τ* first merges clauses that are rightly side by side. *UAS* is the share of
 # clauses that have the right head in the tree. TI+LMD, UTI and LMD are the paper's
-# [simpler systems](structurer.ipynb#three-more-rivals).
+# [simpler systems](structurer.ipynb#three-more-rivals). SciDTB has too few long documents to test
+# the claim about them.
 
 # %% tags=["remove-input", "headline"]
 headline_chart(by_treebank, encoder)

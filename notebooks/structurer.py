@@ -132,7 +132,9 @@ pd.DataFrame(settings, dtype=object).map(str).query("here != paper")
 #
 # $$
 # b_i = \frac{1}{m_i} \sum_{j=1}^{m_i} w_{ij}
-# \qquad\qquad
+# $$
+#
+# $$
 # v_1, \dots, v_n = \operatorname{Transformer}(b_1, \dots, b_n)
 # $$
 #
@@ -203,9 +205,7 @@ pd.DataFrame({"heads of units 1, 2, 3": list(weights), "weight": weights.values(
 # by $r$. Then
 #
 # $$
-# Z = \det \hat{L},
-# \qquad
-# \hat{L} = \begin{pmatrix}
+# Z = \det \begin{pmatrix}
 # r_1 & r_2 & r_3 \\
 # -A_{21} & A_{12} + A_{32} & -A_{23} \\
 # -A_{31} & -A_{32} & A_{13} + A_{23}
@@ -245,7 +245,7 @@ print(f"log Z from the list: {exact:.3f}, and from log_partition: {stable:.3f}")
 print("the determinant agrees:", torch.isclose(naive, exact).item())
 
 # %% [markdown]
-# The tree loss is $-\log P(y) = \log Z - \text{the true tree's score}$. An arc may
+# The tree loss is $-\log P(y)$, which is $\log Z$ less the true tree's score. An arc may
 # have either label, so its two weights are added before they enter $Z$.
 
 # %% tags=["remove-input"]

@@ -62,7 +62,7 @@ verdicts = {treebank: structuring_scoreboard(some) for treebank, some in by_tree
 def answers(found, claim):
     """The answer on each treebank that has runs to test the claim at this position."""
     tested = {name: some[claim] for name, some in found.items() if some[claim].differences}
-    sentences = (f"On {name}? {finding.answer}" for name, finding in tested.items())
+    sentences = (finding.answer_on(name) for name, finding in tested.items())
     return " ".join(sentences) or "No stored runs test this."
 
 

@@ -29,6 +29,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const embed = async () => {
       element.embedded?.finalize();
       element.embedded = await vegaEmbed(element, spec, { renderer: "svg", actions });
+      element.querySelector("summary").ariaLabel = "Save this chart";
     };
     await embed();
     const panel = spec.spec ?? spec;
@@ -40,6 +41,7 @@ document.addEventListener("DOMContentLoaded", () => {
       panel.width = Math.max(LEAST_PANEL, Math.min(WIDEST_PANEL, width + spare / columns));
       await embed();
     }
+    for (const layer of element.querySelectorAll(".role-mark:empty")) layer.ariaHidden = "true";
     element.dataset.drawn = "";
   }
 

@@ -1,6 +1,6 @@
-// Sets columns of numbers flush right, and lets a keyboard scroll whatever may be too wide.
+// Sets columns of numbers flush right.
 document.addEventListener("DOMContentLoaded", () => {
-  const NUMBER = /^([-+−]?\d[\d.,]*%?(\s*[(±].*|\s(of|to) [-+−\d.]+)?|[–-]?|not run|needs \d seeds)$/;
+  const NUMBER = /^([-+−]?\d[\d.,]*%?(\s*[(±].*|\s(of|to)\s[-+−\d.]+)?|[–-]?|not\srun|needs \d seeds)$/;
   for (const table of document.querySelectorAll(".cell_output table:not(.texts)")) {
     const body = [...table.tBodies].flatMap((part) => [...part.rows]);
     const head = [...(table.tHead?.rows ?? [])];
@@ -14,6 +14,4 @@ document.addEventListener("DOMContentLoaded", () => {
       }
     }
   }
-  const wide = ".cell_output .text_html, .pst-scrollable-table-container, div.math";
-  for (const element of document.querySelectorAll(wide)) element.tabIndex = 0;
 });

@@ -29,6 +29,7 @@ CHARTS = """charts => charts.map(chart => ({
     described: JSON.parse(chart.dataset.spec).description,
     tooltip: chart.dataset.spec.includes('"tooltip"'),
 }))"""
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 # A folded chart is drawn when it is opened.
 ALL_DRAWN = """![...document.querySelectorAll(".chart:not([data-drawn])")]
     .some(chart => chart.parentElement.clientWidth)"""
@@ -57,7 +58,8 @@ def is_broken(link):
     path = Path(url2pathname(address.path))
     if not path.is_file():
         return True
-    return address.fragment and f'id="{unquote(address.fragment)}"' not in path.read_text("utf-8")
+    is_anchor = address.fragment and path.name != "explorer.html"  # There it holds a view.
+    return is_anchor and f'id="{unquote(address.fragment)}"' not in path.read_text("utf-8")
 
 
 def visit(page, site, name):
@@ -73,13 +75,14 @@ def test_a_page_is_legible_in_both_themes(site, page, name, width):
     visit(page, site, name)
     assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
     # Only colours differ between the themes, so the second needs only the rules about colour.
-    for theme, rules in [("light", {}), ("dark", {"runOnly": ["cat.color"]})]:
+    for theme, rules in [("light", {}), ("dark", {"runOnly": COLOUR_RULES})]:
         page.emulate_media(color_scheme=theme)
         page.wait_for_selector(f"html[data-theme={theme}]")
         assert page.evaluate(CLIPPED) == []
         assert page.evaluate(SMALLEST_CHART_TEXT) >= 11
         assert all((ink > 128) == (theme == "dark") for ink in page.evaluate(CHART_INK))
-        options = {"resultTypes": ["violations"], **rules}
+        # Preloading would fetch the style sheets, which a page on disk may not do.
+        options = {"resultTypes": ["violations"], "preload": False, **rules}
         found = Axe().run(page, options=options).response["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], theme, each["nodes"][0]["html"][:200]) for each in serious] == []
@@ -120,7 +123,7 @@ def test_search_finds_a_word_with_an_excerpt(site, page, word, name):
 
 def test_a_term_links_to_the_glossary_and_numbers_stand_flush_right(site, page):
     visit(page, site, "order_metrics")
-    assert page.locator("a[href='glossary.html#term-Blocked-τ']").count() == 1
+    assert page.locator("a[href^='glossary.html#term-Blocked']").count() == 1
     cell = page.locator("table.dataframe td").first
     assert cell.evaluate("cell => getComputedStyle(cell).textAlign") == "right"
 

@@ -62,7 +62,7 @@ class Finding:
         if not count:
             return "No stored runs test this."
         if not self.interval:
-            seeds = f"{count} seeds, ahead in {self.seeds_ahead.split()[0]}"
+            seeds = f"ahead in {self.seeds_ahead} seeds"
             return (
                 f"Undecided, since a verdict needs {MIN_SEEDS} seeds. So far, {self.comparison} "
                 f"({seeds if count > 1 else 'one seed'})."
@@ -71,6 +71,10 @@ class Finding:
             f"{_ANSWERS[self.verdict]}: {self.comparison} "
             f"(95% interval of the difference {self.interval}, {count} seeds)."
         )
+
+    def answer_on(self, corpus: str) -> str:
+        """Return `answer` as a sentence that opens by naming its `corpus`."""
+        return f"On {corpus}, {self.answer[0].lower()}{self.answer[1:]}"
 
 
 def realisation_findings(
@@ -127,7 +131,7 @@ def findings_table(findings: Sequence[Finding]) -> Markdown:
     rows = [["Claim", "Paper", "Here", "95% interval", "Seeds ahead", "Verdict"], ["---"] * 6]
     for each in findings:
         claim = f"[{each.claim}]({each.link})" if each.link else each.claim
-        ours = ["not run", "", ""]
+        ours = ["not\N{NO-BREAK SPACE}run", "", ""]
         if each.differences:
             interval = each.interval.replace(" ", "\N{NO-BREAK SPACE}")
             ours = [f"{fmean(each.differences):+z.1f}", interval or f"needs {MIN_SEEDS} seeds"]

@@ -1,13 +1,16 @@
 """The package's own source on a page, so that a lesson cannot drift from the code."""
 
 import inspect
-import textwrap
 from typing import Any
 
 from IPython.display import Markdown
 
 
 def listing(*definitions: Any) -> Markdown:
-    """Return the source of these `definitions`, functions or classes, as one block of code."""
-    sources = (textwrap.dedent(inspect.getsource(each)) for each in definitions)
-    return Markdown("```python\n" + "\n\n".join(sources) + "```")
+    """Return the source of these `definitions` as one block of code.
+
+    They are functions and classes, or else methods of one class, which is named above them.
+    """
+    owner = definitions[0].__qualname__.rpartition(".")[0]
+    sources = ("\n" if owner else "\n\n").join(map(inspect.getsource, definitions))
+    return Markdown("```python\n" + f"class {owner}:\n" * bool(owner) + sources + "```")
