@@ -219,8 +219,8 @@ pd.DataFrame(
 sample[sample["faulty"] != sample["flagged"]].set_index(["file", "line"])
 
 # %% [markdown]
-# Take this as an upper estimate. The same model wrote the checker, so both share one idea of a
-# fault, and the grammar was developed with these ten files in view. Another system's wording
+# This agreement is probably optimistic. The same model wrote the checker, so both share one idea of
+# a fault, and the grammar was developed with these ten files in view. Another system's wording
 # brings more false alarms, as the next section shows.
 #
 # ## Does it read everyday English?
@@ -325,8 +325,9 @@ teams = split_tests([with_relations + without], size=5)
 false_alarm_chart(teams, "All ten runs dealt into two teams of five")
 
 # %% [markdown]
-# The test over runs keeps its promise, as an exact test must. The test over items answers its own
-# question correctly, for these models do differ. It is the wrong question for comparing methods.
+# The test over runs gives no more false positives than its level allows, as an exact test must. The
+# test over items answers its own question correctly, for these models do differ. It is the wrong
+# question for comparing methods.
 #
 # ## Do relations still help?
 #

@@ -93,7 +93,7 @@ pd.DataFrame({terminal: vars(relexicaliser.phrases[terminal]) for terminal in in
 
 # %% [markdown]
 # Does this recover what the authors had? For the published corpus we can count the rows of the
-# 2021 files that come out exactly. Validation is the telling case, because it was not aligned: it
+# 2021 files that come out exactly. Validation is the best test, because it was not aligned: it
 # lends only the phrases of two rare terminals that neither test set has. These counts, like all
 # that this page gives for the published corpus, are read from the stored results.
 
@@ -242,8 +242,8 @@ pd.DataFrame(
 # %% [markdown]
 # **3.** Write `distinct_plans`, which counts the different plans in the zero-shot training sample
 # of a corpus. `draw_sample` and `RealisationConfig` are used just above, and an item has a `plan`.
-# Then try it on `data` with portions of 1, 20 and 100: does doubling the rows double what there is
-# to learn?
+# Then try it on `data` with portions of 10, 20, 50 and 100: does doubling the rows double what
+# there is to learn?
 
 
 # %% tags=["solution"]

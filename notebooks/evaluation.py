@@ -188,7 +188,7 @@ runs_chart(totals, PAPER_ALARMS)
 
 # %% [markdown]
 # Runs of one system differ a great deal: in the paper's design each draws its own training rows.
-# One run a side could have shown either system ahead.
+# A single run of each system could have shown either one ahead.
 #
 # ## Is the difference real?
 #
@@ -279,6 +279,7 @@ for wanted, found, expected, hint in [
     ("a b", "a", 1, "A terminal that the output lacks is an omission."),
     ("a", "a b b", 2, "Each use of a terminal that the reference lacks is a hallucination."),
     ("a b", "a a a b", 2, "Each use beyond the reference's count is a repetition."),
+    ("a a a", "a", 2, "Each use that the output lacks is an omission of its own."),
     ("a a b", "a c", 3, "A wrong value is an omission and a hallucination, which do not cancel."),
 ]:
     assert rho(Counter(wanted.split()), Counter(found.split())) == expected, hint

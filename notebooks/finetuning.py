@@ -18,7 +18,8 @@
 #
 # Everything on this page is computed when the book is built. To run it with other settings, give
 # any of these parameters to `discourse-nlg book finetuning -p NAME VALUE`. One left as `None`
-# takes the profile's value.
+# takes the value that the *profile* gives it. A profile is a set of defaults: `demo` for a quick
+# run, `cpu` for our stored results, and `paper` for the authors' settings.
 
 # %% tags=["parameters"]
 profile: str = "demo"  # demo, cpu or paper
@@ -33,7 +34,7 @@ epochs: int = None
 learning_rate: float = None
 train_file: str = None  # a corpus TSV of your own
 erase: str = None  # what factstruct loses: comparisons or all
-max_facts: int = None  # use only plans this short; the text none lifts a limit
+max_facts: int = None  # use only plans this short; "none" means no limit
 max_test_rows: int = None
 max_input_tokens: int = None
 
@@ -230,7 +231,8 @@ following = {
 choices_diagram(following, "<s>", "Every text, and its probability")
 
 # %% [markdown]
-# A beam of one takes the trap, and a beam of two avoids it.
+# A beam of one commits to the likeliest first word and misses the best text. A beam of two finds
+# it.
 
 # %%
 words = ["<s>", "this", "it", "jug", "mask", "drum", "is", "was"]
@@ -265,7 +267,8 @@ example = next(iter(sample.tests[first].values()))
 output_diffs(example.text, {name: texts[first][0] for name, texts in outputs.items()})
 
 # %% [markdown]
-# An output's own words are underlined, and those that only the reference has are listed below it.
+# The *reference* is the corpus's own text for a plan. Words that only the output has are
+# underlined, and those that only the reference has are listed below it.
 # A difference need not be a mistake: a synonym, or "and" for a semicolon, changes nothing. That is
 # why the paper counts particular errors and not overlap with the reference.
 #
@@ -349,7 +352,7 @@ else:
 # %% [markdown]
 # **2.** Write a beam search for a toy model, in which `following[word]` gives the probability of
 # each word after that one. Texts start after `"<s>"`, and all have the same length. In the check,
-# the likeliest first word is a trap.
+# the likeliest first word does not begin the likeliest text.
 
 
 # %% tags=["solution"]
@@ -382,6 +385,14 @@ toy["<s>"] = {"it": 0.29, "this": 0.71}
 assert search(toy, width=2, length=2) == ["this", "jug"], (
     "A text's probability is the product of all its words' probabilities, not a sum or the last."
 )
+toy |= {"jug": {"fell": 0.5, "broke": 0.5}, "mask": {"fell": 1.0}, "drum": {"fell": 0.6, "is": 0.4}}
+toy |= {"is": {"old": 0.6, "new": 0.4}, "was": {"old": 1.0}}
+assert search(toy, width=9, length=3) == ["this", "mask", "fell"], (
+    "Take `length` steps, and carry each beginning's whole probability from one step to the next."
+)
+assert search(toy, width=2, length=3) == ["it", "is", "old"], (
+    "Cut the beam back to `width` after every step, and not only at the end."
+)
 print("Passed.")
 
 # %% [markdown]
@@ -397,15 +408,15 @@ def text_loss(scores, text, mask):
 
 
 # %% tags=["check"]
-text, mask = torch.tensor([2, 1, 0]), torch.tensor([True, True, False])
+text, mask = torch.tensor([2, 0, 0]), torch.tensor([True, True, False])
 assert math.isclose(text_loss(torch.zeros(3, 5), text, mask) or 0, math.log(5), rel_tol=1e-4), (
     "With five equal scores, each token costs log 5. Take the softmax over the vocabulary, then "
-    "the negative logarithm, then the mean."
+    "the negative logarithm, then the mean over the real tokens, not over the padded length."
 )
 scores = torch.tensor([[0.0, 1, 3, 0, 0], [2, 1, 0, 0, 0], [-9, 0, 0, 0, 0]])
 expected = torch.nn.functional.cross_entropy(scores[:2], text[:2])
 assert math.isclose(text_loss(scores, text, mask), expected, rel_tol=1e-4), (
-    "Take the correct token's probability at each position, and leave the padding out."
+    "Take the correct token's probability at each position. Only `mask` says what is padding."
 )
 print("Passed.")
 

@@ -27,7 +27,7 @@ corpus: str = "auto"  # published, builtin or auto
 results: str = "_build/results"  # where runs and models are stored and reused
 treebank: str = None  # scidtb, gum, builtin, or a folder of your own trees or plain texts
 subtrees: bool = None  # true cuts a folder's long constituency trees into subtrees
-train_documents: int = None  # at most this many; the text none lifts the limit
+train_documents: int = None  # at most this many; "none" means no limit
 dev_documents: int = None  # at most this many give the development loss
 short_documents: int = None  # score only this many of the short held-out set
 encoder: str = None  # a masked language model, as a Hugging Face name or a folder
@@ -97,6 +97,8 @@ architecture_diagram(
 # | $s_{ij}$ | Does $j$ come straight after $i$? | a softmax over $j$, and another over $i$ |
 # | $b_{ij}$ | Does $i$ come anywhere before $j$? | $\sigma(b_{ij} - b_{ji})$ |
 # | $h_{ij}$ | Is $j$ the head of $i$? | a softmax over $j$ |
+#
+# Note that the head is the column here, whereas in DepStructurer's $M_{ij}$ it is the row.
 
 # %% tags=["remove-input"]
 listing(PairScorer)
@@ -106,7 +108,9 @@ listing(PairScorer)
 #
 # In training the units arrive in their true order, which no layer can see. So unit $i + 1$ is the
 # successor of unit $i$, and every pair above the diagonal is in the right order. The loss is the
-# negative log-likelihood of those answers. The heads add theirs, multiplied by `tree_weight`.
+# negative log-likelihood of those answers. The pairs' part is divided by the length of the text, or
+# it would outweigh all else in a long one. The model then adds the negative log-likelihood of the
+# true heads, multiplied by `tree_weight`; the listing shows the order's part alone.
 
 # %% tags=["remove-input"]
 listing(order_loss)
@@ -235,8 +239,9 @@ glue("pairs_machine", machine(measured))
 #
 # ## Exercises
 #
-# **1.** Write the score that the search maximises. The check tries all orders of five units with
-# it, and compares the winner with the beam's.
+# **1.** Write the score that the search maximises. Its two tables already hold log probabilities,
+# and `precedes` has been multiplied by $\lambda / n$, so only adding is left. The check tries all
+# orders of five units with it, and compares the winner with the beam's.
 
 
 # %% tags=["solution"]

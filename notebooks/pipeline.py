@@ -94,7 +94,7 @@ dependency_drawing(document.edus, document.heads, "A plan of three sentences")
 # %% [markdown]
 # ## A tree of facts as a plan
 #
-# Going back, the relations are worked out from the facts, as the introduction said they could be.
+# Going back, the relations are worked out from the facts and from where they stand in the tree.
 #
 # | Relation | Rule |
 # |---|---|
@@ -287,10 +287,18 @@ museum, taus = load_corpus("builtin"), []
 places = usual_places([item.plan for item in museum.train])
 assert (places or {}).get("type") == 0, "Return a dict. A type always stands first, at position 0."
 assert 0.5 < max(places.values()) < 1, "Divide each position by its plan's length, then average."
+few = [item.plan for item in museum.train[:20]]
+for predicate, place in usual_places(few).items():
+    seen = [
+        n / len(p.facts) for p in few for n, f in enumerate(p.facts) if f.predicate == predicate
+    ]
+    assert abs(place - fmean(seen)) < 1e-9, (
+        f"{predicate} has the mean position {fmean(seen):.3f} in the first 20 plans, and you gave "
+        f"{place:.3f}. Every fact counts once, even if its plan has that predicate twice."
+    )
 for facts in (item.plan.facts for item in museum.validation):
     order = sorted(facts, key=lambda fact: (places[fact.predicate], fact.value))
     taus.append(kendall_tau([facts.index(fact) + 1 for fact in order]))
-assert fmean(taus) > 0.3, "That is little better than chance. Does every fact count in its mean?"
 print(f"τ = {100 * fmean(taus):.1f}")
 print("Passed.")
 

@@ -95,7 +95,8 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 # Each variant with relations is tested against its twin without, and a mark follows the one with
 # fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
 # runs. Both have Holm's correction for all the pairs in the chart. As the [audit](audit.ipynb)
-# showed, a star is easy to get. A dagger needs six seeds, and so does a verdict.
+# showed, a star is easy to get. A verdict needs six seeds. So does a dagger, and more
+# than six once Holm's correction covers several tests.
 #
 # ## Do relations help when data is scarce?
 #
@@ -167,10 +168,10 @@ error_chart(stored, "faulty_items", all_data)
 
 # %% [markdown]
 # To show that two systems are level is harder than to show that they differ, since the whole
-# interval must fit inside the margin. At the largest portion that has several seeds, the standard
-# deviation of a seed's difference is {glue:text}`texts_spread`. If it is as large with all the
-# data, and the variants are truly equal there, a four in five chance of showing so would take about
-# {glue:text}`texts_needed` seeds.
+# interval must fit inside the *margin*, the smallest difference that we think matters. At the
+# largest portion that has several seeds, the standard deviation of a seed's difference is
+# {glue:text}`texts_spread`. If it is as large with all the data, and the variants are truly equal
+# there, an 80% chance of showing so would take about {glue:text}`texts_needed` seeds.
 #
 # ## Do three examples teach a new construction?
 #
@@ -208,10 +209,10 @@ opening_table(stored)
 
 # %% [markdown]
 # ```{warning}
-# The `cpu` profile trains on a fixed number of rows, so a larger portion gets fewer epochs. A model
-# on 1% meets each example of the construction many times, and one on 20% meets it once. If the
-# latter skips the comparison, that may be for want of training, and says little about the paper's
-# models, which train until they stop improving.
+# Up to 20%, the `cpu` profile trains on a fixed number of rows, so a larger portion gets fewer
+# epochs. A model on 1% meets each example of the construction many times, and one on 20% meets it
+# once. If the latter skips the comparison, that may be for want of training, and says little about
+# the paper's models, which train until they stop improving.
 # ```
 #
 # The examples are not all that differs between such a pair of runs. Six more rows also change the
@@ -252,7 +253,7 @@ identity_table(stored)
 # ## Summary
 #
 # Of the paper's claims, {glue:text}`texts_tally`. The table gives the errors per 100 items of the
-# runs that each claim favours and of their rivals. The advantage is the second less the first, and
+# runs that each claim favours and of their rivals. The advantage is the second minus the first, and
 # is the difference on the [scoreboard](scoreboard.ipynb).
 
 # %% tags=["hide-input"]

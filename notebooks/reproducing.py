@@ -86,8 +86,8 @@ for name, value in {
 # ## The profiles
 #
 # The measurements are of single runs on one machine ({glue:text}`cost_machine`), except the demo's
-# time in fp32, which is from [another](instructors.ipynb#what-each-chapter-costs). Expect a
-# processor without bf16 to take two to ten times as long, the more the older it is.
+# times, whose machines are on the [instructors' page](instructors.ipynb#what-each-chapter-costs).
+# Expect a processor without bf16 to take two to ten times as long, the more the older it is.
 #
 # `demo`, for `make book` and for a class
 # : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
@@ -167,7 +167,8 @@ for name, value in {
 #
 # This scores every stored output again. It needs the runs' corpora, but no model, and fails if any
 # score differs from the stored one. After a change to a metric, add `--update` to store the new
-# scores. Outputs, timings and provenance stay as they are.
+# scores. A metric that a run does not have yet is no difference, and `--update` adds it. Outputs,
+# timings and provenance stay as they are.
 #
 # ### Which runs a page shows
 #
@@ -214,8 +215,8 @@ for name, value in {
 # scoreboard and both chapters of results show yours instead, and the explorer shows both. The
 # `paper` profile has at most five seeds, so add a sixth with `-p seed 6` if you want verdicts.
 #
-# The other chapters train any of their own runs that are missing,
-# and Part III trains its realiser again unless you kept the weights.
+# The other chapters train any of their own runs that are missing, and Part III trains its realiser
+# again unless you kept the weights.
 #
 # ```bash
 # discourse-nlg book --profile paper --results paper-results

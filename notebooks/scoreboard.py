@@ -122,7 +122,7 @@ for treebank, runs in by_treebank.items():
     display(Markdown(f"**{treebank}**"), findings_table(structuring_findings(runs)))
 
 # %% [markdown]
-# *Kendall's τ* is the share of pairs of clauses that are in the right order, less the share that
+# *Kendall's τ* is the share of pairs of clauses that are in the right order, minus the share that
 # are not. *Blocked τ* first merges clauses that are rightly side by side. *UAS* is the share of
 # clauses that have the right head in the tree. TI+LMD, UTI and LMD are the paper's
 # [simpler systems](structurer.ipynb#three-more-rivals). SciDTB has too few long documents to test

@@ -26,7 +26,7 @@ results: str = "_build/results"  # where runs and models are stored and reused
 treebank: str = None  # scidtb, gum, builtin, or a folder of your own trees
 rule: str = None  # hirao or li
 subtrees: bool = None  # true cuts a folder's long constituency trees into subtrees
-train_documents: int = None  # at most this many; the text none lifts the limit
+train_documents: int = None  # at most this many; "none" means no limit
 dev_documents: int = None  # at most this many decide when training stops
 short_documents: int = None  # score only this many of the short held-out set
 encoder: str = None  # a masked language model, as a Hugging Face name or a folder
@@ -60,16 +60,19 @@ from discourse_nlg.publishing import check_parameters, glue, listing
 from discourse_nlg.structuring import (
     SYSTEMS,
     DepStructurer,
+    Embedder,
     Pointer,
     SetEncoder,
     TreeScorer,
     all_trees,
+    arrange_trees,
     best_tree,
     laplacian,
     load_model,
     log_partition,
     new_model,
     outline,
+    sibling_groups,
     tree_loss,
 )
 from discourse_nlg.study import Store, system_jobs
@@ -140,6 +143,9 @@ pd.DataFrame(settings, dtype=object).map(str).query("here != paper")
 #
 # This Transformer has no position embeddings, because the positions are the answer. In the code,
 # documents of different lengths share a batch, and a *mask* is false for the padding after each.
+
+# %% tags=["remove-input"]
+listing(Embedder.pool)
 
 # %% tags=["remove-input"]
 listing(SetEncoder.__init__, SetEncoder.forward)
@@ -227,9 +233,9 @@ print("determinant =", round(matrix.det().item(), 2))
 # which is just the term that the determinant subtracts. The rest of the first row does the same for
 # the other roots.
 #
-# That subtraction is also a trap. If the cycle outweighs all the trees, we take the difference of
-# two huge numbers that are equal in floating point. `log_partition` finds $\log Z$ by an
-# elimination that only ever adds, and so can work with logarithms throughout. You can take its
+# That subtraction is also a numerical hazard. If the cycle outweighs all the trees, we take the
+# difference of two huge numbers that are equal in floating point. `log_partition` finds $\log Z$ by
+# an elimination that only ever adds, and so can work with logarithms throughout. You can take its
 # folded source on trust at a first reading.
 
 # %% tags=["hide-cell"]
@@ -245,7 +251,7 @@ print(f"log Z from the list: {exact:.3f}, and from log_partition: {stable:.3f}")
 print("the determinant agrees:", torch.isclose(naive, exact).item())
 
 # %% [markdown]
-# The tree loss is $-\log P(y)$, which is $\log Z$ less the true tree's score. An arc may
+# The tree loss is $-\log P(y)$, which is $\log Z$ minus the true tree's score. An arc may
 # have either label, so its two weights are added before they enter $Z$.
 
 # %% tags=["remove-input"]
@@ -267,8 +273,18 @@ arc_probability_drawing(arc_beliefs[0], root_beliefs[0], "The probability of eac
 # ## The best tree
 #
 # Letting each unit take its best-scoring head need not give a tree. Here units 2 and 3 take each
-# other. The **Chu-Liu-Edmonds** algorithm {cite:p}`edmonds1967` contracts such a cycle to a single
-# node, solves the smaller problem, and breaks the cycle where the chosen arc enters it.
+# other. The **Chu-Liu-Edmonds** algorithm {cite:p}`edmonds1967` repairs that:
+#
+# 1. Give each unit its best head, counting "no head" as one. If there is no cycle, stop.
+# 2. Otherwise merge the units of a cycle into one node. An arc that enters the cycle at unit $j$
+#    would replace $j$'s arc inside it, so its new score is its own minus that arc's. An arc that
+#    leaves the cycle keeps its score.
+# 3. Solve this smaller problem in the same way.
+# 4. Unpack the node. Keep the arc chosen to enter it, and all its own arcs but the one replaced.
+#
+# Scores are logarithms, so in weights step 2 divides. The arc from 1 to 2 would replace the one
+# from 3 to 2, and is worth $4/5$. That from 1 to 3 is worth $1/6$. So the cycle is entered at unit
+# 2, and the arc from 2 to 3 stays.
 
 # %%
 print("each unit's best head:", by_head.argmax(dim=0).tolist())
@@ -279,7 +295,11 @@ print("heaviest in the list: ", list(max(weights, key=weights.get)))
 # Left alone, the algorithm may choose several roots. The paper runs it once under each of the five
 # best roots. One run is enough, and exact, if every root arc is first made so costly that no best
 # tree would pay for two {cite:p}`stanojevic2021`. The setting `roots` chooses between these.
-#
+
+# %% tags=["remove-input"]
+listing(best_tree)
+
+# %% [markdown]
 # ## Pointing
 #
 # A **pointer network** {cite:p}`vinyals2015` orders a set. An LSTM reads the units chosen so far,
@@ -310,6 +330,13 @@ print(f"the probabilities sum to {probabilities.sum():.3f}")
 print("likeliest order:", orders[probabilities.argmax()].tolist())
 for beam in (1, 24):
     print(f"beam of {beam:2}:     ", *pointer.search(units[None], everything[:1], beam))
+
+# %% [markdown]
+# The folded source runs that search for a batch of sets at once. Each beginning carries its own
+# LSTM state, its total log probability, and the units that it has not yet chosen.
+
+# %% tags=["hide-cell"]
+listing(Pointer.search)
 
 # %% [markdown]
 # To see it learn, we take a few steps towards one order. At each step the units already chosen have
@@ -351,10 +378,15 @@ architecture_diagram(
 #
 # The paper does not give these weights; they are from its released code. In the loss, `self(...)`
 # runs the encoder, and each group is the true left or right dependents of one head, if there are
-# two or more. `_gather` takes their vectors as a padded batch.
+# two or more. `_gather` takes their vectors as a padded batch, and `with_one_root` attaches any
+# further root of a document to its first. `TreeModel` is the part that DepStructurer inherits, and
+# shares with a rival below.
 
 # %% tags=["remove-input"]
-listing(DepStructurer.loss, DepStructurer.tree_loss)
+listing(DepStructurer.loss)
+
+# %% tags=["remove-input"]
+listing(DepStructurer.tree_loss)
 
 # %% [markdown]
 # To decode, each arc takes the better of its two labels, and `best_tree` runs Chu-Liu-Edmonds.
@@ -363,11 +395,16 @@ listing(DepStructurer.loss, DepStructurer.tree_loss)
 # %% tags=["remove-input"]
 listing(DepStructurer.decode)
 
+# %% tags=["remove-input"]
+listing(arrange_trees, sibling_groups)
+
 # %% [markdown]
 # ## Training
 #
-# Training stops when the development loss has not fallen for three epochs, and the best epoch's
-# weights are kept. The two losses are of different things, so compare their shapes only.
+# The optimiser is AdamW, with clipped gradients. Its learning rate rises during a warm-up, and then
+# falls with the square root of the step. The [reference](reference/structuring.md) lists the
+# settings. Training stops when the development loss has not fallen for three epochs, and the best
+# epoch's weights are kept. The two losses are of different things, so compare their shapes only.
 
 # %% tags=["nbval-ignore-output"]
 curves = {SYSTEMS[name]: jobs[name].train(store) for name in ("pointer", "depstructurer")}
@@ -491,7 +528,7 @@ else:
 # ## Exercises
 #
 # **1.** Use the matrix-tree theorem to count. Write `count_trees`, which gives every arc and every
-# root a weight of 1 and calls `laplacian`. What formula do its answers follow?
+# root a weight of 1 and calls `laplacian`. The answers should be $n^{n-1}$.
 
 
 # %% tags=["solution"]
@@ -543,7 +580,7 @@ def one_tree_loss(arcs, roots, heads):
 given = torch.tensor([[0.0, 4, 1], [1, 0, 6], [1, 5, 0]]).log(), torch.tensor([3.0, 1, 1]).log()
 losses = {heads: one_tree_loss(*given, heads) for heads in all_trees(3)}
 assert all(loss is not None and loss > 0 for loss in losses.values()), (
-    "A loss is log Z less the tree's score, and so is above zero."
+    "A loss is log Z minus the tree's score, and so is above zero. The determinant is Z itself."
 )
 assert abs(sum(torch.e**-loss for loss in losses.values()) - 1) < 1e-4, (
     "The nine probabilities must sum to 1. Is the root's score counted? Is the head the row?"

@@ -215,8 +215,9 @@ length_chart(
 # %% [markdown]
 # **2.** How much of the lost order is the fault of the heads? Write `with_true_sides`, which keeps
 # a predicted tree's heads, but takes the sides and the order of siblings from the true text. The
-# chapter on treebanks has the two functions that you need. Then score it on `live`, whose column
-# `heads` has DepStructurer's trees.
+# chapter on treebanks has the two functions that you need. Then take the rows of `live` whose
+# `system` is DepStructurer, apply it to their `heads`, and compare the mean Blocked τ of your
+# orders with the column `blocked_tau`.
 
 
 # %% tags=["solution"]

@@ -28,7 +28,12 @@ from itertools import product
 import pandas as pd
 from IPython.display import Markdown, display
 
-from discourse_nlg.analysis import LEAST_DOCUMENTS, STRUCTURING_FOLLOW_UPS, sign_flip_p
+from discourse_nlg.analysis import (
+    LEAST_DOCUMENTS,
+    STRUCTURING_FOLLOW_UPS,
+    STRUCTURING_MARGIN,
+    sign_flip_p,
+)
 from discourse_nlg.plots import (
     LONG,
     WHOLE,
@@ -69,6 +74,7 @@ def answers(found, claim):
 for name, value in {
     "runs": sum(map(len, by_treebank.values())),
     "setting": f"{profile} profile, {encoder} for the paper's systems",
+    "margin": f"{STRUCTURING_MARGIN:g}",
     "tally": tally_by_treebank(verdicts),
     "cited": structuring_findings([])[0].paper,
     "main": answers(findings, 0),
@@ -88,7 +94,7 @@ for name, value in {
 # **{glue:text}`trees_main`**
 #
 # This claim is the reason that {cite:t}`guz2020` build a tree at all. In their Table 1,
-# DepStructurer's Blocked τ less the pointer network's is {glue:text}`trees_cited` points. Both
+# DepStructurer's Blocked τ minus the pointer network's is {glue:text}`trees_cited` points. Both
 # their difference and ours are means over two sizes of training set, and ours is on the short
 # documents. The chart shows the larger size, on all documents.
 
@@ -112,8 +118,10 @@ all_systems_table(by_treebank)
 #
 # **{glue:text}`trees_tally`**
 #
-# A claim that one system is better fails only when the difference is *shown* to be less than a
-# margin. If the test merely finds nothing, the claim is undecided.
+# A claim that one system is better holds if an exact test over seeds gives a one-sided p of at most
+# 0.025. It fails only when the difference is *shown*, by the same test, to be less than a *margin*,
+# the smallest difference that we think matters: {glue:text}`trees_margin` points. If the test
+# merely finds nothing, the claim is undecided.
 
 # %% tags=["hide-input"]
 for treebank, found in findings.items():
@@ -199,8 +207,8 @@ for treebank, found in ours.items():
 # ## Summary
 #
 # {glue:text}`trees_tally` The tables give the mean score of the runs that each claim favours and of
-# their rivals, on the documents that both answered. The advantage is the first less the second, and
-# is the difference on the [scoreboard](scoreboard.ipynb).
+# their rivals, on the documents that both answered. The advantage is the first minus the second,
+# and is the difference on the [scoreboard](scoreboard.ipynb).
 
 # %% tags=["hide-input"]
 for treebank in by_treebank:
@@ -210,7 +218,7 @@ for treebank in by_treebank:
 # ## Exercises
 #
 # **1.** TI+LMD is slow, so it has only one seed under the `cpu` profile. Would five have been
-# enough for a verdict on it?
+# enough for a verdict on it, which needs a one-sided p of at most 0.025?
 
 # %% [markdown] tags=["solution"]
 # No. Even if all five differences favour one system, that happens by chance one time in $2^5$,

@@ -77,7 +77,8 @@ tree = parse_dis(review, "review")
 constituency_drawing(tree, "The review as a constituency tree")
 
 # %% [markdown]
-# A branch is labelled with its relation. Follow solid branches from the left edge and you arrive
+# A branch is labelled with its relation. A solid one leads to a nucleus, and a dashed one to a
+# satellite. Follow solid branches from the left edge and you arrive
 # at unit 2, which is the review in one clause.
 #
 # ## From constituents to dependencies
@@ -183,7 +184,8 @@ dependency_drawing(crossed.edus, crossed.heads, "Crossing arcs")
 #   into its largest subtrees of 4 to 34 units, for training and for the *short* held-out sets, and
 #   of 35 to 100 units for the *long* ones. All parts of a text stay in its split.
 #
-# These counts are read from the stored results.
+# These counts are read from the stored results. "Several roots" counts the documents in which more
+# than one unit has no head. For training, we attach those units to the first of them.
 
 # %%
 published = treebank_table(treebank_figures())
@@ -260,8 +262,9 @@ def arcs_cross(heads):
 for heads in all_trees(5):
     expected = not is_projective(Document("", ("",) * 5, heads))
     assert arcs_cross(heads) == expected, (
-        f"For {heads} the answer is {expected}. Two arcs cross if exactly one end of the first "
-        "lies strictly inside the second. An arc may point either way, and the root's counts too."
+        f"For {heads} the answer is {expected}. Two arcs cross if one end of the first lies "
+        "strictly inside the second, and its other end strictly outside. An arc may point either "
+        "way, and the root's counts too."
     )
 print("Passed.")
 

@@ -4,7 +4,7 @@ import pytest
 
 from discourse_nlg.analysis import audit
 from discourse_nlg.realisation.evaluation import planted
-from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.evaluation.scoring import METRICS, score_outputs
 from discourse_nlg.realisation.museum import museum_corpus
 
 
@@ -24,7 +24,8 @@ def test_packing_keeps_the_counts_and_no_text():
     scores = score_outputs(items, outputs, corpus.lexicon, corpus.vocabulary)
     stored = json.dumps(audit.packed(scores))
     expected = [
-        row | {"faults": [{"kind": fault["kind"]} for fault in row["faults"]]}
+        {metric: row[metric] for metric in METRICS}
+        | {"faults": [{"kind": fault["kind"]} for fault in row["faults"]]}
         for row in scores.per_item
     ]
     assert audit.unpacked(json.loads(stored)).per_item == expected

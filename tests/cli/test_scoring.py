@@ -66,6 +66,7 @@ def test_score_prints_the_totals_with_the_corpus_own_resources():
             "lexical_hallucinations": 0,
             "mistaken_identity": 0,
             "faulty_items": 1,
+            "unjudged_items": 0,
         }
     ]
     table = run("score corpus.tsv out.txt good.txt").stdout.splitlines()
@@ -135,7 +136,7 @@ def test_plans_alone_get_only_the_fact_checker(rows):
     write("plans.tsv", [item.plan for item in rows])
     (totals,) = as_json("score plans.tsv out.txt --json")
     known = {key: v for key, v in totals.items() if v is not None and "values" not in key}
-    assert known == {"file": "out.txt", "items": 4, "faulty_items": 1}
+    assert known == {"file": "out.txt", "items": 4, "faulty_items": 1, "unjudged_items": 0}
     comparison = as_json("compare plans.tsv --a out.txt --b good.txt --json")
     assert [metric for metric, result in comparison.items() if result] == ["faulty_items"]
 
@@ -203,7 +204,7 @@ def test_stored_runs_pair_by_seed_on_their_shared_items():
     write("challenge.tsv", challenge)
 
     def with_errors(seed, errors, lines):
-        texts = {n: "Wrong." if n <= errors else challenge[n - 1].text for n in range(1, lines + 1)}
+        texts = {n: "" if n <= errors else challenge[n - 1].text for n in range(1, lines + 1)}
         return stored_run(seed, texts)
 
     a = [with_errors(seed, 2 * seed + 1, lines=8) for seed in (1, 2, 3)]

@@ -11,8 +11,14 @@ from discourse_nlg.publishing.chapters import chapter_names, read_script
 MISTAKES = {
     "label": [("before.value == now.value", "before == now"), (".value", ".predicate")],
     "distinct_plans": [("item.plan for", "item for"), (", seed=seed", ""), ('"zero"', '"few"')],
-    "search": [("[:width]", "[:1]"), ("probability * step", "step"), (" * step", " + step")],
-    "text_loss": [("[mask]", ""), (".mean()", ".sum()"), ("log_softmax", "softmax")],
+    "search": [
+        ("[:width]", "[:1]"),
+        ("[:width]", ""),
+        ("probability * ", ""),
+        (" * step", " + step"),
+        ("range(length)", "range(2)"),
+    ],
+    "text_loss": [("[mask]", ""), ("[mask]", "[text != 0]"), (".mean()", ".sum()"), ("log_s", "s")],
     "rho": [("wanted | found", "wanted"), ("abs(", "("), ("abs(", "bool(")],
     "paired_p": [(">=", ">"), ("abs(", "("), ("abs(sum(differences))", "sum(differences)")],
     "corrected": [
@@ -45,6 +51,7 @@ MISTAKES = {
     "usual_places": [
         (" / len(plan.facts)", ""),
         ("enumerate(plan.facts)", "enumerate(plan.facts, 1)"),
+        ("fmean(seen)", "seen[-1]"),
     ],
 }
 

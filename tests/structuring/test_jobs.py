@@ -39,7 +39,8 @@ def invoke(*arguments):
 
 
 def test_every_system_is_stored_and_then_reused_without_its_weights(job, store, monkeypatch):
-    jobs = [job(system=name, short_documents=3 if name == "lmd" else None) for name in SYSTEMS]
+    own = {"lmd": {"short_documents": 3}, "pairwise_no_tree": {"tree_weight": 0}}
+    jobs = [job(system=name, **own.get(name, {})) for name in SYSTEMS]
     runs = [each.run(store) for each in jobs]
     shutil.rmtree(store.root / "models")
     monkeypatch.setattr(training, "train", None)
@@ -48,7 +49,8 @@ def test_every_system_is_stored_and_then_reused_without_its_weights(job, store, 
 
     table = tree_tables.score_table(tree_tables.document_scores(runs, "test_short"))
     assert list(table["Documents"]) == [3 if name == "lmd" else 8 for name in SYSTEMS]
-    assert list(table["UAS"] == "–") == [True, True, False, False, True, False, False]
+    treeless = {name for name, uas in zip(SYSTEMS, table["UAS"], strict=True) if uas == "–"}
+    assert treeless == {"chance", "lmd", "pointer", "pairwise_no_tree"}
     assert list(table["Blocked τ"]) == [
         f"{r.scores['test_short']['blocked_tau']:.1f}" for r in runs
     ]

@@ -14,6 +14,12 @@ from discourse_nlg.publishing.markup import glued_values, plain_markdown
 from discourse_nlg.publishing.repository import SET_UP_TAG, set_up_cell
 from discourse_nlg.publishing.wheel import write_wheel
 
+# The links to other pages are gone from such a copy, but the prose still names them.
+_PART_OF_A_BOOK = (
+    "\n\n*This is one chapter of the book Discourse Structure in Neural Text Generation. The "
+    "scoreboard, the explorer, the glossary and the reference are other pages of that book.*"
+)
+
 
 def is_solution(cell: NotebookNode) -> bool:
     """Return whether `cell` holds an exercise's answer."""
@@ -29,6 +35,8 @@ def for_jupyter(notebook: NotebookNode) -> NotebookNode:
             cell.source = set_up_cell(travelling=True).source
         elif cell.cell_type == "markdown":
             cell.source = plain_markdown(cell.source, glued.__getitem__)
+    if title := next((cell for cell in notebook.cells if cell.cell_type == "markdown"), None):
+        title.source += _PART_OF_A_BOOK
     return notebook
 
 

@@ -18,6 +18,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "linearise",
             "read_out",
         ],
+        "embeddings": ["Embedder"],
         "layers": ["Pointer", "SetEncoder", "TreeScorer"],
         "matrix_tree": ["laplacian", "log_partition", "tree_loss"],
         "metrics": ["kendall_tau"],
@@ -29,6 +30,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "registry": ["SYSTEMS", "SystemSpec", "register_system"],
         "saving": ["load_model"],
         "spanning": ["best_tree"],
-        "systems": ["System"],
+        "systems": ["System", "arrange_trees", "sibling_groups"],
     },
 )

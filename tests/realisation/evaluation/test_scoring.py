@@ -34,6 +34,7 @@ def test_totals_add_up_the_items():
         "rho": 2,
         "lexical_hallucinations": 1,
         "faulty_items": 1,
+        "unjudged_items": 0,
     }
     assert json.loads(json.dumps(scores.per_item)) == scores.per_item
     (fault,) = scores.per_item[1]["faults"]
@@ -41,11 +42,12 @@ def test_totals_add_up_the_items():
 
 
 def test_a_metric_without_its_resource_is_none():
+    checked = {"faulty_items": 1, "unjudged_items": 0}
     totals = score_outputs([Item(PLAN, TEXT)], [TEXT], None, None).totals
     known = {name for name, value in totals.items() if value is not None}
-    assert known == {"items", "relation_errors", "mistaken_identity", "faulty_items"}
+    assert known == {"items", "relation_errors", "mistaken_identity", *checked}
     totals = score_outputs([Item(PLAN, None)], [""], LEXICON, VOCABULARY).totals
-    assert totals == {"items": 1, **dict.fromkeys(PAPER_METRICS), "faulty_items": 1}
+    assert totals == {"items": 1, **dict.fromkeys(PAPER_METRICS), **checked}
 
 
 def test_case_is_ignored_only_when_no_output_has_a_capital():

@@ -26,7 +26,8 @@ def book_benchmarks() -> dict[str, Record]:
 def machine(figures: Record) -> str:
     """Return the hardware and precision on which a benchmark's `figures` were measured."""
     hardware = figures["provenance"]["hardware"]
-    device = hardware["gpu"] or f"{hardware['processor']}, {hardware['threads']} threads"
+    threads = "one thread" if hardware["threads"] == 1 else f"{hardware['threads']} threads"
+    device = hardware["gpu"] or f"{hardware['processor']}, {threads}"
     return f"{device}, {hardware['precision']}"
 
 
