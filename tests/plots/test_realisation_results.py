@@ -175,7 +175,7 @@ def test_removing_a_run_changes_a_pages_tables_and_prose(store, tmp_path, name):
     def page():
         parameters = {"profile": "cpu", "results": str(store.root)}
         executed = chapters.execute(name, chapters.read_script(name), parameters, tmp_path)
-        return str(for_jupyter(executed).cells)
+        return str(for_jupyter(executed).cells).replace("\\xa0", " ")  # No-break spaces.
 
     whole = page()
     assert "143 of the 143 planned runs" in whole and "5 of 5" not in whole

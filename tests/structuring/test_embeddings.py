@@ -53,6 +53,13 @@ def test_the_cache_outlives_the_process_and_knows_the_clipping(tiny, monkeypatch
     torch.testing.assert_close(FrozenEmbedder(name, 50)(TEXTS[::-1]), expected.flip(0))
 
 
+def test_another_hub_revision_is_embedded_afresh(tiny, monkeypatch):
+    for revision in ("old", "new", "old"):
+        monkeypatch.setattr(embeddings, "hub_revision", lambda _, found=revision: found)
+        FrozenEmbedder(tiny().encoder, 50)(TEXTS)
+    assert len({shard.parent for shard in cache_folder().rglob("*.npy")}) == 2
+
+
 def test_a_damaged_shard_is_made_again(tiny):
     expected = FrozenEmbedder(tiny().encoder, 50)(TEXTS)
     (shard,) = cache_folder().rglob("*.npy")

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from discourse_nlg.common.pretrained import hub_revision
 from discourse_nlg.realisation import training
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study import RealisationJob, Store, StructuringJob
-from discourse_nlg.study.provenance import hub_revision
 
 
 @pytest.fixture
@@ -103,13 +103,14 @@ def test_keep_models_says_when_it_is_too_late(study):
 
 @pytest.mark.slow
 def test_a_hub_models_revision_is_recorded_and_is_no_part_of_the_identity(tmp_path, monkeypatch):
-    from transformers import AutoConfig
+    from huggingface_hub import scan_cache_dir
 
     monkeypatch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path))
     small = {"short_documents": 1, "long_documents": 1, "lm_context": 0, "lm_passes": 1}
     config = StructuringConfig("lmd", treebank="builtin", **small)
     run = StructuringJob("cpu", config).run(Store(tmp_path))
-    revision = AutoConfig.from_pretrained(config.encoder)._commit_hash
+    (cached,) = (repo for repo in scan_cache_dir().repos if repo.repo_id == config.encoder)
+    revision = cached.refs["main"].commit_hash
     assert run.provenance["revisions"] == {config.encoder: revision}
     assert revision not in repr(run.key)
     assert hub_revision(str(tmp_path)) is None

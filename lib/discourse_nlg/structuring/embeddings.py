@@ -17,7 +17,7 @@ from discourse_nlg.common.devices import find_device, mixed_precision, precision
 from discourse_nlg.common.errors import UserError, first_line
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import cache_folder
-from discourse_nlg.common.pretrained import check_vocabulary
+from discourse_nlg.common.pretrained import check_vocabulary, hub_revision
 from discourse_nlg.common.progress import progress
 
 _TOKENS_PER_PASS = 1024
@@ -118,8 +118,7 @@ class FrozenEmbedder(nn.Module):
         # A hub model is known by its revision, and a folder by its files.
         files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
         stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        revision = getattr(settings, "_commit_hash", None)
-        identity = repr((name, revision, stamps, unit_tokens, precision(find_device())))
+        identity = repr((name, hub_revision(name), stamps, unit_tokens, precision(find_device())))
         folder = cache_folder() / "embeddings" / _key(identity).decode()
         # Not the cache itself, which would then be copied and saved along with this module.
         self._source = (folder, name, unit_tokens)

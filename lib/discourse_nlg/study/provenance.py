@@ -30,14 +30,6 @@ def current_provenance() -> dict[str, Any]:
     }
 
 
-def hub_revision(name: str) -> str | None:
-    """Return the commit at which the hub model `name` is cached, or None for a local folder."""
-    from huggingface_hub import try_to_load_from_cache
-
-    path = None if Path(name).exists() else try_to_load_from_cache(name, "config.json")
-    return Path(path).parent.name if isinstance(path, str) else None  # snapshots/<commit>/<file>
-
-
 def model_checksums(name: str) -> dict[str, str]:
     """Return checksums of the model `name` if it is a local folder, which can change in place."""
     weights = sorted(Path(name).glob("*.safetensors"))

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from safetensors import SafetensorError, safe_open
 
 from discourse_nlg.common.errors import notice
+from discourse_nlg.common.pretrained import hub_revision
 from discourse_nlg.study.identity import MODEL_SETTINGS, RunKey
-from discourse_nlg.study.provenance import current_provenance, hub_revision
+from discourse_nlg.study.provenance import current_provenance
 from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
