@@ -19,7 +19,7 @@ from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.publishing import chapters
 from discourse_nlg.realisation import Realiser, load_corpus, model_input
 from discourse_nlg.realisation.description import MUSEUM, described
-from discourse_nlg.realisation.plans import parse_any_plan
+from discourse_nlg.realisation.plans import PlanError, parse_any_plan
 from discourse_nlg.study import Store, study_runs
 
 PAGE = (PROJECT_ROOT / "book/reference/experiment.md").read_text("utf-8")
@@ -233,3 +233,9 @@ def test_the_fine_tuning_chapter_takes_the_folder(tiny_t5, tmp_path):
         "finetuning", chapters.read_script("finetuning"), parameters, tmp_path
     )
     assert "trains corpus, 19 training rows" in str(executed.cells)
+
+
+@pytest.mark.parametrize("separator", [",", ";", " "])
+def test_a_text_after_the_wrong_separator_is_not_taken_for_part_of_its_plan(separator):
+    with pytest.raises(PlanError, match="only a tab separates"):
+        parse_any_plan(f"[greet [name Ada ] ]{separator}Hello, Ada.")
