@@ -2,13 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: book test unit lint bench setup lock
+PAGE_TESTS := tests/publishing/test_site.py tests/publishing/test_chapters.py
+
+.PHONY: book test test-pages test-package unit lint bench setup lock
 
 book: $(INSTALLED)
 	$(BIN)/discourse-nlg book
 
+# Two halves of about equal length, with a core each.
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(MAKE) --jobs 2 test-pages test-package
+
+test-pages: $(INSTALLED)
+	$(BIN)/pytest -q $(PAGE_TESTS)
+
+test-package: $(INSTALLED)
+	$(BIN)/pytest -q $(addprefix --ignore=,$(PAGE_TESTS))
 
 unit: $(INSTALLED)
 	$(BIN)/pytest -m "not slow"

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 import nbformat
+from IPython.display import Markdown
 from nbformat import NotebookNode
 from pybtex.database import parse_file
 from pybtex.richtext import Text
@@ -56,16 +57,19 @@ def runnable_form(notebook: NotebookNode) -> NotebookNode:
     Prose that cites a computed number becomes a folded code cell, so that it follows a new run.
     """
     notebook, glued = copy.deepcopy(notebook), glued_values(notebook)
+    count = 1
     for cell in notebook.cells:
-        source = cell.source
+        source, count = cell.source, cell.get("execution_count") or count
         if cell.cell_type != "markdown":
             continue
         cell.source = plain_markdown(source, glued.__getitem__)
         if cell.source != source:
             cell.metadata[_BOOK_SOURCE] = source
         if "{glue:text}" in source:
-            shown = nbformat.v4.new_output("display_data", {"text/markdown": cell.source})
-            cell.update(cell_type="code", execution_count=None, outputs=[shown])
+            forms = {"text/markdown": cell.source, "text/plain": repr(Markdown(""))}
+            shown = nbformat.v4.new_output("display_data", forms)
+            # nbval refuses an output in a cell that has no count.
+            cell.update(cell_type="code", execution_count=count, outputs=[shown])
             cell.source = _PROSE.format(plain_markdown(source, "<<{}>>".format))
             cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
     return notebook
