@@ -159,8 +159,8 @@ for number, lab in enumerate(labs, 1):
 # ## What each chapter costs
 #
 # These were measured in one `make book` on the published corpora, with the models already
-# downloaded, on a processor with bf16 and on one without ({glue:text}`class_machines`). An older
-# processor can take several times as long.
+# downloaded, with bf16 and without it ({glue:text}`class_machines`). Other
+# processors can be several times faster or slower, so time a lab on your own machines.
 
 # %% tags=["remove-input"]
 tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}

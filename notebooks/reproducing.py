@@ -87,7 +87,7 @@ for name, value in {
 #
 # The measurements are of single runs on one machine ({glue:text}`cost_machine`), except the demo's
 # times, whose machines are on the [instructors' page](instructors.ipynb#what-each-chapter-costs).
-# Expect a processor without bf16 to take two to ten times as long, the more the older it is.
+# Expect a processor without bf16 to be slower, up to ten times if it is old.
 #
 # `demo`, for `make book` and for a class
 # : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
