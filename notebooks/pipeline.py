@@ -299,6 +299,7 @@ for predicate, place in usual_places(few).items():
 for facts in (item.plan.facts for item in museum.validation):
     order = sorted(facts, key=lambda fact: (places[fact.predicate], fact.value))
     taus.append(kendall_tau([facts.index(fact) + 1 for fact in order]))
+assert fmean(taus) > 0.3, "That is little better than chance. Does every fact count in its mean?"
 print(f"τ = {100 * fmean(taus):.1f}")
 print("Passed.")
 
