@@ -12,5 +12,6 @@ def listing(*definitions: Any) -> Markdown:
     They are functions and classes, or else methods of one class, which is named above them.
     """
     owner = definitions[0].__qualname__.rpartition(".")[0]
-    sources = ("\n" if owner else "\n\n").join(map(inspect.getsource, definitions))
-    return Markdown("```python\n" + f"class {owner}:\n" * bool(owner) + sources + "```")
+    heading, gap = (f"class {owner}:\n", "\n") if owner else ("", "\n\n")
+    sources = gap.join(map(inspect.getsource, definitions))
+    return Markdown(f"```python\n{heading}{sources}```")
