@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config
-from discourse_nlg.study.identity import RunKey, digest
+from discourse_nlg.realisation.splits import WEATHER
+from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config, weather_grid
+from discourse_nlg.study.identity import RunKey, digest, recorded_settings
 from discourse_nlg.study.jobs.realisation import TASK
 from discourse_nlg.study.store import Run, Store, comparable_data
 
@@ -55,7 +56,7 @@ class RealisationResults:
         changed = [
             f", {name} = {value}"
             for name, value in key.config.items()
-            if name not in (*Place._fields, "model") and value != own.get(name)
+            if name not in (*Place._fields, "model", *_set_by_grid(key)) and value != own.get(name)
         ]
         return f"{key.config['model']}, {key.corpus} corpus, {self.profile} profile" + "".join(
             changed
@@ -65,22 +66,43 @@ class RealisationResults:
 def realisation_results(store: Store, profile: str) -> RealisationResults:
     """Return the largest set of runs of `profile` in `store` that differ only in their place.
 
-    The runs of its controls come with it.
+    The runs of its controls come with it. Those on the weather corpus are a study of their own.
     """
-    groups: dict[str, dict[Place, Run]] = {}
-    keys: dict[str, RunKey] = {}
-    stored = [run for run in store.runs(TASK) if run.key.profile == profile]
-    for run, data in zip(stored, comparable_data(stored), strict=True):
-        key = replace(run.key, data=data)
-        place = Place(*(key.config[name] for name in Place._fields))
-        keys[group := _group_of(key)] = key
-        groups.setdefault(group, {})[place] = run
+    stored = [r for r in store.runs(TASK) if r.key.profile == profile and r.key.corpus != WEATHER]
+    groups, keys = _grouped(stored)
     if not groups:
         return RealisationResults(profile, {})
     main = max(groups, key=lambda group: len(groups[group]))
     largest = groups.pop(main)
     controls = {name: groups.pop(_group_of(keys[main], **CONTROLS[name]), {}) for name in CONTROLS}
     return RealisationResults(profile, largest, sum(map(len, groups.values())), controls)
+
+
+def weather_results(store: Store, profile: str) -> RealisationResults:
+    """Return the runs in `store` that belong to the weather corpus's grid under `profile`."""
+    planned = [recorded_settings(TASK, config) for config in weather_grid(profile, {})]
+    stored = [r for r in store.runs(TASK) if r.key.profile == profile and r.key.corpus == WEATHER]
+    # Flat variants have no labels, so their start does not set them apart from the trees.
+    groups, _ = _grouped([run for run in stored if run.key.config in planned], label_init=None)
+    runs = max(groups.values(), key=len, default={})
+    return RealisationResults(profile, runs, len(stored) - len(runs))
+
+
+def _grouped(
+    runs: Sequence[Run], **changes: object
+) -> tuple[dict[str, dict[Place, Run]], dict[str, RunKey]]:
+    """The runs that differ only in their place, and a key of each such group."""
+    groups: dict[str, dict[Place, Run]] = {}
+    keys: dict[str, RunKey] = {}
+    for run, data in zip(runs, comparable_data(runs), strict=True):
+        key = replace(run.key, data=data)
+        keys[group := _group_of(key, **changes)] = key
+        groups.setdefault(group, {})[Place(*(key.config[name] for name in Place._fields))] = run
+    return groups, keys
+
+
+def _set_by_grid(key: RunKey) -> tuple[str, ...]:
+    return ("label_init",) if key.corpus == WEATHER else ()
 
 
 def _group_of(key: RunKey, **changes: object) -> str:

@@ -64,7 +64,7 @@ def add(
     Args:
         name: What tables call the system.
         files: By the name of a test set, the file of outputs for it.
-        corpus: "published", "builtin" or your own folder.
+        corpus: "published", "builtin", "weather" or your own folder.
         treebank: For Part II, the treebank. The files are then predictions, as for `score_trees`.
         seed: Tells a system's runs apart, and pairs them with another's.
         column: As for `score`.

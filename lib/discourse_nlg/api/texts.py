@@ -39,7 +39,7 @@ def score(
         column: The column of texts in a `.csv`, `.tsv` or `.jsonl` file, if that is not evident.
         per_item: Where to write each item's scores and faults, as CSV.
         html: Where to write a page with the faults highlighted.
-        corpus_folder: The folder of your own corpus, if the rows are from one.
+        corpus_folder: The folder of your own corpus, or "weather", if the rows are from one.
 
     Returns:
         A row for each of `outputs`, with `file`, `items` and each metric's total. A metric
@@ -156,7 +156,7 @@ def convert(
         to: "relexicalised", "rststruct", "factstruct", "rstt2t", "factt2t" or "jsonl".
         rule: For "jsonl", how constituents become dependencies: "hirao" or "li".
         erase: For "factstruct", the relations to remove: "comparisons" or "all".
-        corpus_folder: The folder of your own corpus, whose relations and templates to use.
+        corpus_folder: The folder of your own corpus, or "weather", for its relations and templates.
 
     Returns:
         The lines of the converted file.
@@ -183,7 +183,8 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
 
     Args:
         folder: Where to write. No file that differs is overwritten.
-        corpus: "published", "builtin", "auto" for the first that can be had, or your own folder.
+        corpus: "published", "builtin", "auto" for the first that can be had, "weather", or your
+            own folder.
         parameters: Part I's settings, such as `variant`, `portion`, `shots` and `seed`. With
             `treebank` among them they are Part II's, and its documents are written.
 
@@ -216,7 +217,7 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
 
 
 def _own(folder: PathLike | None) -> "Corpus | None":
-    """A ready corpus is recognised from its rows, so naming one changes nothing."""
-    from discourse_nlg.realisation.corpus import is_own_corpus, load_corpus
+    """A museum corpus is recognised from its rows, so naming one changes nothing."""
+    from discourse_nlg.realisation.corpus import is_described_corpus, load_corpus
 
-    return load_corpus(str(folder)) if folder is not None and is_own_corpus(folder) else None
+    return load_corpus(str(folder)) if folder is not None and is_described_corpus(folder) else None

@@ -20,9 +20,9 @@ profile = click.option(
 
 
 def _checked_corpus(_context: click.Context, _option: click.Parameter, choice: str | None) -> Any:
-    from discourse_nlg.realisation.corpus import is_own_corpus
+    from discourse_nlg.realisation.corpus import is_described_corpus
 
-    return choice if choice is None or is_own_corpus(choice) else choice.strip().lower()
+    return choice if choice is None or is_described_corpus(choice) else choice.strip().lower()
 
 
 corpus = click.option(
@@ -31,14 +31,14 @@ corpus = click.option(
     callback=_checked_corpus,
     default="auto",
     show_default=True,
-    help="published, builtin, auto for the first if it can be had, or your own folder.",
+    help="published, builtin, auto for the first if it can be had, weather, or your own folder.",
 )
 corpus_folder = click.option(
     "--corpus",
     "corpus_folder",
-    metavar="FOLDER",
+    metavar="FOLDER|weather",
     callback=_checked_corpus,
-    help="The folder of your own corpus, if the rows are from one.",
+    help="The folder of your own corpus, or weather, if the rows are from one of those.",
 )
 
 

@@ -32,6 +32,7 @@ SOURCES = {
     ),
     "scidtb/": "PKU-TANGENT/SciDTB/1520d612fb19f739e099be867128360898219f24",
     "gum/": "amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316",
+    "treenlg/": "facebookresearch/TreeNLG/b9d173ecead6084832f3b6d435baf3aee7c387ab",
 }
 
 
@@ -85,7 +86,10 @@ def _is_intact(path: Path, name: str) -> bool:
 def _from_users_folder(folder: Path, name: str) -> Path:
     path = folder / name
     if not path.is_file():
-        raise DataUnavailableError(f"DISCOURSE_NLG_DATA names a folder that has no {name}")
+        raise DataUnavailableError(
+            f"DISCOURSE_NLG_DATA names a folder that has no {name}; "
+            "`discourse-nlg fetch --to FOLDER` adds what it lacks"
+        )
     if not _is_intact(path, name):
         raise UserError(
             f"{path}: differs from the published file (wrong SHA-256), perhaps by its line ends; "

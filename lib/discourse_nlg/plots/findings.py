@@ -95,7 +95,7 @@ def realisation_findings(
                 f"{claim.sides[0]} give {abs(mean):.1f} {'fewer' if mean >= 0 else 'more'} "
                 f"{measure} per 100 items than {claim.sides[1]}",
                 claim.paper,
-                claim.section and f"realisation_results.ipynb#{claim.section}",
+                claim.section,
             )
         )
     return findings

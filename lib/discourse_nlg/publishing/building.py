@@ -27,7 +27,7 @@ from discourse_nlg.publishing.installing import check_replaceable
 from discourse_nlg.publishing.markup import runnable_form
 from discourse_nlg.publishing.readme import README, readme_with_findings
 from discourse_nlg.publishing.site import headline_picture, render_site
-from discourse_nlg.realisation.corpus import is_own_corpus
+from discourse_nlg.realisation.corpus import is_described_corpus
 from discourse_nlg.study.profiles import check_overrides
 
 README_CHART = PAGES / "_static" / "headline.svg"
@@ -93,8 +93,8 @@ def _executed(
     if "results" in shared and any(map(trains_models, scripts.values())):
         Path(shared["results"]).mkdir(parents=True, exist_ok=True)  # The scoreboard comes first.
     others = [name for name in scripts if "corpus" in declared_parameters(scripts[name])]
-    if set(others) - {_TAKES_ANY_CORPUS} and is_own_corpus(shared.get("corpus", "auto")):
-        notice(f"only the chapter {_TAKES_ANY_CORPUS} uses your corpus; the others take auto")
+    if set(others) - {_TAKES_ANY_CORPUS} and is_described_corpus(shared.get("corpus", "auto")):
+        notice(f"only the chapter {_TAKES_ANY_CORPUS} uses this corpus; the others take auto")
     usual = shared.get("profile", "demo") == "demo" and not parameters
 
     executed = {}
@@ -103,7 +103,7 @@ def _executed(
         print(f"[{number}/{len(scripts)}] {name}{estimate}", file=sys.stderr, flush=True)
         started = time.monotonic()
         given = {**shared, **parameters}
-        if name != _TAKES_ANY_CORPUS and is_own_corpus(given.get("corpus", "auto")):
+        if name != _TAKES_ANY_CORPUS and is_described_corpus(given.get("corpus", "auto")):
             given["corpus"] = "auto"
         executed[name] = execute(name, script, given, out / "failed")
         print(f"      {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)

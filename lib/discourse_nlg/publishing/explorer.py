@@ -16,6 +16,8 @@ from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS
 from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
 from discourse_nlg.realisation.items import bare_text
 from discourse_nlg.realisation.published import CORPUS_FILES
+from discourse_nlg.realisation.splits import WEATHER
+from discourse_nlg.realisation.weather.corpus import WEATHER_FILES
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.registry import SYSTEMS
 from discourse_nlg.study.grids.realisation import CONTROLS
@@ -23,6 +25,8 @@ from discourse_nlg.study.identity import digest
 from discourse_nlg.study.jobs.structuring import load_treebank
 from discourse_nlg.study.outside import OUTSIDE
 from discourse_nlg.study.store import TASKS, Record, Run, Store
+
+_FILES_OF = {"published": [*CORPUS_FILES], "builtin": [], WEATHER: [*WEATHER_FILES.values()]}
 
 
 class _Test(NamedTuple):
@@ -124,8 +128,8 @@ def _sources(test: _Test) -> Record | None:
     """By item, what the systems were given and what was wanted, if the corpus is at hand."""
     name = test.corpus.lower()
     with suppress(UserError):
-        if test.kind == "texts" and name in ("published", "builtin"):
-            published_files(CORPUS_FILES if name == "published" else [], download=False)
+        if test.kind == "texts" and name in _FILES_OF:
+            published_files(_FILES_OF[name], download=False)
             items = enumerate(load_corpus(name).tests[test.name], 1)
             return {str(n): {"plan": str(item.plan), "reference": item.text} for n, item in items}
         if test.kind == "trees" and name in ("scidtb", "gum", "builtin"):

@@ -1,4 +1,4 @@
-"""Choosing among the published corpus, the built-in one and a user's own."""
+"""Choosing among the ready corpora and a user's own."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,12 +18,15 @@ from discourse_nlg.realisation.published import (
     published_relexicaliser,
 )
 from discourse_nlg.realisation.relexicalisation import Relexicaliser
-from discourse_nlg.realisation.splits import Corpus
+from discourse_nlg.realisation.splits import WEATHER, Corpus
+from discourse_nlg.realisation.weather.corpus import weather_corpus
 
 
 def load_corpus(choice: str = "auto") -> Corpus:
-    """Return the corpus of this `choice`: "published", "builtin", "auto" or a folder."""
-    if is_own_corpus(choice):
+    """Return the corpus of this `choice`: "published", "builtin", "auto", "weather" or a folder."""
+    if str(choice).strip().lower() == WEATHER:
+        return weather_corpus()
+    if is_described_corpus(choice):
         return read_corpus(Path(choice).expanduser())
     choice = convert("corpus", choice, CorpusChoice)
     if choice == "builtin":
@@ -38,16 +41,18 @@ def load_corpus(choice: str = "auto") -> Corpus:
     return published_corpus()
 
 
-def is_own_corpus(choice: object) -> bool:
-    """Return whether `choice` is a user's folder and no ready corpus. Refuse it if neither."""
-    ready = get_args(CorpusChoice)
-    if str(choice).strip().lower() in ready:
-        return False
-    if not (str(choice) and Path(str(choice)).expanduser().is_dir()):
+def is_described_corpus(choice: object) -> bool:
+    """Return whether `choice` is "weather" or a folder, which serve Part I alone.
+
+    The other ready corpora are about a museum. Any further choice is refused.
+    """
+    name, museums = str(choice).strip().lower(), get_args(CorpusChoice)
+    if name not in (*museums, WEATHER) and not (name and Path(str(choice)).expanduser().is_dir()):
         raise UserError(
-            f"parameter 'corpus' must be one of {', '.join(ready)} or a folder, not {str(choice)!r}"
+            f"parameter 'corpus' must be one of {', '.join(museums)}, {WEATHER} or a folder, "
+            f"not {str(choice)!r}"
         )
-    return True
+    return name not in museums
 
 
 def relexicaliser_for(plans: Sequence[Plan]) -> Relexicaliser:

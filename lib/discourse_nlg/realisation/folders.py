@@ -1,11 +1,8 @@
 """A user's own corpus: a folder of splits, with an optional `corpus.toml`."""
 
-import json
 import tomllib
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
-from hashlib import sha256
+from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
@@ -17,30 +14,17 @@ from discourse_nlg.realisation.description import MUSEUM, Description, described
 from discourse_nlg.realisation.items import Item, read_items
 from discourse_nlg.realisation.lexicon import read_lexicon
 from discourse_nlg.realisation.plans import PlanError, Relation, parse_plan, walk
-from discourse_nlg.realisation.splits import Corpus, checksum
+from discourse_nlg.realisation.splits import WEATHER, Corpus, DescribedCorpus
 
 _NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
 _MAX_SETTINGS_BYTES = 2**20
 
 
 @dataclass(frozen=True)
-class FolderCorpus(Corpus):
-    """Its `standard` test is the file `test`, and it has no `challenge`."""
+class FolderCorpus(DescribedCorpus):
+    """Its `standard` test is the file `test`."""
 
     folder: Path = Path()
-    test_sets: dict[str, tuple[Item, ...]] = field(default_factory=dict, compare=False)
-
-    @property
-    def tests(self) -> dict[str, tuple[Item, ...]]:
-        """The test sets, by the stems of their files."""
-        return self.test_sets
-
-    @cached_property
-    def checksums(self) -> dict[str, str]:
-        """Each split's checksum, and that of all else which changes its inputs or scores."""
-        wording = json.dumps([self.description.as_table(), self.lexicon], sort_keys=True)
-        sums = {name: checksum(split) for name, split in self.splits.items()}
-        return sums | {"description": sha256(wording.encode()).hexdigest()}
 
 
 def read_corpus(folder: Path) -> FolderCorpus:
@@ -71,7 +55,7 @@ def read_corpus(folder: Path) -> FolderCorpus:
 
 
 def notice_null_metrics(corpus: Corpus, has_lexicon: bool) -> None:
-    """Say which metrics do not apply to a user's `corpus`. RHO does if `has_lexicon`."""
+    """Say which metrics do not apply to a described `corpus`. RHO does if `has_lexicon`."""
     reasons = [] if has_lexicon else ["RHO, which needs a lexicon.txt"]
     if corpus.description != MUSEUM:
         reasons.append("mistaken identity and the fact checker, which know only museums")
@@ -108,7 +92,7 @@ def _read_settings(path: Path | None, folder: Path) -> tuple[str, Description]:
         name = table.pop("name", folder.resolve().name)
         if not (isinstance(name, str) and name.strip() and name.isprintable()):
             raise ValueError("name must be one line of text in quotes")
-        if name.strip().lower() in get_args(CorpusChoice):
+        if name.strip().lower() in (*get_args(CorpusChoice), WEATHER):
             raise ValueError(f"name {name!r} is that of a ready corpus; set another in corpus.toml")
         return name.strip(), described(table)
     except (ValueError, RecursionError) as error:

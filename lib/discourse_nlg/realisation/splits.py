@@ -1,6 +1,7 @@
 """The shape that all corpora share."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.plans import labels_of
+
+WEATHER = "weather"  # The name of the one ready corpus that is not about a museum.
 
 
 def words_of(text: str) -> list[str]:
@@ -77,3 +80,22 @@ class Corpus:
         """Every word of every text, as `words_of` splits them."""
         texts = (item.text or "" for item in self.items)
         return frozenset(words_of(" ".join({word for text in texts for word in text.split()})))
+
+
+@dataclass(frozen=True)
+class DescribedCorpus(Corpus):
+    """A corpus with its own description and test sets. It has no `challenge`."""
+
+    test_sets: dict[str, tuple[Item, ...]] = field(default_factory=dict, compare=False)
+
+    @property
+    def tests(self) -> dict[str, tuple[Item, ...]]:
+        """The test sets, by the stems of their files."""
+        return self.test_sets
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        """Each split's checksum, and that of all else which changes its inputs or scores."""
+        wording = json.dumps([self.description.as_table(), self.lexicon], sort_keys=True)
+        sums = {name: checksum(split) for name, split in self.splits.items()}
+        return sums | {"description": hashlib.sha256(wording.encode()).hexdigest()}

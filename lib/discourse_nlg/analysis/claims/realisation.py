@@ -37,12 +37,13 @@ class Claim:
     controls: tuple[str, str] = ("", "")
     #: What a sentence calls the favoured runs and their rivals.
     sides: tuple[str, str] = ("inputs with relations", "inputs without")
-    #: What the paper reports, which is seldom a number, and the section that has our evidence.
+    #: What the paper reports, which is seldom a number, and the link to our evidence.
     paper: str = ""
     section: str = ""
 
 
-def _other_variant(rivals: dict[str, str], among: Callable[[Place], bool]) -> Rival:
+def other_variant(rivals: dict[str, str], among: Callable[[Place], bool]) -> Rival:
+    """Return the rule that pairs each run `among` some places with its variant in `rivals`."""
     return lambda place, _: (
         place._replace(variant=rivals[place.variant])
         if place.variant in rivals and among(place)
@@ -67,32 +68,32 @@ CLAIMS = (
     Claim(
         "With limited data, relations in the input help",
         "relation_errors",
-        _other_variant(WITHOUT_RELATIONS, _is_limited),
+        other_variant(WITHOUT_RELATIONS, _is_limited),
         paper="Ahead in Figures 3 and 5",
-        section="do-relations-help-when-data-is-scarce",
+        section="realisation_results.ipynb#do-relations-help-when-data-is-scarce",
     ),
     Claim(
         "With flat input, they help with the content too",
         "rho",
-        _other_variant({"rstt2t": "factt2t"}, _is_limited),
+        other_variant({"rstt2t": "factt2t"}, _is_limited),
         paper="Ahead in Figures 4 and 6",
-        section="do-they-help-with-the-content-too",
+        section="realisation_results.ipynb#do-they-help-with-the-content-too",
     ),
     Claim(
         "With all the data, they make no difference",
         "relation_errors",
-        _other_variant(WITHOUT_RELATIONS, lambda place: place.portion == 100),
+        other_variant(WITHOUT_RELATIONS, lambda place: place.portion == 100),
         "level",
         paper="Level in Figure 7",
-        section="does-the-benefit-fade-with-all-the-data",
+        section="realisation_results.ipynb#does-the-benefit-fade-with-all-the-data",
     ),
     Claim(
         "Short of all the data, flat input beats trees",
         "faulty_items",
-        _other_variant(_AS_TREE, lambda place: place.shots == "few" and place.portion < 100),
+        other_variant(_AS_TREE, lambda place: place.shots == "few" and place.portion < 100),
         sides=("flat inputs", "trees"),
         paper="Ahead in Figures 3 to 6",
-        section="is-flat-input-better-than-a-tree",
+        section="realisation_results.ipynb#is-flat-input-better-than-a-tree",
     ),
     Claim(
         "More data gives better texts",
@@ -100,7 +101,7 @@ CLAIMS = (
         _least_data,
         sides=(f"models trained on {LIMITED}%", "those trained on 1%"),
         paper="Ahead in Figures 3 to 6",
-        section="does-more-data-help",
+        section="realisation_results.ipynb#does-more-data-help",
     ),
     Claim(
         "Three examples of a construction beat none",
@@ -109,7 +110,7 @@ CLAIMS = (
         test_sets=CHALLENGE,
         sides=("three examples", "none"),
         paper="Ahead in Figure 7",
-        section="do-three-examples-teach-a-new-construction",
+        section="realisation_results.ipynb#do-three-examples-teach-a-new-construction",
     ),
     Claim(
         "Ten examples swap fewer roles than three",
@@ -118,7 +119,7 @@ CLAIMS = (
         test_sets=CHALLENGE,
         sides=("ten examples", "three"),
         paper="Ahead in Table 2",
-        section="do-ten-examples-swap-fewer-roles",
+        section="realisation_results.ipynb#do-ten-examples-swap-fewer-roles",
     ),
 )
 
@@ -133,7 +134,7 @@ FOLLOW_UPS = (
     Claim(
         "Flat input beats those trees too",
         "faulty_items",
-        _other_variant(_AS_TREE, _is_limited),
+        other_variant(_AS_TREE, _is_limited),
         controls=("", "words"),
     ),
     Claim(
@@ -175,7 +176,7 @@ def differences_nearest_to_all_data(results: RealisationResults) -> list[float]:
     """
     for portion in sorted({place.portion for place in results.runs}, reverse=True):
         runs = {at: run for at, run in results.runs.items() if at[1:3] == ("few", portion)}
-        claim = Claim("", "relation_errors", _other_variant(WITHOUT_RELATIONS, lambda _: True))
+        claim = Claim("", "relation_errors", other_variant(WITHOUT_RELATIONS, lambda _: True))
         if len(found := differences(claim, replace(results, runs=runs))) > 1:
             return found
     return []

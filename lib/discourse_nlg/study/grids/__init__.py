@@ -5,7 +5,12 @@ import lazy_loader
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "realisation": ["realisation_config", "realisation_grid", "variant_configs"],
+        "realisation": [
+            "realisation_config",
+            "realisation_grid",
+            "variant_configs",
+            "weather_grid",
+        ],
         "structuring": ["structuring_config", "structuring_grid"],
     },
 )

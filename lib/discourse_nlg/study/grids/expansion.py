@@ -8,10 +8,11 @@ from typing import Any
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.settings import check_names, convert
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpus import is_own_corpus, load_corpus
+from discourse_nlg.realisation.corpus import is_described_corpus, load_corpus
 from discourse_nlg.realisation.folders import notice_null_metrics
+from discourse_nlg.realisation.splits import WEATHER
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.study.grids.realisation import realisation_grid
+from discourse_nlg.study.grids.realisation import realisation_grid, weather_grid
 from discourse_nlg.study.grids.structuring import structuring_grid
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.jobs.structuring import StructuringJob, choose_treebank
@@ -38,9 +39,9 @@ def study_jobs(
     corpus = "published" if corpus == "auto" else corpus
     grids: dict[Part, Any] = {"realisation": realisation_grid, "structuring": structuring_grid}
     configs: dict[Part, list[Any]] = {part: [] for part in grids}
-    loaded = load_corpus(corpus) if is_own_corpus(corpus) else None
+    loaded = load_corpus(corpus) if is_described_corpus(corpus) else None
     if loaded:  # It holds plans and texts, and so serves Part I alone.
-        del grids["structuring"]
+        grids = {"realisation": weather_grid if loaded.name == WEATHER else realisation_grid}
         parameters = {**loaded.defaults, **parameters}
         notice_null_metrics(loaded, has_lexicon=bool(loaded.lexicon))
     for part, grid in grids.items():

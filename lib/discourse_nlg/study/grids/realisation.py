@@ -1,6 +1,6 @@
 """Part I's settings and grid of runs under each profile."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -77,6 +77,10 @@ _GRIDS: dict[Profile, list[_Block]] = {
     ],
 }
 
+#: Of the weather corpus: about as many rows as 5% of Methodius. Its trees' labels start from words.
+WEATHER_PORTION, WEATHER_LABELS = 10, "words"
+_WEATHER_SEEDS: dict[Profile, int] = {"demo": 1, "cpu": 6, "paper": 6}
+
 
 def realisation_config(profile: str, **overrides: object) -> RealisationConfig:
     """Return the settings of `profile` with these `overrides`, of which None changes nothing."""
@@ -98,7 +102,19 @@ def realisation_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[
 
     An override of the variant, portion, shots or seed fixes that axis of the grid.
     """
-    base, blocks = realisation_config(profile, **overrides), _GRIDS[checked_profile(profile)]
+    return _grid(_GRIDS[checked_profile(profile)], profile, overrides)
+
+
+def weather_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[RealisationConfig]:
+    """As `realisation_grid(profile, overrides)`, for the weather corpus: one cell, in six seeds."""
+    block = _Block("zero", (WEATHER_PORTION,), _WEATHER_SEEDS[checked_profile(profile)])
+    return _grid([block], profile, {"label_init": WEATHER_LABELS, **overrides})
+
+
+def _grid(
+    blocks: Sequence[_Block], profile: str, overrides: Mapping[str, object]
+) -> Iterator[RealisationConfig]:
+    base = realisation_config(profile, **overrides)
     # A control is only one while the settings that it changes are the profile's own.
     fixed = {*overrides, *(["row_budget"] if "epochs" in overrides else [])}
     cells = [

@@ -14,7 +14,7 @@ from discourse_nlg.realisation.folders import FolderCorpus
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import labels_of
 from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
-from discourse_nlg.realisation.splits import Corpus, checksum
+from discourse_nlg.realisation.splits import Corpus, DescribedCorpus, checksum
 from discourse_nlg.study.identity import RunKey, recorded_settings
 from discourse_nlg.study.jobs.base import ModelJob
 from discourse_nlg.study.provenance import model_checksums
@@ -107,7 +107,7 @@ def scored_tests(
 ) -> Scored:
     """Return what a run stores for its `outputs` on `tests`, rows of `corpus` by set and line."""
     scores, items, is_museum = {}, {}, corpus.description == MUSEUM
-    context = corpus.items if isinstance(corpus, FolderCorpus) else ()
+    context = corpus.items if isinstance(corpus, DescribedCorpus) else ()
     for name, rows in tests.items():
         own, texts, resources = (
             list(rows.values()),

@@ -1,0 +1,1 @@
+"""TreeNLG's weather corpus: replies that people wrote from plans with discourse relations."""
