@@ -15,6 +15,8 @@ parts:
       - file: evaluation
       - file: audit
       - file: realisation_results
+      - file: labels
+      - file: weather
   - caption: "Part II: From clauses to a plan"
     numbered: 1
     chapters:

@@ -16,7 +16,12 @@
 # > Ireland, this goblet comes from Norway.
 
 # %% tags=["remove-input"]
-from discourse_nlg.analysis import STRUCTURING_FOLLOW_UPS, realisation_results
+from discourse_nlg.analysis import (
+    STRUCTURING_FOLLOW_UPS,
+    WEATHER_CLAIM,
+    realisation_results,
+    weather_results,
+)
 from discourse_nlg.plots import (
     further_findings,
     headline_chart,
@@ -47,10 +52,12 @@ plan_tree(plan)
 profile, store = study_to_show("demo", "")
 by_treebank = study_runs(store, profile)
 relations = realisation_findings(realisation_results(store, profile))[0]
+(weather,) = realisation_findings(weather_results(store, profile), [WEATHER_CLAIM])
 on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GUM", "SciDTB"))
 pairwise = structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS)[1]
 for name, value in {
     "relations": relations.answer,
+    "weather": weather.answer,
     "cited": on_gum.paper.lstrip("+"),
     "gum": on_gum.answer_on("GUM"),
     "scidtb": on_scidtb.answer_on("SciDTB"),
@@ -71,6 +78,8 @@ for name, value in {
 # - **[Do discourse relations in the input help?](realisation_results.ipynb)** We fine-tuned
 #   t5-small to write museum descriptions, on small portions of the published corpus.
 #   {glue:text}`front_relations`
+# - **[Do they help when people wrote the texts?](weather.ipynb)** We tried the same on replies
+#   about the weather. {glue:text}`front_weather`
 # - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
 #   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`

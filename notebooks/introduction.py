@@ -105,7 +105,7 @@ labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan
 # brackets.
 #
 # A tree in the input can also steer the output. {cite:t}`balakrishnan2019` use it to constrain the
-# decoder, in replies about the weather.
+# decoder, in replies about the weather. We [return to their corpus](weather.ipynb) later.
 #
 # ## What follows
 #

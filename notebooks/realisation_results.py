@@ -28,6 +28,7 @@ from statistics import stdev
 from discourse_nlg.analysis import (
     BOTH,
     CHALLENGE,
+    FOLLOW_UPS,
     REALISATION_MARGIN,
     corpus_figures,
     differences_nearest_to_all_data,
@@ -71,6 +72,7 @@ findings = realisation_findings(stored)
 questions = ("relations", "content", "level", "flat", "data", "shots", "ten")
 for question, finding in zip(questions, findings, strict=True):
     glue(f"texts_{question}", finding.answer)
+glue("texts_short", realisation_findings(stored, FOLLOW_UPS)[2].answer)
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings)
 gaps = differences_nearest_to_all_data(stored)
@@ -129,7 +131,7 @@ error_chart(stored, "rho", few_shot, figures="Figures 4 and 6")
 # If it is, the orange dots lie to the left of the blue. We count with the fact checker, which asks
 # what a museum would ask: is anything at all wrong with this text? The comparison is not quite
 # fair to trees, since their labels are [new tokens](finetuning.ipynb#from-brackets-to-tokens) that
-# a short run has little time to learn.
+# a short run has little time to learn. [The next chapter](labels.ipynb) looks into that.
 
 # %% tags=["hide-input"]
 error_chart(stored, "faulty_items", few_shot)
@@ -226,6 +228,14 @@ opening_table(stored)
 shots_table(stored)
 
 # %% [markdown]
+# ## Do the examples help only by being short?
+#
+# The added rows are also far shorter than most training plans, and so are the Challenge items. A
+# control adds six rows that are just as short, but open with no comparison. Do the real examples
+# beat it?
+#
+# **{glue:text}`texts_short`**
+#
 # ## Do ten examples swap fewer roles?
 #
 # **{glue:text}`texts_ten`**
@@ -254,7 +264,8 @@ identity_table(stored)
 #
 # Of the paper's claims, {glue:text}`texts_tally`. The table gives the errors per 100 items of the
 # runs that each claim favours and of their rivals. The advantage is the second minus the first, and
-# is the difference on the [scoreboard](scoreboard.ipynb).
+# is the difference on the [scoreboard](scoreboard.ipynb). The last column names the cells that
+# count, which are those with six seeds, or else those with the most.
 
 # %% tags=["hide-input"]
 paired_table(findings)

@@ -118,6 +118,7 @@ for name, value in {
 # ```bash
 # discourse-nlg study --profile cpu --dry-run    # list the runs
 # discourse-nlg study --profile cpu              # run those not yet stored
+# discourse-nlg study --profile cpu --corpus weather    # and those on human texts
 # ```
 #
 # | Option | Effect |
@@ -174,8 +175,9 @@ for name, value in {
 #
 # Runs of different models, corpora or settings are never pooled. Part I's results take the largest
 # set of the profile's runs that differ only in variant, portion, shots and seed, with their
-# controls, and say how many they left out. Part II's take the runs that have the profile's own
-# settings, on any treebank.
+# controls, and say how many they left out. Runs on your own corpus are not among them: see those
+# with `discourse-nlg results`. The weather chapter and Part II take the runs that have the profile's
+# own settings, the latter on any treebank.
 #
 # ## On GPUs
 #
@@ -212,7 +214,7 @@ for name, value in {
 #
 # **4. See the results.** `discourse-nlg results --results paper-results` prints every run's scores.
 # They are never pooled with the runs that ship with the book: with the command below, the
-# scoreboard and both chapters of results show yours instead, and the explorer shows both. The
+# scoreboard and the chapters of results show yours instead, and the explorer shows both. The
 # `paper` profile has at most five seeds, so add a sixth with `-p seed 6` if you want verdicts.
 #
 # The other chapters train any of their own runs that are missing, and Part III trains its realiser

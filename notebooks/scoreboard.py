@@ -35,8 +35,10 @@ from discourse_nlg.analysis import (
     REALISATION_MARGIN,
     STRUCTURING_FOLLOW_UPS,
     STRUCTURING_MARGIN,
+    WEATHER_CLAIM,
     corpus_figures,
     realisation_results,
+    weather_results,
 )
 from discourse_nlg.plots import (
     findings_table,
@@ -70,6 +72,7 @@ trees = [run for runs in by_treebank.values() for run in runs]
 encoder = structuring_config(profile).encoder_name
 part_1 = realisation_scoreboard(texts)
 part_2 = {treebank: structuring_scoreboard(runs) for treebank, runs in by_treebank.items()}
+weather = weather_results(store, profile)
 budget = realisation_config(profile).row_budget
 
 for name, value in {
@@ -78,6 +81,7 @@ for name, value in {
     "setting_1": f"{texts.caption}, {seeds(texts.runs.values())}",
     "setting_2": f"{encoder} for the paper's systems, {profile} profile, "
     f"{' and '.join(by_treebank) or 'no treebank'}, {seeds(trees)}",
+    "setting_weather": f"{weather.caption}, {seeds(weather.runs.values())}",
     "tally_1": tally(part_1),
     "tally_2": tally_by_treebank(part_2),
     "budget": f"about {budget} rows, or one epoch if that is more"
@@ -149,10 +153,13 @@ headline_chart(by_treebank, encoder)
 #
 # The remaining questions have the same rule as the papers' claims. In Part I, we ask whether trees
 # lose only because their labels start with no meaning, and whether the added examples help only by
-# being short.
+# being short. The last row asks the first paper's question of another corpus
+# ({glue:text}`board_setting_weather`).
 
 # %% tags=["remove-input"]
-findings_table(realisation_findings(texts, FOLLOW_UPS))
+findings_table(
+    realisation_findings(texts, FOLLOW_UPS) + realisation_findings(weather, [WEATHER_CLAIM])
+)
 
 # %% [markdown]
 # In Part II, we try a control that learns chains in place of the true trees, and the

@@ -236,6 +236,7 @@ def test_the_fine_tuning_chapter_takes_the_folder(tiny_t5, tmp_path):
 
 
 @pytest.mark.parametrize("separator", [",", ";", " "])
-def test_a_text_after_the_wrong_separator_is_not_taken_for_part_of_its_plan(separator):
+@pytest.mark.parametrize("text", ["Hello, Ada.", "Hello, Ada [smiling]"])
+def test_a_text_after_the_wrong_separator_is_not_taken_for_part_of_its_plan(separator, text):
     with pytest.raises(PlanError, match="only a tab separates"):
-        parse_any_plan(f"[greet [name Ada ] ]{separator}Hello, Ada.")
+        parse_any_plan(f"[greet [name Ada ] ]{separator}{text}")

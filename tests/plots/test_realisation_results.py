@@ -9,11 +9,13 @@ import vl_convert
 from discourse_nlg.analysis import differences_nearest_to_all_data
 from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differences
 from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
+from discourse_nlg.plots import condition_chart, conditions, fault_kind_rates, realisation_findings
 from discourse_nlg.plots.charts.realisation import EACH_TEST, chart_rows, error_chart
 from discourse_nlg.plots.scoreboard import realisation_scoreboard, seeds, tally
 from discourse_nlg.plots.tables.realisation import identity_table, opening_table, shots_table
 from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
+from discourse_nlg.realisation import RealisationConfig
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.study.grids.realisation import realisation_grid
 from discourse_nlg.study.identity import RunKey
@@ -182,3 +184,51 @@ def test_removing_a_run_changes_a_pages_tables_and_prose(store, tmp_path, name):
     remove(store, "rstt2t", "few", 1, 2)
     fewer = page()
     assert "142 of the 143 planned runs" in fewer and "5 of 5" in fewer
+
+
+def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_path):
+    store = Store(tmp_path)
+    for config in list(realisation_grid("cpu", {}))[:2]:
+        run = made_up("cpu", config)
+        key = replace(run.key, corpus="trains", data={"description": "its checksum"})
+        store.put(replace(run, key=key, items={"test": run.items["standard"]}))
+    assert tally(realisation_scoreboard(realisation_results(store, "cpu"))) == "all 7 are undecided"
+
+
+def test_a_finding_names_the_cells_that_it_rests_on(store):
+    results = realisation_results(store, "cpu")
+    assert realisation_findings(results)[0].basis == "rststruct and rstt2t at 5%"
+    three = {place: run for place, run in results.runs.items() if place.seed <= 3}
+    del three[Place("factstruct", "few", 20, 1)]
+    assert realisation_findings(replace(results, runs=three))[0].basis == (
+        "rststruct at 1% and 5%; rstt2t at 1%, 5% and 20%"
+    )
+
+
+def test_each_control_is_drawn_from_its_own_runs(store):
+    remove(store, "rstt2t", "few", 5, 6)
+    wanted = [
+        ("rststruct", ""),
+        ("rststruct", "words, longer"),
+        ("rstt2t", ""),
+        ("rstt2t", "words"),
+    ]
+    rows = conditions(realisation_results(store, "cpu"), "few", 5, *wanted)
+    chart = condition_chart(rows, "faulty_items", "")
+    rates = chart.layer[0].data.groupby("row")["rate"].apply(list).to_dict()
+    assert rates == {
+        "rststruct": [39, 40, 41, 42, 43, 44],
+        "rststruct, words, longer": [28, 29, 30],
+        "rstt2t": [34, 35, 36, 37, 38],
+    }
+    assert vl_convert.vegalite_to_svg(chart.to_json()).count(">not run<") == 1
+
+
+def test_a_text_counts_once_for_each_kind_of_fault_that_it_has():
+    def item(*kinds):
+        return {"faults": [{"kind": kind} for kind in kinds]}
+
+    items = {"standard": [item("omitted", "omitted"), item(), item("omitted", "wrong_value")]}
+    run = replace(made_up("cpu", RealisationConfig()), items=items | {"challenge": [item()]})
+    rates = fault_kind_rates({"ours": ("rstt2t", [run]), "none": ("factt2t", [])})
+    assert rates.query("ours > 0").to_dict() == {"ours": {"omitted": 50, "wrong value": 25}}

@@ -25,6 +25,8 @@ MISTAKES = {
         ("min(1, ", "min(9, "),
         ("max(scaled[: ranked.index(p) + 1])", "scaled[ranked.index(p)]"),
     ],
+    "mean_cosine": [("len(vectors), 1)", "len(vectors))"), ("axis=1, keepdims=True", "")],
+    "cue_error": [(".lower()", ""), ("cue in words", "cue in text.lower()"), ("!=", "<")],
     "arcs_cross": [
         ("sorted(arc)", "arc"),
         ("a < c", "a <= c"),

@@ -9,8 +9,12 @@ import discourse_nlg as dn
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation import load_corpus, model_input
-from discourse_nlg.realisation.weather.corpus import DESCRIPTION, WEATHER_FILES, weather_rows
-from discourse_nlg.realisation.weather.rows import read_row
+from discourse_nlg.realisation.weather.corpus import (
+    WEATHER_DESCRIPTION,
+    WEATHER_FILES,
+    weather_rows,
+)
+from discourse_nlg.realisation.weather.rows import read_weather_row
 
 
 def row(plan, reply):
@@ -22,7 +26,7 @@ def row(plan, reply):
         text = re.sub(r"\[([A-Z][a-z]+) ", lambda m: f"[__DG_{m[1].upper()}__ ", text)
         return re.sub(r"\$(\w+)", r"__ARG_\1__", text)
 
-    return read_row("\t".join(["1", "A question?", spelled(plan), spelled(reply)]))
+    return read_weather_row("\t".join(["1", "A question?", spelled(plan), spelled(reply)]))
 
 
 def test_a_plan_becomes_each_of_the_four_inputs():
@@ -32,7 +36,7 @@ def test_a_plan_becomes_each_of_the_four_inputs():
     ).item.plan
     acts = "[__inform [__condition_not fog ] ] [__inform [__temp 3 ] ]"
     assert {
-        variant: model_input(plan, variant, description=DESCRIPTION)
+        variant: model_input(plan, variant, description=WEATHER_DESCRIPTION)
         for variant in ("rststruct", "factstruct", "rstt2t", "factt2t")
     } == {
         "rststruct": f"[__content_plan [__rst_contrast {acts} ] ]",

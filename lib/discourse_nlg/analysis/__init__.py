@@ -15,9 +15,11 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "claims.structuring": ["LEAST_DOCUMENTS", "STRUCTURING_FOLLOW_UPS", "STRUCTURING_MARGIN"],
         "claims.weather": ["WEATHER_CLAIM"],
         "figures.corpus": ["corpus_figures", "describe_corpus"],
+        "figures.labels": ["label_figures"],
         "figures.papers": ["paper_figures"],
         "figures.spoiled_orders": ["spoiled_order_figures"],
         "figures.treebanks": ["development_runs", "treebank_figures"],
+        "figures.weather": ["weather_figures"],
         "results": ["BOTH", "CHALLENGE", "realisation_results", "weather_results"],
         "verdicts": [
             "LEVEL",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.splits import WEATHER
+from discourse_nlg.realisation.splits import DESCRIPTION_CHECKSUM, WEATHER
 from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config, weather_grid
 from discourse_nlg.study.identity import RunKey, digest, recorded_settings
 from discourse_nlg.study.jobs.realisation import TASK
@@ -42,6 +42,10 @@ class RealisationResults:
         """The runs of the grid and of its controls."""
         return [run for runs in (self.runs, *self.controls.values()) for run in runs.values()]
 
+    def control(self, name: str) -> "RealisationResults":
+        """Return the runs of the control with this `name` as a grid. "" is the grid itself."""
+        return RealisationResults(self.profile, self.controls.get(name, {})) if name else self
+
     def seeds(self, variant: str, shots: str, portion: float) -> dict[int, Run]:
         """Return, by seed, the runs of one `variant` with these `shots` and this `portion`."""
         here = (place for place in sorted(self.runs) if place[:3] == (variant, shots, portion))
@@ -66,10 +70,11 @@ class RealisationResults:
 def realisation_results(store: Store, profile: str) -> RealisationResults:
     """Return the largest set of runs of `profile` in `store` that differ only in their place.
 
-    The runs of its controls come with it. Those on the weather corpus are a study of their own.
+    The runs of its controls come with it. Those on the weather corpus or a user's folder do not,
+    since they lack the paper's two test sets.
     """
-    stored = [r for r in store.runs(TASK) if r.key.profile == profile and r.key.corpus != WEATHER]
-    groups, keys = _grouped(stored)
+    stored = (run for run in store.runs(TASK) if run.key.profile == profile)
+    groups, keys = _grouped([run for run in stored if DESCRIPTION_CHECKSUM not in run.key.data])
     if not groups:
         return RealisationResults(profile, {})
     main = max(groups, key=lambda group: len(groups[group]))

@@ -49,16 +49,19 @@ def seed_means(pairs: Iterable[PairedDifference]) -> list[float]:
     Every seed must be averaged over the same cells. These are the cells with enough seeds for a
     verdict or, if there is none, those with the most.
     """
+    used = counted_cells(pairs).values()
+    seeds = sorted(set.intersection(*map(set, used))) if used else []
+    # Rounded, so that differences which cancel give exactly zero.
+    return [round(fmean(cell[seed] for cell in used), 9) for seed in seeds]
+
+
+def counted_cells(pairs: Iterable[PairedDifference]) -> dict[Hashable, dict[int, float]]:
+    """Return the differences of `pairs` that `seed_means` averages, by cell and then by seed."""
     cells: dict[Hashable, dict[int, float]] = {}
     for pair in pairs:
         cells.setdefault(pair.cell, {})[pair.seed] = pair.difference
-    if not cells:
-        return []
-    needed = min(MIN_SEEDS, max(map(len, cells.values())))
-    used = [cell for cell in cells.values() if len(cell) >= needed]
-    seeds = sorted(set.intersection(*map(set, used)))
-    # Rounded, so that differences which cancel give exactly zero.
-    return [round(fmean(cell[seed] for cell in used), 9) for seed in seeds]
+    needed = min(MIN_SEEDS, max(map(len, cells.values()), default=0))
+    return {name: cell for name, cell in cells.items() if len(cell) >= needed}
 
 
 def verdict(kind: Kind, differences: Sequence[float], margin: float) -> Verdict:

@@ -12,6 +12,14 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "null_chart",
             "runs_chart",
         ],
+        "charts.controls": [
+            "condition_chart",
+            "conditions",
+            "fault_kind_chart",
+            "fault_kind_rates",
+            "similarity_chart",
+            "validation_chart",
+        ],
         "charts.pipeline": [
             "changed_plans_table",
             "extra_faulty",
@@ -106,5 +114,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "telling_documents",
             "treebank_table",
         ],
+        "tables.weather": ["content_table", "cue_table"],
     },
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import cast
 
 import pandas as pd
 from IPython.display import Markdown
@@ -16,11 +17,13 @@ from discourse_nlg.analysis.verdicts import (
     PairedScores,
     Verdict,
     confidence_interval,
+    counted_cells,
     seed_means,
     verdict,
 )
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots.charts.pipeline import changed_plans_table
+from discourse_nlg.plots.scoreboard import listed
 from discourse_nlg.plots.tables.audit import real_verdicts, released_systems
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.structuring.metrics import METRICS
@@ -43,6 +46,7 @@ class Finding:
     comparison: str  # The mean difference, as a clause.
     paper: str
     link: str  # To the evidence, if the book has any.
+    basis: str = ""  # The pairs of variants, and their portions, that the differences average.
 
     @property
     def interval(self) -> str:
@@ -84,18 +88,19 @@ def realisation_findings(
     findings = []
     for claim in claims:
         gaps, measure = realisation.differences(claim, results), _COUNTED[claim.metric]
-        mean = fmean(gaps or [0])
+        mean, pairs = fmean(gaps or [0]), list(realisation.paired_scores(claim, results))
         findings.append(
             Finding(
                 claim.text,
                 measure,
                 verdict(claim.kind, gaps, realisation.REALISATION_MARGIN),
                 gaps,
-                list(realisation.paired_scores(claim, results)),
+                pairs,
                 f"{claim.sides[0]} give {abs(mean):.1f} {'fewer' if mean >= 0 else 'more'} "
                 f"{measure} per 100 items than {claim.sides[1]}",
                 claim.paper,
                 claim.section,
+                _basis(pairs),
             )
         )
     return findings
@@ -146,11 +151,12 @@ def paired_table(findings: Iterable[Finding]) -> pd.DataFrame:
     """Return the two mean scores behind each of `findings`, and each seed's difference."""
     rows = {
         each.claim: {
-            "Favoured": _mean(PairedDifference(*pair[:2], pair.favoured) for pair in each.pairs),
+            "Favoured": _mean(map(_of_favoured, each.pairs)),
             "Rival": _mean(PairedDifference(*pair[:2], pair.rival) for pair in each.pairs),
             "Advantage": round(fmean(each.differences), 2),
             "By seed": " ".join(f"{gap:+z.1f}" for gap in each.differences),
         }
+        | ({"Favoured runs": each.basis} if each.basis else {})
         for each in findings
         if each.differences
     }
@@ -172,6 +178,22 @@ def further_findings() -> dict[str, str]:
         **{f"faulty_{source}": str(each["faulty_items"]) for source, each in run.scores.items()},
         **{f"omitted_{source}": f"{omitted[source]:.0f}" for source in ("gold", "predicted")},
     }
+
+
+def _basis(pairs: Iterable[PairedScores]) -> str:
+    """The favoured runs that count, such as "rststruct and rstt2t at 1% and 5%"."""
+    cells = cast("Iterable[tuple[str, str, float]]", counted_cells(map(_of_favoured, pairs)))
+    variants: dict[str, list[float]] = {}
+    for variant, _, portion in sorted(cells):
+        variants.setdefault(variant, []).append(portion)
+    by_portions: dict[str, list[str]] = {}
+    for variant, portions in variants.items():
+        by_portions.setdefault(listed([f"{p:g}%" for p in portions]), []).append(variant)
+    return "; ".join(f"{listed(names)} at {portions}" for portions, names in by_portions.items())
+
+
+def _of_favoured(pair: PairedScores) -> PairedDifference:
+    return PairedDifference(pair.cell, pair.seed, pair.favoured)
 
 
 def _mean(scores: Iterable[PairedDifference]) -> float:

@@ -85,7 +85,12 @@ def tally(verdicts: pd.DataFrame) -> str:
     }
     counts = {name: int((verdicts["Verdict"] == name).sum()) for name in wordings}
     parts = [f"{n} {wordings[name][n != 1]}" for name, n in counts.items() if n]
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else f"all {parts[0]}"
+    return listed(parts) if parts[1:] else f"all {parts[0]}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Return `parts` as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def tally_by_treebank(verdicts: Mapping[str, pd.DataFrame]) -> str:

@@ -4,25 +4,27 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-import torch
-
 _READINGS = {"arg1": "subject", "arg2": "value"}
+
+
+def label_name(label: str) -> str:
+    """Return a `label` without its bracket: `[__fact_made_of` gives "fact_made_of"."""
+    return label.lstrip("[_")
 
 
 def label_words(label: str) -> str:
     """Return a `label` as plain words: `[__fact_made_of` gives "made of"."""
-    name = re.sub(r"^\[_*(fact_|rst_)?", "", label)
+    name = re.sub(r"^(fact_|rst_)", "", label_name(label))
     return _READINGS.get(name, name.replace("_", " ").strip() or "part")
 
 
-@torch.no_grad()
 def embed_labels_as_words(network: Any, tokenizer: Any, labels: Iterable[str]) -> None:
     """Set the embedding of each of `labels` in `network` to the mean of its words' embeddings.
 
     `tokenizer` must have each label as one token. T5's spare embeddings, on which the labels
     otherwise land, are nearly one vector, so at first it could not tell one label from another.
     """
-    embeddings = network.get_input_embeddings().weight  # [vocabulary, width]
+    embeddings = network.get_input_embeddings().weight.detach()  # [vocabulary, width]
     for label in labels:
         pieces = tokenizer(label_words(label), add_special_tokens=False)["input_ids"]
         embeddings[tokenizer.convert_tokens_to_ids(label)] = embeddings[pieces].mean(dim=0)

@@ -13,6 +13,7 @@ from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.plans import labels_of
 
 WEATHER = "weather"  # The name of the one ready corpus that is not about a museum.
+DESCRIPTION_CHECKSUM = "description"  # The entry that only a `DescribedCorpus` has.
 
 
 def words_of(text: str) -> list[str]:
@@ -98,4 +99,4 @@ class DescribedCorpus(Corpus):
         """Each split's checksum, and that of all else which changes its inputs or scores."""
         wording = json.dumps([self.description.as_table(), self.lexicon], sort_keys=True)
         sums = {name: checksum(split) for name, split in self.splits.items()}
-        return sums | {"description": hashlib.sha256(wording.encode()).hexdigest()}
+        return sums | {DESCRIPTION_CHECKSUM: hashlib.sha256(wording.encode()).hexdigest()}

@@ -130,18 +130,24 @@ FOLLOW_UPS = (
         "faulty_items",
         lambda place, _: place,
         controls=("words", ""),
+        sides=("labels that start from words", "those that start from the checkpoint"),
+        section="labels.ipynb#does-a-better-start-help",
     ),
     Claim(
         "Flat input beats those trees too",
         "faulty_items",
         other_variant(_AS_TREE, _is_limited),
         controls=("", "words"),
+        sides=("flat inputs", "trees whose labels start from words"),
+        section="labels.ipynb#does-flat-input-still-win",
     ),
     Claim(
         "Three examples beat other rows as short",
         "relation_errors",
         _fewer_shots("few", "short"),
         test_sets=CHALLENGE,
+        sides=("three examples", "as many other short rows"),
+        section="realisation_results.ipynb#do-the-examples-help-only-by-being-short",
     ),
 )
 
@@ -159,9 +165,7 @@ def differences(claim: Claim, results: RealisationResults) -> list[float]:
 
 def paired_scores(claim: Claim, results: RealisationResults) -> Iterator[PairedScores]:
     """Yield the errors per 100 items of each pair of runs in `results` that `claim` compares."""
-    runs, rivals = (
-        results.controls.get(name, {}) if name else results.runs for name in claim.controls
-    )
+    runs, rivals = (results.control(name).runs for name in claim.controls)
     for place, run in runs.items():
         rival = claim.rival(place, rivals)
         if rival and rival in rivals and rivals[rival].precision == run.precision:

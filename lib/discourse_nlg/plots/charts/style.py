@@ -1,5 +1,6 @@
 """The look that all charts share, and the form in which a notebook holds them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -19,9 +20,10 @@ INK, MUTED, GRID = "#222222", "#595959", "#e6e6e6"
 FIXED_SIZE = {"fixed": True}
 
 
-def variant_colour() -> alt.Color:
-    """Blues for trees and oranges for flat text; the darker of each pair has the relations."""
-    scale = alt.Scale(domain=list(VARIANTS), range=list(PALETTE[: len(VARIANTS)]))
+def variant_colour(variants: Sequence[str] = VARIANTS) -> alt.Color:
+    """Blues for tree `variants` and oranges for flat; the darker of each pair has the relations."""
+    colours = dict(zip(map(str, VARIANTS), PALETTE, strict=False))
+    scale = alt.Scale(domain=list(variants), range=[colours[name] for name in variants])
     return alt.Color("variant:N", scale=scale, title="Variant")
 
 

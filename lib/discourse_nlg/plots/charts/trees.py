@@ -29,7 +29,9 @@ def learning_curves(curves: Mapping[str, Sequence[Record]], title: str) -> alt.F
     )
     lines = alt.Chart(points, width=250, height=180).mark_line(point=True)
     lines = lines.encode(
-        alt.X("epoch:Q", title="Epoch").axis(tickMinStep=1, format="d").scale(zero=False),
+        alt.X("epoch:Q", title="Epoch")
+        .axis(labelExpr="datum.value % 1 ? '' : format(datum.value, 'd')", tickMinStep=1)
+        .scale(zero=False),
         alt.Y("loss:Q", title="Loss (nats per unit)").scale(zero=False),
         alt.Color("set:N", title=None)
         .scale(range=[PALETTE[2], PALETTE[0]])

@@ -7,17 +7,19 @@ from discourse_nlg.common.downloads import published_files
 from discourse_nlg.common.textfiles import read_lines
 from discourse_nlg.realisation.description import Description, RelationWording
 from discourse_nlg.realisation.splits import WEATHER, DescribedCorpus
-from discourse_nlg.realisation.weather.rows import WeatherRow, read_row
+from discourse_nlg.realisation.weather.rows import WeatherRow, read_weather_row
 
 #: The publishers' validation set, which is our source of training rows; their test set; and the
 #: part of that in which relations are common, on which we score.
-SOURCE, WHOLE_TEST, TEST = "val", "test", "disc_test"
-WEATHER_FILES = {name: f"treenlg/data/weather/{name}.tsv" for name in (SOURCE, WHOLE_TEST, TEST)}
+SOURCE, WHOLE_TEST, WEATHER_TEST = "val", "test", "disc_test"
+WEATHER_FILES = {
+    name: f"treenlg/data/weather/{name}.tsv" for name in (SOURCE, WHOLE_TEST, WEATHER_TEST)
+}
 VALIDATION_ROWS = 300
 
 #: The cues were chosen on `SOURCE`. The relation `join` has none, and stays in the FACT variants,
 #: as Methodius's `joint` does.
-DESCRIPTION = Description(
+WEATHER_DESCRIPTION = Description(
     {
         "contrast": RelationWording("however", ("but", "however", "although", "though")),
         "justify": RelationWording("because", ("because", "since", "so")),
@@ -28,7 +30,7 @@ DESCRIPTION = Description(
 @cache
 def weather_rows(name: str) -> tuple[WeatherRow, ...]:
     """Return the rows of the published file with this `name`, one of `WEATHER_FILES`."""
-    return tuple(map(read_row, read_lines(*published_files([WEATHER_FILES[name]]))))
+    return tuple(map(read_weather_row, read_lines(*published_files([WEATHER_FILES[name]]))))
 
 
 @cache
@@ -38,7 +40,7 @@ def weather_corpus() -> DescribedCorpus:
     certain = (row.item for row in weather_rows(SOURCE) if row.filling == "certain")
     usable = [item for item in certain if item.plan not in tested]
     random.Random(WEATHER).shuffle(usable)
-    test = tuple(row.item for row in weather_rows(TEST))
+    test = tuple(row.item for row in weather_rows(WEATHER_TEST))
     return DescribedCorpus(
         WEATHER,
         train=tuple(usable[VALIDATION_ROWS:]),
@@ -48,6 +50,6 @@ def weather_corpus() -> DescribedCorpus:
         few_shot=(),
         ten_shot=(),
         lexicon=(),
-        description=DESCRIPTION,
-        test_sets={TEST: test},
+        description=WEATHER_DESCRIPTION,
+        test_sets={WEATHER_TEST: test},
     )

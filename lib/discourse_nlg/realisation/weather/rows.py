@@ -39,7 +39,7 @@ class WeatherRow(NamedTuple):
     filling: Filling
 
 
-def read_row(line: str) -> WeatherRow:
+def read_weather_row(line: str) -> WeatherRow:
     """Return the row on this `line`, whose columns are an id, a query, a plan and a reply.
 
     An ambiguous reply takes the values in the plan's order. A damaged one loses its placeholder.

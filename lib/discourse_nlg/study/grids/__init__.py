@@ -6,6 +6,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "realisation": [
+            "WEATHER_PORTION",
             "realisation_config",
             "realisation_grid",
             "variant_configs",

@@ -1,0 +1,257 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Why do trees lose?
+#
+# In this chapter you will learn:
+#
+# - what a new token's embedding is before training, and why that matters in a short run;
+# - how to use the kinds of a model's errors to narrow down their cause;
+# - how controls separate three explanations of one result.
+#
+# Nothing is trained here. As in the last chapter, the page draws stored runs.
+
+# %% tags=["parameters", "remove-cell"]
+profile: str = "demo"  # demo, cpu or paper
+results: str = "_build/results"
+
+# %% tags=["remove-cell"]
+import numpy as np
+
+from discourse_nlg.analysis import FOLLOW_UPS, label_figures, realisation_results
+from discourse_nlg.plots import (
+    condition_chart,
+    conditions,
+    fault_kind_chart,
+    fault_kind_rates,
+    findings_table,
+    realisation_findings,
+    similarity_chart,
+    use_book_style,
+    validation_chart,
+)
+from discourse_nlg.publishing import check_parameters, glue, listing, study_to_show
+from discourse_nlg.realisation import embed_labels_as_words, label_words
+
+check_parameters(globals())
+use_book_style()
+
+profile, store = study_to_show(profile, results)
+stored, start = realisation_results(store, profile), label_figures()
+cell = ("few", 5)
+caption = f"{stored.caption}; few-shot, 5%"
+flat_wins = realisation_findings(stored)[3]
+better_start, flat_still_wins = realisation_findings(stored, FOLLOW_UPS)[:2]
+twins = conditions(stored, *cell, ("rststruct", ""), ("rstt2t", ""))
+rates = fault_kind_rates(twins)
+
+
+def rate(kind, variant):
+    if variant not in rates:
+        return "an unknown number"
+    return f"{rates.at[kind, variant]:.1f}"
+
+
+for name, value in {
+    "flat": flat_wins.answer,
+    "model": start["model"],
+    "count": start["labels"],
+    "spare": start["on_spare_rows"],
+    "spare_cosine": f"{start['spare_mean']['checkpoint']:.4f}",
+    "ordinary_cosine": f"{start['ordinary_mean']:.2f}",
+    "words_cosine": f"{start['spare_mean']['words']:.2f}",
+    "predicate_tree": rate("wrong predicate", "rststruct"),
+    "predicate_flat": rate("wrong predicate", "rstt2t"),
+    "value_tree": rate("wrong value", "rststruct"),
+    "value_flat": rate("wrong value", "rstt2t"),
+    "start": better_start.answer,
+    "still": flat_still_wins.answer,
+}.items():
+    glue(f"labels_{name}", value)
+
+# %% [markdown]
+# ## One result, three explanations
+#
+# The last chapter asked whether flat input is better than a tree. {glue:text}`labels_flat`
+#
+# Both inputs hold the same facts, so why should one be harder?
+#
+# The form
+# : T5 was pre-trained on sentences, and may simply read them better than nested brackets. This is
+#   the reading that the paper's comparison invites.
+#
+# The labels
+# : A tree's labels are new tokens. If they start out alike, the model must first learn to tell them
+#   apart.
+#
+# The budget
+# : Our runs are short. A tree model may be just as good in the end, and only slower to learn.
+#
+# ## How do the labels start?
+#
+# A token enters the model as its *embedding*, a row of a large matrix. T5's matrix has a few more
+# rows than its vocabulary has tokens. No text ever selected those spare rows, and they have ended
+# up nearly identical. When we add {glue:text}`labels_count` labels to the vocabulary, in
+# alphabetical order, the first {glue:text}`labels_spare` land on them. The rest get new, random
+# rows.
+#
+# The *cosine* of two vectors is 1 if they point the same way, and near 0 if they are unrelated. In
+# {glue:text}`labels_model`, two ordinary tokens have a mean cosine of
+# {glue:text}`labels_ordinary_cosine`. Two labels on spare rows have
+# **{glue:text}`labels_spare_cosine`**. They form the dark block on the left, and to the untrained
+# model they are all one token.
+
+# %% tags=["hide-input"]
+similarity_chart(start)
+
+# %% [markdown]
+# On the right, each label starts as the mean of the embeddings of its own words. That is the
+# setting `label_init = "words"`, and it brings the same labels' mean cosine down to
+# {glue:text}`labels_words_cosine`.
+
+# %% tags=["remove-input"]
+listing(embed_labels_as_words)
+
+# %%
+for label in ("[__fact_made_of", "[__rst_contrast", "[__arg1"):
+    print(f"{label:18}{label_words(label)}")
+
+# %% [markdown]
+# The paper gives its model's size as 737,683,456 parameters. That is T5-large with 15 more rows,
+# which is what adding these labels in the usual way would give. So its authors very likely had the
+# start on the left, and it stays our default.
+#
+# ## What do the trees get wrong?
+#
+# If the model cannot tell `[__fact_painted_by` from `[__fact_exhibit_portrays`, it should still
+# copy the right value, and put it in the wrong kind of fact: "was painted by Apollo". The fact
+# checker calls that a *wrong predicate*.
+#
+# **In 100 texts, {glue:text}`labels_predicate_tree` have a wrong predicate from a tree, against
+# {glue:text}`labels_predicate_flat` from flat input.** For a wrong value, which has less to do
+# with the labels, the figures are {glue:text}`labels_value_tree` and
+# {glue:text}`labels_value_flat`. Both test sets and all seeds are pooled.
+
+# %% tags=["hide-input"]
+fault_kind_chart(twins, caption)
+
+# %% [markdown]
+# A pattern of errors can suggest a cause, but cannot prove it. A model that had simply learnt less
+# might make the same ones. For proof we must change the start, and nothing else.
+#
+# ## Does a better start help?
+#
+# **{glue:text}`labels_start`**
+#
+# The runs marked "words" have the same rows, batches and steps as those above them.
+
+# %% tags=["hide-input"]
+both_starts = [(tree, name) for tree in ("rststruct", "factstruct") for name in ("", "words")]
+starts = conditions(stored, *cell, *both_starts, ("rstt2t", ""), ("factt2t", ""))
+condition_chart(starts, "faulty_items", caption)
+
+# %% [markdown]
+# ## Does flat input still win?
+#
+# **{glue:text}`labels_still`**
+#
+# This is the fairer test of the form itself, since now both inputs begin with words that T5 knows.
+# It is the gap between the orange dots above and the blue ones marked "words".
+#
+# ## Do trees just learn more slowly?
+#
+# The runs marked "longer" see the same rows four times as often. If trees are only slow, their gap
+# to flat input should close. This control has three seeds at most, so it gets no verdict.
+
+# %% tags=["hide-input"]
+budgets = conditions(
+    stored,
+    *cell,
+    *(("rststruct", name) for name in ("", "longer", "words", "words, longer")),
+    *(("rstt2t", name) for name in ("", "longer")),
+)
+condition_chart(budgets, "faulty_items", caption)
+
+# %% [markdown]
+# The validation loss shows the same runs on their way. A model that is only slow follows the
+# other's curve later. One that is worse levels off above it. The learning rate falls to zero at a
+# run's end, so every curve flattens there, whether or not the model had more to learn.
+
+# %% tags=["hide-input"]
+validation_chart(budgets, caption)
+
+# %% [markdown]
+# ## What this means for the paper's claim
+#
+# The paper compares flat input with trees whose labels, very likely, started as one vector. So its
+# result may be about that start as much as about trees. The two questions below tell which.
+
+# %% tags=["remove-input"]
+findings_table([better_start, flat_still_wins])
+
+# %% [markdown]
+# If only the first holds, the start may explain the whole gap. If only the second does, the start
+# is not the cause. If both hold, it explains a part. In any case the paper's question about
+# *relations* is untouched, since it compares a tree with a tree, and flat input with flat input.
+#
+# ```{warning}
+# Our model is small and our runs are short. The paper's T5-large trained until it stopped
+# improving, and had far more time to pull its labels apart.
+# ```
+#
+# ## Summary
+#
+# - Most of a tree's labels start as nearly one vector, so at first T5 cannot tell its facts' kinds
+#   apart. Starting each label from its words takes a few lines.
+# - The kinds of errors can point to a cause. Only a control that changes one thing can test it.
+# - When you add tokens to a pre-trained model, look at the embeddings that they get.
+#
+# ## Exercises
+#
+# **1.** The labels of the relations are outside the dark block. Why? What would happen to the
+# comparison of `rststruct` with `factstruct` if they were inside it?
+
+# %% [markdown] tags=["solution"]
+# Labels are added in alphabetical order, and `[__rst_` comes after `[__fact_`, when the spare rows
+# have run out. Inside the block, similarity and contrast would start as the same token. The model
+# could still see that two facts are compared, but not how, so relations would seem to help trees
+# less. An accident of spelling could then have changed our answer to the paper's main question.
+
+# %% [markdown]
+# **2.** Starting from words does two things: it makes the labels distinct, and it gives them
+# meanings. Design a control that tells which of the two matters.
+
+# %% [markdown] tags=["solution"]
+# Shuffle the starts among the labels, so that `[__fact_made_of` gets the vector of "painted by".
+# The labels are then exactly as distinct as before, but their meanings are wrong. Random ordinary
+# words would do too, and would not mislead. If such runs match those marked "words", being distinct
+# is enough.
+
+# %% [markdown]
+# **3.** Write the measure that found the problem, with NumPy as `np`.
+# The cosine of $u$ and $v$ is
+# $u \cdot v / (\lVert u \rVert \lVert v \rVert)$.
+
+
+# %% tags=["solution"]
+def mean_cosine(vectors):
+    """The mean cosine over all pairs of different rows of a NumPy array."""
+    directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    cosines = directions @ directions.T
+    return cosines[np.triu_indices(len(vectors), 1)].mean()
+
+
+# %% tags=["check"]
+assert np.isclose(mean_cosine(np.array([[3.0, 4.0], [6.0, 8.0]])) or 0, 1), (
+    "These two rows point the same way, so their cosine is 1. Divide each row by its own length."
+)
+assert np.isclose(mean_cosine(np.array([[2.0, 0.0], [0.0, 5.0], [-1.0, 0.0]])), -1 / 3), (
+    "The three pairs have the cosines 0, -1 and 0. Leave out each row's cosine with itself."
+)
+print("Passed.")

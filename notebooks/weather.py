@@ -1,0 +1,240 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # When people wrote the texts
+#
+# In this chapter you will learn:
+#
+# - why a finding on a generated corpus need not carry over to human writing;
+# - how another corpus's plans become the same four inputs;
+# - how to measure relation errors when writers are free to leave a relation unsaid.
+#
+# Nothing is trained here. The page draws the runs that `discourse-nlg study --corpus weather`
+# stored.
+
+# %% tags=["parameters", "remove-cell"]
+profile: str = "demo"  # demo, cpu or paper
+results: str = "_build/results"
+
+# %% tags=["remove-cell"]
+import re
+
+from discourse_nlg.analysis import WEATHER_CLAIM, weather_figures, weather_results
+from discourse_nlg.plots import (
+    condition_chart,
+    conditions,
+    content_table,
+    cue_table,
+    labelled_texts,
+    paired_table,
+    realisation_findings,
+    use_book_style,
+)
+from discourse_nlg.publishing import check_parameters, glue, study_to_show
+from discourse_nlg.realisation import (
+    VARIANTS,
+    WEATHER_DESCRIPTION,
+    WEATHER_TEST,
+    model_input,
+    portion_size,
+    read_weather_row,
+)
+from discourse_nlg.study.grids import WEATHER_PORTION, weather_grid
+
+check_parameters(globals())
+use_book_style()
+
+profile, store = study_to_show(profile, results)
+stored, corpus = weather_results(store, profile), weather_figures()
+variants = conditions(stored, "zero", WEATHER_PORTION)
+(finding,) = realisation_findings(stored, [WEATHER_CLAIM])
+rows, fillings = corpus["rows"], corpus["fillings"]
+for name, value in {
+    "answer": finding.answer,
+    "runs": f"{len(stored.runs)} of the {len(list(weather_grid(profile, {})))}",
+    "setting": stored.caption,
+    "basis": finding.basis or "no runs yet",
+    "source": f"{sum(fillings['source'].values()):,}",
+    "pool": f"{rows['train']:,}",
+    "held_out": rows["validation"],
+    "portion": WEATHER_PORTION,
+    "trained": portion_size(rows["train"], WEATHER_PORTION),
+    "test": rows["test"],
+    "ambiguous": fillings["source"]["ambiguous"],
+    "damaged": fillings["source"]["damaged"],
+    "unsure": rows["test"] - fillings["test"]["certain"],
+    **{relation: len(lines) for relation, lines in corpus["planned"].items()},
+    **{
+        f"{relation}_cues": ", ".join(f"“{cue}”" for cue in wording.cues)
+        for relation, wording in WEATHER_DESCRIPTION.relations.items()
+    },
+}.items():
+    glue(f"weather_{name}", value)
+
+# %% [markdown]
+# ## Another corpus
+#
+# A program wrote the museum's texts, and it turns every contrast into "Unlike". A model that is
+# told of a contrast has only to learn that one rule. People are less regular. They write "but" or
+# "however", or leave the contrast for the reader to see. Do relations in the input still help?
+#
+# The weather corpus of {cite:t}`balakrishnan2019` lets us ask. Its annotators were given a question
+# about the weather and a plan, and wrote an assistant's reply. A plan is made of *dialogue acts*,
+# such as informing or recommending, each with its arguments. Two relations concern us: a
+# *contrast*, and a *justification*, which gives the reason for some advice.
+#
+# Here is a row of our own in the corpus's form. The reply carries the plan's brackets, and has a
+# placeholder where its writer gave a number.
+
+# %%
+plan = """[__DS_CONTRAST__
+  [__DG_INFORM__ [__ARG_CONDITION_NOT__ frost ] ]
+  [__DG_INFORM__ [__ARG_TEMP_LOW__ 3 ] ] ]"""
+reply = """[__DS_CONTRAST__
+  [__DG_INFORM__ You will be spared any [__ARG_CONDITION_NOT__ frost ] ] , though
+  [__DG_INFORM__ it dips to [__ARG_TEMP_LOW__ __ARG_TEMP_LOW__ ] ] . ]"""
+item = read_weather_row("\t".join(["1", "Shall I cover the tomatoes?", plan, reply])).item
+
+inputs = {name: model_input(item.plan, name, description=WEATHER_DESCRIPTION) for name in VARIANTS}
+labelled_texts(inputs | {"text": item.text})
+
+# %% [markdown]
+# The four inputs come from the same code as those of [your own corpus](reference/experiment.md)
+# would. The model does not see the question. The flat variants are not fluent, since we wrote no
+# templates for them, but they use only words that T5 knows. So that the trees do too, their labels
+# [start from words](labels.ipynb).
+#
+# ## The data
+#
+# Training and validation
+# : We draw these from the publishers' validation file, which has {glue:text}`weather_source` rows,
+#   so our scores do not compare with theirs. We fill each placeholder from the plan, and leave out
+#   {glue:text}`weather_ambiguous` rows where that is ambiguous and {glue:text}`weather_damaged`
+#   where it fails. We also leave out every plan that their test set has. Of the rest,
+#   {glue:text}`weather_held_out` are for validation and {glue:text}`weather_pool` for training. A
+#   run takes {glue:text}`weather_portion`% of each, which is {glue:text}`weather_trained` training
+#   rows: about as many as 5% of the museum's.
+#
+# Test
+# : The publishers' `disc_test.tsv`, with {glue:text}`weather_test` rows. Of their plans,
+#   {glue:text}`weather_contrast` have a contrast and {glue:text}`weather_justify` a justification.
+#   We keep the {glue:text}`weather_unsure` references whose placeholders are ambiguous or cannot be
+#   filled.
+#
+# ## Do relations help?
+#
+# **{glue:text}`weather_answer`**
+#
+# A *cue* is a word that signals a relation. For a contrast we take
+# {glue:text}`weather_contrast_cues`, and for a justification {glue:text}`weather_justify_cues`. A
+# text has a relation error if its cues signal other relations than the reference's do. We chose the
+# cues on the training data. We fixed them, and [the scoreboard's rule](scoreboard.ipynb#the-rule),
+# before any run.
+#
+# The evidence is {glue:text}`weather_runs` planned runs ({glue:text}`weather_setting`). The answer
+# compares these with their twins that have no relations: {glue:text}`weather_basis`.
+
+# %% tags=["hide-input"]
+condition_chart(variants, "relation_errors", stored.caption, [WEATHER_TEST])
+
+# %% tags=["hide-input"]
+paired_table([finding])
+
+# %% [markdown]
+# ## Which relation makes the difference?
+#
+# No model can reach zero errors here, because the writers themselves do not always follow the plan.
+# The first row of the table shows how often they do. Each figure is the share of test texts that
+# have a cue for the relation, pooled over seeds.
+
+# %% tags=["hide-input"]
+cue_table(corpus, variants)
+
+# %% [markdown]
+# Compare the two relations. Advice in this corpus always comes with its reason, so a model that
+# sees the act `recommend` can write "because" without being told of a justification. A contrast is
+# harder to infer. It follows from a pattern across acts, such as an apology before a forecast, or
+# two days with different weather. A model with no relations in its input must learn those patterns
+# from its few rows.
+#
+# ## Is the rest of the reply right?
+#
+# The fact checker knows only museums. We can still look for the plan's values in the text: its
+# numbers, places, days and conditions. The first three scores are errors per 100 items, and a text
+# is not charged for anything that its reference does too. A *foreign* value belongs to some other
+# plan. BLEU and chrF measure the overlap with the reference in words and in characters, from 0 to
+# 100.
+
+# %% tags=["hide-input"]
+content_table(variants)
+
+# %% [markdown]
+# ```{warning}
+# A cue is only a sign of a relation. "But" in the wrong place counts as right, and "instead" in the
+# right place as wrong. To judge the replies themselves, read them in the [explorer](explorer.md).
+# ```
+#
+# ## Summary
+#
+# - The first paper's design carries over to any corpus whose plans mark relations.
+# - With human references, some relation errors are the writers' own choices. Show the references'
+#   rate beside the models'.
+# - A relation in the input has most to offer where it is hard to infer from the rest of the plan.
+#
+# ## Exercises
+#
+# **1.** We count a relation error against the reference. We could count it against the plan: a cue
+# where the plan has no relation, or none where it has one. Which variants would that favour, and
+# what would the references score?
+
+# %% [markdown] tags=["solution"]
+# It would favour those with relations, which could score zero by always writing the cue that their
+# input gives them. The references would score worse than such a model, since writers leave some
+# relations unsaid and add others. The measure would reward obeying the plan, and not writing as
+# people do.
+
+# %% [markdown]
+# **2.** In the museum corpus, a model without relations can work out every contrast by comparing
+# two values, and the paper finds that with enough data it does. Would you expect that here?
+
+# %% [markdown] tags=["solution"]
+# Largely, yes. The contrasts of these plans mostly follow from what their acts say, and so
+# the label adds little that enough data could not teach. What more data cannot remove is the
+# writers' freedom: both kinds of model should level off at about the references' own rate of
+# departing from the plan.
+
+# %% [markdown]
+# **3.** Write this chapter's relation error. `cues` gives each relation's cues, which are single
+# words in lower case. `re.findall(r"\w+", text)` splits a text into words.
+
+
+# %% tags=["solution"]
+def cue_error(output, reference, cues):
+    """Whether the two texts signal different sets of relations."""
+
+    def signalled(text):
+        words = re.findall(r"\w+", text.lower())
+        return {name for name in cues if any(cue in words for cue in cues[name])}
+
+    return signalled(output) != signalled(reference)
+
+
+# %% tags=["check"]
+cues = {"contrast": ["but", "however"], "justify": ["because", "so"]}
+assert cue_error("Dry and cold.", "Dry, but cold.", cues) is True, (
+    "The reference signals a contrast and the output does not. Return True or False."
+)
+assert cue_error("Cold, so wrap up.", "Cold. Wrap up.", cues), "A needless cue is an error too."
+assert not cue_error("Dry. However, it is cold.", "Dry, but cold.", cues), (
+    "Any cue of a relation will do, in any letter case. Compare relations, and not words."
+)
+assert not cue_error("Some rain is also due.", "Rain is due.", cues), (
+    'A cue must be a whole word. There is no "so" in "also".'
+)
+print("Passed.")
