@@ -109,7 +109,7 @@ labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan
 #
 # ## What follows
 #
-# The next chapter [builds their data](corpus.ipynb), and the one after it
+# The next chapter [builds the museum data](corpus.ipynb), and the one after it
 # [fine-tunes T5](finetuning.ipynb) on each form of input. Then we turn to how the resulting texts
 # are judged. Throughout Part I the plan is given. Part II asks whether a model can make one,
 # and Part III joins the two.

@@ -32,6 +32,7 @@ from discourse_nlg.plots import (
     fault_kind_rates,
     findings_table,
     realisation_findings,
+    seeds,
     similarity_chart,
     use_book_style,
     validation_chart,
@@ -45,7 +46,7 @@ use_book_style()
 profile, store = study_to_show(profile, results)
 stored, start = realisation_results(store, profile), label_figures()
 cell = ("few", 5)
-caption = f"{stored.caption}; few-shot, 5%"
+caption = f"{stored.caption}; few-shot, 5%; {seeds(stored.seeds('rstt2t', *cell).values())}"
 flat_wins = realisation_findings(stored)[3]
 better_start, flat_still_wins = realisation_findings(stored, FOLLOW_UPS)[:2]
 twins = conditions(stored, *cell, ("rststruct", ""), ("rstt2t", ""))
@@ -78,7 +79,7 @@ for name, value in {
 # %% [markdown]
 # ## One result, three explanations
 #
-# The last chapter asked whether flat input is better than a tree. {glue:text}`labels_flat`
+# Is flat input better than a tree? {glue:text}`labels_flat`
 #
 # Both inputs hold the same facts, so why should one be harder?
 #
@@ -197,8 +198,8 @@ findings_table([better_start, flat_still_wins])
 
 # %% [markdown]
 # If only the first holds, the start may explain the whole gap. If only the second does, the start
-# is not the cause. If both hold, it explains a part. In any case the paper's question about
-# *relations* is untouched, since it compares a tree with a tree, and flat input with flat input.
+# is not the cause. If both hold, it explains a part. The paper's question about *relations* is a
+# separate one, since it compares a tree with a tree, and flat input with flat input.
 #
 # ```{warning}
 # Our model is small and our runs are short. The paper's T5-large trained until it stopped

@@ -116,9 +116,9 @@ for name, value in {
 # ## Running a study
 #
 # ```bash
-# discourse-nlg study --profile cpu --dry-run    # list the runs
-# discourse-nlg study --profile cpu              # run those not yet stored
-# discourse-nlg study --profile cpu --corpus weather    # and those on human texts
+# discourse-nlg study --profile cpu --dry-run  # list the runs
+# discourse-nlg study --profile cpu            # run those not yet stored
+# discourse-nlg study --profile cpu --corpus weather
 # ```
 #
 # | Option | Effect |

@@ -59,7 +59,7 @@ for name, value in {
     "answer": finding.answer,
     "runs": f"{len(stored.runs)} of the {len(list(weather_grid(profile, {})))}",
     "setting": stored.caption,
-    "basis": finding.basis or "no runs yet",
+    "basis": finding.basis or "no variant yet",
     "source": f"{sum(fillings['source'].values()):,}",
     "pool": f"{rows['train']:,}",
     "held_out": rows["validation"],
@@ -138,7 +138,7 @@ labelled_texts(inputs | {"text": item.text})
 # before any run.
 #
 # The evidence is {glue:text}`weather_runs` planned runs ({glue:text}`weather_setting`). The answer
-# compares these with their twins that have no relations: {glue:text}`weather_basis`.
+# rests on {glue:text}`weather_basis`, each run paired with its twin that has no relations.
 
 # %% tags=["hide-input"]
 condition_chart(variants, "relation_errors", stored.caption, [WEATHER_TEST])
@@ -168,8 +168,9 @@ cue_table(corpus, variants)
 # The fact checker knows only museums. We can still look for the plan's values in the text: its
 # numbers, places, days and conditions. The first three scores are errors per 100 items, and a text
 # is not charged for anything that its reference does too. A *foreign* value belongs to some other
-# plan. BLEU and chrF measure the overlap with the reference in words and in characters, from 0 to
-# 100.
+# plan. The search is word for word, so it overcounts: "there" is a place in some plans, and so
+# "there is no rain" can bring in a foreign value. BLEU and chrF measure the overlap with the
+# reference in words and in characters, from 0 to 100.
 
 # %% tags=["hide-input"]
 content_table(variants)

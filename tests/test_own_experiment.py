@@ -180,14 +180,20 @@ def test_a_folder_of_museum_plans_gets_the_fact_checker(museum):
     assert dn.score("own/test.tsv", "out.txt", corpus_folder="own").faulty_items[0] == 2
 
 
-def test_add_loses_nothing_and_enters_no_verdict(cli):
+def test_add_loses_nothing_and_enters_no_verdict(cli, museum):
     again = ["add", "Templates", "test=templates.txt", *TRAINS]
     assert cli(*again).exit_code == 0
     Path("templates.txt").write_text(Path("templates.txt").read_text().replace("late", "early"))
     assert "already holds other outputs" in cli(*again).stderr
     assert cli(*again, "--seed", 2).exit_code == 0
     assert "give one of test" in cli("add", "Mine", "standard=templates.txt", *TRAINS).stderr
-    assert len(realisation_results(Store("mine"), "cpu").all_runs) == 2
+    profiles = sorted(run.key.profile for run in Store("mine").runs("realisation"))
+    assert profiles == ["cpu", "cpu", "outside", "outside"]
+
+    Path("museum.txt").write_text("\n".join(item.text for item in museum.challenge))
+    dn.add("Mine", {"challenge": "museum.txt"}, "builtin", folder="theirs")
+    results = realisation_results(Store("theirs"), "cpu")
+    assert (len(dn.results("theirs")), results.all_runs, results.left_out) == (1, [], 0)
 
 
 def test_a_systems_name_stays_text_in_every_format(cli):

@@ -162,9 +162,11 @@ def test_the_right_number_of_texts_in_another_order_gets_a_warning(
 
 @pytest.mark.published
 def test_no_stored_run_seems_out_of_step_until_it_is_shifted():
-    matcher = PlanMatcher(load_corpus("published").challenge)
+    tests = {"published": "challenge", "weather": "disc_test"}
+    matchers = {name: PlanMatcher(load_corpus(name).tests[test]) for name, test in tests.items()}
     for run in Store(STORED_RESULTS).runs("realisation"):
-        texts = [row["output"] for row in run.items["challenge"]]
+        matcher = matchers[run.key.corpus]
+        texts = [row["output"] for row in run.items[tests[run.key.corpus]]]
         assert not matcher.displaced(dict(enumerate(texts, 1))), run.key.label
         assert matcher.displaced(dict(enumerate(texts[1:], 1))), run.key.label
 

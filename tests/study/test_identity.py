@@ -19,12 +19,14 @@ SMALL = {"treebank": "builtin", "train_documents": 4, "dev_documents": 2, "short
 COUNT_RUNS = """
 import json, sys
 from discourse_nlg.study.grids.expansion import study_jobs
-from discourse_nlg.analysis.results import realisation_results
+from discourse_nlg.analysis.results import realisation_results, weather_results
 from discourse_nlg.study.store import Store
 from discourse_nlg.study.jobs.structuring import study_runs
 
 store, jobs = Store(sys.argv[1]), study_jobs("cpu", "published", {})
-tables = realisation_results(store, "cpu").all_runs, *study_runs(store, "cpu").values()
+jobs += study_jobs("cpu", "weather", {})
+tables = [results(store, "cpu").all_runs for results in (realisation_results, weather_results)]
+tables += study_runs(store, "cpu").values()
 print(json.dumps({
     "with_dummy": sum(hasattr(job.config, "dummy") for job in jobs) / len(jobs),
     "done": sorted(job.key.name for job in jobs if job.key in store),

@@ -19,10 +19,10 @@ def label_words(label: str) -> str:
 
 
 def embed_labels_as_words(network: Any, tokenizer: Any, labels: Iterable[str]) -> None:
-    """Set the embedding of each of `labels` in `network` to the mean of its words' embeddings.
+    """Start each of `labels` in `network` as the mean embedding of its words.
 
-    `tokenizer` must have each label as one token. T5's spare embeddings, on which the labels
-    otherwise land, are nearly one vector, so at first it could not tell one label from another.
+    `tokenizer` must have each label as one token. Labels otherwise land on T5's spare
+    embeddings, which are nearly one vector.
     """
     embeddings = network.get_input_embeddings().weight.detach()  # [vocabulary, width]
     for label in labels:

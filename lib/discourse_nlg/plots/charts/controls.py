@@ -8,7 +8,7 @@ import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis.results import BOTH, RealisationResults, error_rate
-from discourse_nlg.plots.charts.style import FIXED_SIZE, MUTED, PALETTE, variant_colour
+from discourse_nlg.plots.charts.style import FIXED_SIZE, MUTED, variant_colour
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS
@@ -108,34 +108,32 @@ def fault_kind_chart(rows: Conditions, subtitle: str) -> alt.Chart | Markdown:
     )
 
 
-def validation_chart(rows: Conditions, subtitle: str) -> alt.Chart | Markdown:
+def validation_chart(rows: Conditions, subtitle: str) -> alt.LayerChart | Markdown:
     """Return a chart, with this `subtitle`, of the mean validation loss of `rows` by step."""
     losses = pd.DataFrame(
-        {"runs": name, "steps": epoch["epoch"] * len(epoch["batch_losses"])}
-        | {"loss": epoch["validation_loss"]}
-        for name, (_, runs) in rows.items()
+        {"variant": variant, "control": name.removeprefix(variant).lstrip(", ") or "none"}
+        | {"steps": epoch["epoch"] * len(epoch["batch_losses"]), "loss": epoch["validation_loss"]}
+        for name, (variant, runs) in rows.items()
         for run in runs
         for epoch in run.curve
     )
     if losses.empty:
         return Markdown("*Validation loss: not run.*")
-    means = losses.groupby(["runs", "steps"], sort=False, as_index=False).mean().round(4)
-    names = list(means["runs"].unique())
-    colours = [PALETTE[VARIANTS.index(rows[name][0])] for name in names]
-    return (
-        alt.Chart(means, width=440, height=240)
-        .mark_line(point=True)
-        .encode(
-            alt.X("steps:Q", title="Training steps"),
-            alt.Y("loss:Q", title="Loss per token (nats)"),
-            alt.Color("runs:N", title=None).scale(domain=names, range=colours).legend(columns=2),
-            alt.StrokeDash("runs:N", title=None, sort=names).legend(columns=2),
-            tooltip=["runs", "steps", "loss"],
-        )
-        .properties(
-            title=alt.Title("Validation loss, as a mean over seeds", subtitle=subtitle),
-            description="Lines of the validation loss after each epoch, for trees and flat input.",
-        )
+    means = (
+        losses.groupby(["variant", "control", "steps"], sort=False).mean().round(4).reset_index()
+    )
+    base = alt.Chart(means, width=440, height=240).encode(
+        alt.X("steps:Q", title="Training steps"),
+        alt.Y("loss:Q", title="Loss per token (nats)"),
+        variant_colour(list(means["variant"].unique())).legend(direction="vertical"),
+        tooltip=list(means),
+    )
+    dashes = alt.StrokeDash("control:N", title="Control", sort=None).legend(
+        direction="vertical", symbolSize=600, symbolStrokeColor=MUTED
+    )
+    return (base.mark_line().encode(dashes) + base.mark_circle(opacity=1)).properties(
+        title=alt.Title("Validation loss, as a mean over seeds", subtitle=subtitle),
+        description="Lines of the validation loss after each epoch, for trees and flat input.",
     )
 
 

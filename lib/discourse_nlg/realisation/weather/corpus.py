@@ -30,7 +30,7 @@ WEATHER_DESCRIPTION = Description(
 @cache
 def weather_rows(name: str) -> tuple[WeatherRow, ...]:
     """Return the rows of the published file with this `name`, one of `WEATHER_FILES`."""
-    return tuple(map(read_weather_row, read_lines(*published_files([WEATHER_FILES[name]]))))
+    return tuple(map(read_weather_row, read_lines(published_files([WEATHER_FILES[name]])[0])))
 
 
 @cache
