@@ -57,7 +57,9 @@ on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GU
 pairwise = structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS)[1]
 for name, value in {
     "relations": relations.answer,
+    "inputs": relations.inputs,
     "weather": weather.answer,
+    "weather_inputs": weather.inputs,
     "cited": on_gum.paper.lstrip("+"),
     "gum": on_gum.answer_on("GUM"),
     "scidtb": on_scidtb.answer_on("SciDTB"),
@@ -76,10 +78,10 @@ for name, value in {
 
 # %% [markdown] tags=["findings"]
 # - **[Do discourse relations in the input help?](realisation_results.ipynb)** We fine-tuned
-#   t5-small to write museum descriptions, on small portions of the published corpus.
-#   {glue:text}`front_relations`
+#   t5-small to write museum descriptions from {glue:text}`front_inputs`, on a small portion of the
+#   published corpus. {glue:text}`front_relations`
 # - **[Do they help when people wrote the texts?](weather.ipynb)** We tried the same on replies
-#   about the weather. {glue:text}`front_weather`
+#   about the weather, from {glue:text}`front_weather_inputs`. {glue:text}`front_weather`
 # - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
 #   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`

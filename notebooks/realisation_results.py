@@ -72,6 +72,7 @@ findings = realisation_findings(stored)
 questions = ("relations", "content", "level", "flat", "data", "shots", "ten")
 for question, finding in zip(questions, findings, strict=True):
     glue(f"texts_{question}", finding.answer)
+glue("texts_basis", findings[0].basis or "no variant yet")
 glue("texts_short", realisation_findings(stored, FOLLOW_UPS)[2].answer)
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings)
@@ -106,7 +107,8 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 #
 # This is the main finding of {cite:t}`maskharashvili2021`: on a small portion of the training set,
 # relations reduce errors, clearly with flat input and less surely with trees. If that holds here,
-# each dark dot lies to the left of its light twin.
+# each dark dot lies to the left of its light twin. The answer above rests on
+# {glue:text}`texts_basis`, each run against its twin.
 
 # %% tags=["hide-input"]
 error_chart(stored, "relation_errors", few_shot, figures="Figures 3 and 5")

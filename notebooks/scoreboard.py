@@ -104,7 +104,9 @@ for name, value in {
 # means up to {glue:text}`board_limited`% of the training set. A run trains on
 # {glue:text}`board_budget`. Its validation set shrinks with its portion, to
 # {glue:text}`board_least_rows` rows at 1%. The paper gives most of its results as charts, with no
-# numbers to cite.
+# numbers to cite. After each claim come its measure and the runs that it favours, by
+# [variant](corpus.ipynb#four-variants) and portion. Only cells with six seeds count, or else those
+# with the most.
 
 # %% tags=["remove-input"]
 findings_table(realisation_findings(texts))

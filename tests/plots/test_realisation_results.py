@@ -198,6 +198,9 @@ def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_
 def test_a_finding_names_the_cells_that_it_rests_on(store):
     results = realisation_results(store, "cpu")
     assert realisation_findings(results)[0].basis == "rststruct and rstt2t at 5%"
+    assert [each.inputs for each in realisation_findings(results)[:2]] == (
+        ["bracketed trees and flat sentences", "flat sentences"]
+    )
     three = {place: run for place, run in results.runs.items() if place.seed <= 3}
     del three[Place("factstruct", "few", 20, 1)]
     assert realisation_findings(replace(results, runs=three))[0].basis == (

@@ -1,7 +1,7 @@
 """Each claim with its evidence: as a sentence, as a row of the scoreboard, and seed by seed."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import cast
 
@@ -46,7 +46,22 @@ class Finding:
     comparison: str  # The mean difference, as a clause.
     paper: str
     link: str  # To the evidence, if the book has any.
-    basis: str = ""  # The pairs of variants, and their portions, that the differences average.
+    #: In Part I, the favoured runs that the differences average: each variant's portions.
+    portions: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    @property
+    def basis(self) -> str:
+        """The favoured runs that count, such as "rststruct and rstt2t at 1% and 5%"."""
+        variants: dict[str, list[str]] = {}
+        for variant, portions in self.portions.items():
+            variants.setdefault(listed([f"{each:g}%" for each in portions]), []).append(variant)
+        return "; ".join(f"{listed(names)} at {at}" for at, names in variants.items())
+
+    @property
+    def inputs(self) -> str:
+        """The forms of input that count, such as "flat sentences"."""
+        forms = {"bracketed trees" if "struct" in v else "flat sentences" for v in self.portions}
+        return " and ".join(sorted(forms))
 
     @property
     def interval(self) -> str:
@@ -100,7 +115,7 @@ def realisation_findings(
                 f"{measure} per 100 items than {claim.sides[1]}",
                 claim.paper,
                 claim.section,
-                _basis(pairs),
+                _counted_portions(pairs),
             )
         )
     return findings
@@ -141,7 +156,8 @@ def findings_table(findings: Sequence[Finding]) -> Markdown:
             interval = each.interval.replace(" ", "\N{NO-BREAK SPACE}")
             ours = [f"{fmean(each.differences):+z.1f}", interval or f"needs {MIN_SEEDS} seeds"]
             ours.append(each.seeds_ahead.replace(" ", "\N{NO-BREAK SPACE}"))
-        rows.append([f"{claim} ({each.measure})", each.paper, *ours, f"**{each.verdict}**"])
+        measured = "; ".join(filter(None, [each.measure, each.basis]))
+        rows.append([f"{claim} ({measured})", each.paper, *ours, f"**{each.verdict}**"])
     if not any(each.paper for each in findings):
         rows = [[row[0], *row[2:]] for row in rows]
     return Markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
@@ -180,16 +196,12 @@ def further_findings() -> dict[str, str]:
     }
 
 
-def _basis(pairs: Iterable[PairedScores]) -> str:
-    """The favoured runs that count, such as "rststruct and rstt2t at 1% and 5%"."""
+def _counted_portions(pairs: Iterable[PairedScores]) -> dict[str, list[float]]:
     cells = cast("Iterable[tuple[str, str, float]]", counted_cells(map(_of_favoured, pairs)))
-    variants: dict[str, list[float]] = {}
+    portions: dict[str, list[float]] = {}
     for variant, _, portion in sorted(cells):
-        variants.setdefault(variant, []).append(portion)
-    by_portions: dict[str, list[str]] = {}
-    for variant, portions in variants.items():
-        by_portions.setdefault(listed([f"{p:g}%" for p in portions]), []).append(variant)
-    return "; ".join(f"{listed(names)} at {portions}" for portions, names in by_portions.items())
+        portions.setdefault(variant, []).append(portion)
+    return portions
 
 
 def _of_favoured(pair: PairedScores) -> PairedDifference:
