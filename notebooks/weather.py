@@ -54,6 +54,7 @@ profile, store = study_to_show(profile, results)
 stored, corpus = weather_results(store, profile), weather_figures()
 variants = conditions(stored, "zero", WEATHER_PORTION)
 (finding,) = realisation_findings(stored, [WEATHER_CLAIM])
+shares = cue_table(corpus, variants)
 rows, fillings = corpus["rows"], corpus["fillings"]
 for name, value in {
     "answer": finding.answer,
@@ -69,6 +70,11 @@ for name, value in {
     "ambiguous": fillings["source"]["ambiguous"],
     "damaged": fillings["source"]["damaged"],
     "unsure": rows["test"] - fillings["test"]["certain"],
+    **{
+        f"{relation.lower()}_{variant}": shares.at[variant, (relation, "in the plan")]
+        for relation in ("Contrast", "Justify")
+        for variant in ("rstt2t", "factt2t")
+    },
     **{relation: len(lines) for relation, lines in corpus["planned"].items()},
     **{
         f"{relation}_cues": ", ".join(f"“{cue}”" for cue in wording.cues)
@@ -154,14 +160,17 @@ paired_table([finding])
 # have a cue for the relation, pooled over seeds.
 
 # %% tags=["hide-input"]
-cue_table(corpus, variants)
+shares
 
 # %% [markdown]
-# Compare the two relations. Advice in this corpus always comes with its reason, so a model that
-# sees the act `recommend` can write "because" without being told of a justification. A contrast is
-# harder to infer. It follows from a pattern across acts, such as an apology before a forecast, or
-# two days with different weather. A model with no relations in its input must learn those patterns
-# from its few rows.
+# From flat input, a planned contrast gets its cue in {glue:text}`weather_contrast_rstt2t` of the
+# texts with relations and {glue:text}`weather_contrast_factt2t` without. For a justification the
+# figures are {glue:text}`weather_justify_rstt2t` and {glue:text}`weather_justify_factt2t`.
+#
+# One might expect only the contrast to matter. It follows from a pattern across acts, such as two
+# days with different weather. A justification is trivial to infer, since advice in this corpus
+# always comes with its reason. So any gap in the second pair of figures is not for want of
+# information. Probably the word "because" in the input is easier to copy than a rule is to learn.
 #
 # ## Is the rest of the reply right?
 #
@@ -186,7 +195,7 @@ content_table(variants)
 # - The first paper's design carries over to any corpus whose plans mark relations.
 # - With human references, some relation errors are the writers' own choices. Show the references'
 #   rate beside the models'.
-# - A relation in the input has most to offer where it is hard to infer from the rest of the plan.
+# - That a relation follows from the rest of the plan does not mean that a model will infer it.
 #
 # ## Exercises
 #
