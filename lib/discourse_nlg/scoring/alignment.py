@@ -45,7 +45,7 @@ class PlanMatcher:
     def displaced(self, texts: Mapping[int, str]) -> list[Displaced]:
         """Return those of `texts`, by position, that fit another plan far better than their own.
 
-        A lone one is not returned, since it may be a model's own mistake.
+        A lone one is not returned, since it may be a model's own mistake. Nor are two unrelated.
         """
         found, suspects = [], 0
         for position, text in texts.items():
@@ -59,7 +59,13 @@ class PlanMatcher:
             best = max(plans, key=partial(_overlap, text=words))
             if _overlap(best, words) >= needed:
                 found.append(Displaced(position, _nearest(self._positions[best], position)))
-        return found if len(found) > 1 else []
+        return found if len(found) > 2 or (len(found) == 2 and _are_related(*found)) else []
+
+
+def _are_related(first: Displaced, second: Displaced) -> bool:
+    """Whether they moved equally far, or one belongs in the other's place."""
+    same_shift = first.fits - first.position == second.fits - second.position
+    return same_shift or first.fits == second.position or second.fits == first.position
 
 
 def _overlap(plan: frozenset[str], text: set[str]) -> float:
