@@ -1,6 +1,5 @@
 """Charts of one cell of Part I's grid, beside its controls: the labels' start and the budget."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import altair as alt
@@ -9,7 +8,7 @@ from IPython.display import Markdown
 
 from discourse_nlg.analysis.results import BOTH, RealisationResults, error_rate
 from discourse_nlg.plots.charts.style import FIXED_SIZE, MUTED, variant_colour
-from discourse_nlg.plots.tables.texts import METRIC_NAMES
+from discourse_nlg.plots.tables.texts import METRIC_NAMES, texts_by_fault_kind
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS
 from discourse_nlg.realisation.labels import label_name
@@ -76,7 +75,7 @@ def fault_kind_rates(rows: Conditions) -> pd.DataFrame:
     rates = {}
     for name, (_, runs) in rows.items():
         if items := [item for run in runs for test in BOTH for item in run.items[test]]:
-            kinds = Counter(kind for item in items for kind in {f["kind"] for f in item["faults"]})
+            kinds = texts_by_fault_kind(items)
             rates[name] = {
                 kind.value.replace("_", " "): round(100 * kinds[kind.value] / len(items), 1)
                 for kind in MEANINGS

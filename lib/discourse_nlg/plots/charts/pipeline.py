@@ -1,11 +1,10 @@
 """Tables and charts of a Part III run."""
 
-from collections import Counter
-
 import altair as alt
 import pandas as pd
 
 from discourse_nlg.plots.charts.style import INK, PALETTE
+from discourse_nlg.plots.tables.texts import texts_by_fault_kind
 from discourse_nlg.scoring.significance import difference_interval, mean_interval
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.store import Run
@@ -69,10 +68,7 @@ def faulty_chart(run: Run) -> alt.LayerChart:
 
 def fault_table(run: Run) -> pd.DataFrame:
     """Return how many texts of `run` have each kind of fault, by the source of the plan."""
-    counts = {
-        source: Counter(kind for row in rows for kind in {f["kind"] for f in row["faults"]})
-        for source, rows in run.items.items()
-    }
+    counts = {source: texts_by_fault_kind(rows) for source, rows in run.items.items()}
     table = pd.DataFrame(counts).fillna(0).astype(int).sort_index()
     table = table.sort_values("random", ascending=False, kind="stable")
     return table.rename(index=lambda kind: kind.replace("_", " "))

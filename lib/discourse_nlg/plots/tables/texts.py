@@ -1,7 +1,9 @@
 """The metrics' names, and tables of long texts, which a data frame would cut."""
 
 import html
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from IPython.display import HTML
 
@@ -26,3 +28,8 @@ def html_rows(cells: Mapping[str, str]) -> HTML:
         for name, cell in cells.items()
     )
     return HTML(f'<table class="texts">{rows}</table>')
+
+
+def texts_by_fault_kind(rows: Iterable[Mapping[str, Any]]) -> Counter[str]:
+    """Return how many of the scored `rows` have each kind of fault, once or more."""
+    return Counter(kind for row in rows for kind in {fault["kind"] for fault in row["faults"]})
