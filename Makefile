@@ -6,8 +6,9 @@ PAGE_TESTS := tests/publishing/test_site.py tests/publishing/test_chapters.py
 
 .PHONY: book test test-pages test-package unit lint bench setup lock
 
+# The demo's rivals are slow and see four documents. The page shows their stored runs anyway.
 book: $(INSTALLED)
-	$(BIN)/discourse-nlg book
+	$(BIN)/discourse-nlg book -p rivals false
 
 # Two halves of about equal length, with a core each.
 test: $(INSTALLED)

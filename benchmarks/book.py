@@ -1,4 +1,4 @@
-"""Time `make setup` and `make book` in a fresh clone, with no stored run or cached embedding."""
+"""Time `make setup` and a full build in a fresh clone, with no stored run or cached embedding."""
 
 import contextlib
 import json
@@ -32,12 +32,13 @@ def build(clone: Path, environment: dict[str, str], log: Path) -> Record:
     """Each chapter's time as the build prints it, and its peak memory as sampled meanwhile."""
     peaks: dict[str, int] = {}
     with log.open("w") as file, stopwatch() as figures:
-        make = psutil.Popen(["make", "book"], cwd=clone, env=environment, stderr=file)
-        while make.poll() is None:
+        command = [clone / ".venv" / "bin" / "discourse-nlg", "book"]
+        builder = psutil.Popen(command, cwd=clone, env=environment, stderr=file)
+        while builder.poll() is None:
             chapter = ["", *re.findall(r"\[\d+/\d+\] (\w+)", log.read_text())][-1]
-            peaks[chapter] = max(peaks.get(chapter, 0), megabytes_below(make))
+            peaks[chapter] = max(peaks.get(chapter, 0), megabytes_below(builder))
             time.sleep(POLL_SECONDS)
-    if make.returncode:
+    if builder.returncode:
         raise SystemExit(log.read_text())
     times = re.findall(r"\[\d+/\d+\] (\w+).*?^ +(\d+) s$", log.read_text(), re.M | re.S)
     chapters = {name: {"seconds": int(taken), "peak_mb": peaks[name]} for name, taken in times}
@@ -60,7 +61,7 @@ def main() -> None:
     store_figures(
         "book" if in_bf16 else "book_fp32", {"corpora": corpora, "setup": setup, "book": book}
     )
-    print(f"make book took {book['seconds'] / 60:.1f} minutes, and {book['peak_mb']} MB.")
+    print(f"The build took {book['seconds'] / 60:.1f} minutes, and {book['peak_mb']} MB.")
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ from discourse_nlg.realisation.corpus import is_described_corpus
 from discourse_nlg.study.profiles import check_overrides
 
 README_CHART = PAGES / "_static" / "headline.svg"
+_SET_BY_MAKE = {"rivals"}  # With these, the estimates of time are only a little too high.
 _TAKES_ANY_CORPUS = "finetuning"  # The other chapters are about the museum or the treebanks.
 
 
@@ -95,7 +96,7 @@ def _executed(
     others = [name for name in scripts if "corpus" in declared_parameters(scripts[name])]
     if set(others) - {_TAKES_ANY_CORPUS} and is_described_corpus(shared.get("corpus", "auto")):
         notice(f"only the chapter {_TAKES_ANY_CORPUS} uses this corpus; the others take auto")
-    usual = shared.get("profile", "demo") == "demo" and not parameters
+    usual = shared.get("profile", "demo") == "demo" and parameters.keys() <= _SET_BY_MAKE
 
     executed = {}
     for number, (name, script) in enumerate(scripts.items(), 1):
