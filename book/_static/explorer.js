@@ -30,27 +30,29 @@ document.addEventListener("DOMContentLoaded", async () => {
 
   const has = (row, kind) => row.faults.some((fault) => !kind || fault.kind === kind);
   const FILTERS = {
-    texts: [
+    texts: (test) => [
       ["all", "All items", () => true],
       ["faulty", "A fault in either", (a, b) => has(a) || has(b)],
       ["only-a", "A fault in A alone", (a, b) => has(a) && !has(b)],
       ["only-b", "A fault in B alone", (a, b) => has(b) && !has(a)],
-      ...Object.keys(index.faults).map((kind) => [
+      ...Object.keys(test.faults).map((kind) => [
         kind, `Fault: ${inWords(kind)}`, (a, b) => has(a, kind) || has(b, kind),
       ]),
     ],
-    trees: [
+    trees: () => [
       ["all", "All documents", () => true],
       ["a-ahead", "A ahead on Blocked τ", (a, b) => a.blocked_tau > b.blocked_tau],
       ["b-ahead", "B ahead on Blocked τ", (a, b) => b.blocked_tau > a.blocked_tau],
     ],
   };
+  const ONLY_WORDS = " The fact checker knows only museums. These texts are searched word for " +
+    "word, for cues and values, which misses some faults and flags some true texts.";
   const FIRST_PAIR = {
-    texts: ["rstt2t-few-5-seed1", "factt2t-few-5-seed1"],
-    trees: ["depstructurer-100-seed1", "pointer-100-seed1"],
+    texts: ["rstt2t", "factt2t"].map((name) => RegExp(`^${name}, (few-shot, 5|zero-shot, 10)%, seed 1 `)),
+    trees: [/^DepStructurer, 100%, seed 1 /, /^Pointer network, 100%, seed 1 /],
   };
 
-  function markedText({ text, faults, unjudged }) {
+  function markedText({ text, faults, unjudged }, test) {
     const characters = [...text]; // Python's offsets count code points.
     const edges = faults.flatMap((fault) => [fault.start, fault.end]);
     const cuts = [...new Set([0, characters.length, ...edges])].sort((x, y) => x - y);
@@ -64,11 +66,12 @@ document.addEventListener("DOMContentLoaded", async () => {
       ];
     });
     const explained = faults.map((fault) => make(
-      "li", {}, make("b", {}, index.faults[fault.kind]), " ", make("code", {}, fault.detail),
+      "li", {}, make("b", {}, test.faults[fault.kind]), " ", fault.detail && make("code", {}, fault.detail),
     ));
+    const none = test.factsChecked ? "No fault found." : "No fault in its cues or values.";
     return [
       make("p", {}, text ? pieces : "(empty)"),
-      faults.length ? make("ol", {}, explained) : make("p", { className: "quiet" }, "No fault found."),
+      faults.length ? make("ol", {}, explained) : make("p", { className: "quiet" }, none),
       unjudged && make("p", { className: "quiet" }, "Unjudged: these faults may only be wording that the checker cannot read."),
     ];
   }
@@ -91,9 +94,10 @@ document.addEventListener("DOMContentLoaded", async () => {
     return [make("p", {}, `Blocked τ ${blocked_tau}, τ ${tau}`), make("ul", {}, rows)];
   }
 
-  function item(kind, a, b, source) {
+  function item(test, a, b, source) {
     const side = (name, row) => make(
-      "div", {}, make("h3", {}, name), kind === "texts" ? markedText(row) : drawnTree(row, source),
+      "div", {}, make("h3", {}, name),
+      test.kind === "texts" ? markedText(row, test) : drawnTree(row, source),
     );
     const given = source?.plan && make(
       "details", {}, make("summary", {}, "Plan and reference"),
@@ -129,10 +133,10 @@ document.addEventListener("DOMContentLoaded", async () => {
     const hash = location.hash;
     const view = new URLSearchParams(hash.slice(1));
     const test = choose("test", index.tests, view.get("test"));
-    const filters = FILTERS[test.kind].map(([id, label, keeps]) => ({ id, label, keeps }));
+    const filters = FILTERS[test.kind](test).map(([id, label, keeps]) => ({ id, label, keeps }));
     const { keeps } = choose("show", filters, view.get("show"));
     const runs = ["a", "b"].map((name, side) => {
-      const usual = test.runs.find((run) => run.id.includes(FIRST_PAIR[test.kind][side]));
+      const usual = test.runs.find((run) => FIRST_PAIR[test.kind][side].test(run.label));
       return choose(name, test.runs, view.get(name), usual ?? test.runs.at(-side));
     });
     status.textContent = "Loading…";
@@ -148,12 +152,12 @@ document.addEventListener("DOMContentLoaded", async () => {
     const faulty = (side) => shared.filter((pair) => has(pair[side])).length;
     status.textContent = `${kept.length} of ${shared.length} items. Page ${page} of ${last}. ` + (
       test.kind === "texts"
-        ? `Faulty texts: ${faulty(0)} in A, ${faulty(1)} in B.`
+        ? `Faulty texts: ${faulty(0)} in A, ${faulty(1)} in B.` + (test.factsChecked ? "" : ONLY_WORDS)
         : "Units are numbered by their true position, and indented under their heads. " +
           "A marked unit stands beside its true neighbour."
     );
     const shown = kept.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
-    items.replaceChildren(...shown.map(([a, b]) => item(test.kind, a, b, sources?.[a.id])));
+    items.replaceChildren(...shown.map(([a, b]) => item(test, a, b, sources?.[a.id])));
     const link = (words, to) => to >= 1 && to <= last && make(
       "a", { href: `#${address({ page: to })}`, onclick: () => root.scrollIntoView() }, words,
     );

@@ -60,6 +60,21 @@ def test_a_view_has_its_own_address_and_loads_only_its_runs(site, page):
 
 
 @pytest.mark.slow
+def test_a_text_that_the_fact_checker_cannot_read_shows_the_checks_that_it_had(site, page):
+    page.goto((site / "explorer.html").as_uri())
+    page.select_option("[name=test]", label="Part I, weather, disc test")
+    page.wait_for_selector("text=The fact checker knows only museums")
+    assert "No fault found" not in page.locator("#explorer").inner_text()
+
+    runs = Store(STORED_RESULTS).runs("realisation")
+    weather = {run.key.label: run.items for run in runs if run.key.corpus == "weather"}
+    a, b = (weather[f"{name}-zero-10-seed1"]["disc_test"] for name in ("rstt2t", "factt2t"))
+    either = sum(any(row["relation_errors"] for row in pair) for pair in zip(a, b, strict=True))
+    page.select_option("[name=show]", "relation_error")
+    page.wait_for_selector(f"text={either} of {len(a)} items")
+
+
+@pytest.mark.slow
 def test_a_predicted_tree_is_shown_in_its_order(site, page):
     page.goto((site / "explorer.html").as_uri())
     page.select_option("[name=test]", label="Part II, SciDTB, test short")

@@ -27,6 +27,13 @@ from discourse_nlg.study.outside import OUTSIDE
 from discourse_nlg.study.store import TASKS, Record, Run, Store
 
 _FILES_OF = {"published": [*CORPUS_FILES], "builtin": [], WEATHER: [*WEATHER_FILES.values()]}
+# What can be checked in a corpus that the fact checker cannot read.
+_GENERAL_MEANINGS = {
+    "relation_error": "Its cues signal other relations than the reference's do.",
+    "omitted_value": "A value of the plan is missing.",
+    "repeated_value": "A value is said too often.",
+    "foreign_value": "It has the words of another plan's value.",
+}
 
 
 class _Test(NamedTuple):
@@ -42,6 +49,7 @@ class _Outputs(NamedTuple):
     name: str  # In the address of a view.
     label: str
     rows: list[Record]
+    facts_checked: bool = False
 
 
 def write_explorer_data(stores: Sequence[Store], folder: Path, with_published: bool) -> None:
@@ -58,12 +66,15 @@ def write_explorer_data(stores: Sequence[Store], folder: Path, with_published: b
     index: list[Record] = []
     for test, runs in sorted(tests.items(), key=lambda pair: -len(pair[1])):
         sources = _sources(test) if with_published or test.corpus == "builtin" else None
+        facts_checked = any(run.facts_checked for run in runs.values())
         index.append(
             {
                 "id": "-".join(filter(None, [*test[:3], test.checksum[:6]])),
                 "kind": test.kind,
                 "label": f"Part {'I' if test.kind == 'texts' else 'II'}, {test.corpus}, "
                 + test.name.replace("_", " "),
+                "factsChecked": facts_checked,
+                "faults": MEANINGS if facts_checked else _GENERAL_MEANINGS,
                 "sources": sources and _write(folder, sources),
                 "runs": [
                     {"id": run.name, "label": run.label, "file": _write(folder, run.rows)}
@@ -71,7 +82,7 @@ def write_explorer_data(stores: Sequence[Store], folder: Path, with_published: b
                 ],
             }
         )
-    _write(folder, {"tests": sorted(index, key=lambda t: t["kind"]), "faults": MEANINGS}, "index")
+    _write(folder, {"tests": sorted(index, key=lambda test: test["kind"])}, "index")
 
 
 def _write(folder: Path, value: object, name: str = "") -> str:
@@ -88,10 +99,10 @@ def _outputs_of(run: Run) -> Iterator[tuple[_Test, _Outputs]]:
             test = _Test("trees", key.corpus, name, key.data.get(name, ""))
             yield test, _Outputs(key.name, _label(run), _trees(rows))
         elif key.task == "realisation":
-            yield _Test("texts", key.corpus, name), _Outputs(key.name, _label(run), _texts(rows))
+            yield _Test("texts", key.corpus, name), _texts(key.name, _label(run), rows)
         else:  # Part III writes the Standard test once from each source of plans.
             label = f"Part III, from {name} plans ({key.profile})"
-            outputs = _Outputs(f"{key.name}-{name}", label, _texts(rows))
+            outputs = _texts(f"{key.name}-{name}", label, rows)
             yield _Test("texts", key.corpus, "standard"), outputs
 
 
@@ -108,12 +119,22 @@ def _label(run: Run) -> str:
     return f"{', '.join(parts)}, seed {config['seed']} ({profile})"
 
 
-def _texts(rows: Iterable[Record]) -> list[Record]:
-    return [
-        {"id": row["line"], "text": bare_text(row["output"]), "faults": row["faults"]}
-        | {"unjudged": row.get(UNJUDGED)}
+def _texts(name: str, label: str, rows: Sequence[Record]) -> _Outputs:
+    facts_checked = all(row["faulty_items"] is not None for row in rows)
+    shown = [
+        {"id": row["line"], "text": bare_text(row["output"]), "unjudged": row.get(UNJUDGED)}
+        | {"faults": row["faults"] if facts_checked else _general_faults(row)}
         for row in rows
     ]
+    return _Outputs(name, label, shown, facts_checked)
+
+
+def _general_faults(row: Record) -> list[Record]:
+    found = [("relation_error", "")] if row["relation_errors"] else []
+    found += [
+        (f"{kind}_value", ", ".join(values)) for kind, values in row["values"].items() if values
+    ]
+    return [{"kind": kind, "detail": detail, "start": 0, "end": 0} for kind, detail in found]
 
 
 def _trees(rows: Iterable[Record]) -> list[Record]:
