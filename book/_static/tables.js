@@ -1,6 +1,6 @@
 // Sets columns of numbers flush right.
 document.addEventListener("DOMContentLoaded", () => {
-  const NUMBER = /^([-+−]?\d[\d.,]*%?(\s*[(±].*|\s(of|to)\s[-+−\d.]+)?|[–-]?|not\srun|needs \d seeds)$/;
+  const NUMBER = /^([-+−]?\d[\d.,]*[%×]?(\s*[(±].*|\s(of|to)\s[-+−\d.]+)?|[–-]?|not\srun|needs \d seeds)$/;
   for (const table of document.querySelectorAll(".cell_output table:not(.texts)")) {
     const body = [...table.tBodies].flatMap((part) => [...part.rows]);
     const head = [...(table.tHead?.rows ?? [])];

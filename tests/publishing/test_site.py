@@ -128,6 +128,18 @@ def test_a_term_links_to_the_glossary_and_numbers_stand_flush_right(site, page):
     assert cell.evaluate("cell => getComputedStyle(cell).textAlign") == "right"
 
 
+@pytest.mark.parametrize("name", ["corpus", "treebanks", "reference/building"])
+def test_on_a_laptop_code_and_tables_need_no_scrolling_and_no_word_of_code_breaks(site, page, name):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    visit(page, site, name)
+    scrolling = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)"
+    assert page.eval_on_selector_all("article :is(pre, div:has(> table))", scrolling) == []
+    broken = """all => all
+        .filter(e => e.offsetHeight > 2 * parseFloat(getComputedStyle(e).fontSize))
+        .map(e => e.innerText)"""
+    assert page.eval_on_selector_all("article code .pre", broken) == []
+
+
 def test_a_phones_menu_button_opens_the_contents(site, page):
     page.goto((site / "index.html").as_uri())
     page.locator(".bd-header-article .primary-toggle").click()
@@ -135,8 +147,10 @@ def test_a_phones_menu_button_opens_the_contents(site, page):
     assert page.url.endswith("glossary.html")
 
 
-def test_a_solution_is_folded_until_asked_for(site, page):
+def test_a_solution_and_its_check_are_folded_until_asked_for(site, page):
     page.goto((site / "introduction.html").as_uri())
+    assert page.locator("pre:visible", has_text="def label").count() == 1, "the function to finish"
+    assert not page.locator("pre", has_text="assert label").is_visible()
     solution = page.locator("details", has_text="def label")
     assert not solution.locator("pre").is_visible()
     solution.locator("summary").click()

@@ -52,7 +52,7 @@ def for_students(notebook: NotebookNode) -> NotebookNode:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
         if is_solution(cell):
-            cell.source = _stub(cell.source) if cell.cell_type == "code" else "*Your answer:*"
+            cell.source = answer_stub(cell.source) if cell.cell_type == "code" else "*Your answer:*"
             cell.metadata["tags"] = ["answer"]
     return notebook
 
@@ -77,8 +77,8 @@ def write_student_notebooks(folder: Path) -> list[Path]:
     return list(texts)
 
 
-def _stub(solution: str) -> str:
-    """A solution is one function, of which the student gets the signature and the docstring."""
+def answer_stub(solution: str) -> str:
+    """Return what a student is given of a `solution`: its function's signature and docstring."""
     (function,) = ast.parse(solution).body
     assert isinstance(function, ast.FunctionDef)
     heading = solution.splitlines()[: function.body[0].end_lineno]

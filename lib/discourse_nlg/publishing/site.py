@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import altair as alt
@@ -20,7 +21,7 @@ from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots.charts.style import VEGA_LITE
 from discourse_nlg.publishing.chapters import CONTENTS, PAGES, read_committed
 from discourse_nlg.publishing.explorer import write_explorer_data
-from discourse_nlg.publishing.handouts import for_jupyter, is_solution
+from discourse_nlg.publishing.handouts import answer_stub, for_jupyter, is_solution
 from discourse_nlg.publishing.installing import install_site
 from discourse_nlg.publishing.repository import site_settings
 from discourse_nlg.publishing.wheel import write_wheel
@@ -54,19 +55,22 @@ def render_site(
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     command += [str(source), "--config", str(workspace / "_config.yml"), "--toc", str(CONTENTS)]
     command += ["--path-output", str(workspace), "--warningiserror", "--keep-going", "--quiet"]
-    built = subprocess.run(command, capture_output=True, text=True)
+    pages = workspace / "_build" / "html"
+    pages.mkdir(parents=True)
+    with ThreadPoolExecutor() as pool:  # Sphinx keeps only one core busy.
+        sphinx = pool.submit(subprocess.run, command, capture_output=True, text=True)
+        stores = [Store(folder) for folder in (STORED_RESULTS, *results)]
+        write_explorer_data(stores, pages / "explorer-data", with_published)
+        write_wheel(pages)
+    built = sphinx.result()
     if built.returncode and is_disk_full(built.stderr):
         raise UserError(f"{workspace.parent}: the disk is full, so the site was not built")
     if built.returncode:
         problems = built.stderr.partition("Traceback")[0].strip() or built.stderr
         raise UserError(f"the site did not build cleanly:\n{problems}")
 
-    pages = workspace / "_build" / "html"
     for name, notebook in notebooks.items():
         nbformat.write(for_jupyter(notebook), pages / "_sources" / f"{name}.ipynb")
-    stores = [Store(folder) for folder in (STORED_RESULTS, *results)]
-    write_explorer_data(stores, pages / "explorer-data", with_published)
-    write_wheel(pages)
     install_site(pages, site)
     return site / "index.html"
 
@@ -79,16 +83,24 @@ def headline_picture(notebook: NotebookNode) -> str:
 
 
 def _as_page(notebook: NotebookNode) -> NotebookNode:
-    """With solutions folded, and charts left for `_static/charts.js` to draw with no CDN."""
+    """With solutions and checks folded, and charts left for `_static/charts.js` to draw."""
     notebook = copy.deepcopy(notebook)
     _fold_parameters(notebook)
     for cell in filter(is_solution, notebook.cells):
         if cell.cell_type == "markdown":
             cell.source = f":::{{dropdown}} Solution\n{cell.source}\n:::"
         else:
-            cell.source = f":::{{dropdown}} Solution\n```python\n{cell.source}\n```\n:::"
+            stub, code = (
+                f"```python\n{each}\n```" for each in (answer_stub(cell.source), cell.source)
+            )
+            cell.source = f"{stub}\n\n:::{{dropdown}} Solution\n{code}\n:::"
             cell.cell_type = "markdown"
             del cell["outputs"], cell["execution_count"]
+    for cell in notebook.cells:
+        if "check" in cell.metadata.get("tags", ()):  # Its hints give much of the answer away.
+            cell.metadata["tags"].append("hide-cell")
+            prompts = {"code_prompt_show": "Show the check", "code_prompt_hide": "Hide the check"}
+            cell.metadata["mystnb"] = prompts
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
         if spec := output.get("data", {}).get(VEGA_LITE):
             element = f'<div class="chart" data-spec="{html.escape(json.dumps(spec))}"></div>'
