@@ -118,7 +118,7 @@ HTML(highlighted(paraphrase, faults))
 # A metric is a classifier, and needs testing like one. First, the published references should
 # pass.
 
-# %%
+# %% tags=["hide-input"]
 references = audit_figures("references")
 reference_table(references)
 
@@ -141,7 +141,7 @@ glue("audit_dropped", dropped)
 # Next we plant one error in each Standard reference that has room for it, and see which metrics
 # object. These are the kinds that the checker was designed for.
 
-# %%
+# %% tags=["hide-input"]
 edits = audit_figures("edits")
 detection_chart(edits, ["foreseen"], "Foreseen errors, planted in the published references")
 
@@ -152,7 +152,7 @@ detection_chart(edits, ["foreseen"], "Foreseen errors, planted in the published 
 # A checker should do well on its designer's own list. The kinds below were thought up after it was
 # written, which makes them the fairer test.
 
-# %%
+# %% tags=["hide-input"]
 detection_chart(edits, ["later"], "Errors thought up after the checker was written")
 
 # %% tags=["remove-cell"]
@@ -167,7 +167,7 @@ glue("audit_first_texts", f"{first_try['texts'].sum():,}")
 # flagged everything would do as well, so we also make edits that keep every fact. Here the right
 # score is zero.
 
-# %%
+# %% tags=["hide-input"]
 detection_chart(edits, ["harmless"], "Harmless rewrites of the same references")
 
 # %% [markdown]
@@ -181,7 +181,7 @@ detection_chart(edits, ["harmless"], "Harmless rewrites of the same references")
 # \text{recall} = \frac{\text{errors flagged}}{\text{errors planted}}
 # $$
 
-# %%
+# %% tags=["hide-input"]
 summary = {}
 for metric, name in DETECTORS.items():
     texts = verdicts(edits, metric)
@@ -203,7 +203,7 @@ pd.DataFrame(summary).T
 # model read each text against its plan without seeing the verdict. No person has checked the
 # labels.
 
-# %%
+# %% tags=["hide-input"]
 systems = released_systems()
 sample = sample_verdicts(systems)
 pd.DataFrame(
@@ -215,7 +215,7 @@ pd.DataFrame(
 # %% [markdown]
 # These are the disagreements.
 
-# %%
+# %% tags=["hide-input"]
 sample[sample["faulty"] != sample["flagged"]].set_index(["file", "line"])
 
 # %% [markdown]
@@ -230,7 +230,7 @@ sample[sample["faulty"] != sample["flagged"]].set_index(["file", "line"])
 # own words, without sight of either grammar. They are model-labelled too. We wrote the second
 # grammar from half of them, and scored the other half once, afterwards.
 
-# %%
+# %% tags=["hide-input"]
 halves = {"development": "Development", "held_out": "Held out"}
 free = pd.concat({name: pd.DataFrame(free_wording_verdicts(half)) for half, name in halves.items()})
 labels = free["true"].map({True: "true texts", False: "false texts"})
@@ -254,7 +254,7 @@ for name, label in (("true", "true texts"), ("false", "false texts")):
 #
 # Here is how the checker and the paper's four metrics divide all the outputs of the ten runs.
 
-# %%
+# %% tags=["hide-input"]
 real = real_verdicts(systems)
 overlap = pd.crosstab(real["fact checker"], real["paper's metrics"])
 overlap.rename(index={False: "passes", True: "flags"}, columns={False: "pass", True: "flag"})
@@ -271,7 +271,7 @@ glue("audit_paper_only", int(overlap.loc[False, True]))
 # {glue:text}`audit_paper_only` that only the paper flags are nearly all RHO errors, raised by
 # things such as "he" for a name, or a missing capital.
 
-# %%
+# %% tags=["hide-input"]
 fault_kinds_chart(fault_kinds(systems))
 
 # %% [markdown]
@@ -299,7 +299,7 @@ gaps = 2 * ways.sum(axis=1) - sum(totals)
 extreme = abs(gaps) >= abs(gaps[0])
 print(f"p = {extreme.sum()}/{len(gaps)} = {extreme.mean():.3f}")
 
-# %%
+# %% tags=["hide-input"]
 null_chart(gaps / 5, gaps[0] / 5, "Relation errors, with whole runs dealt at random")
 
 # %% [markdown]

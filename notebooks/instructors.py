@@ -159,8 +159,8 @@ for number, lab in enumerate(labs, 1):
 #
 # ## What each chapter costs
 #
-# These were measured in one `make book` on the published corpora, with the models already
-# downloaded, with bf16 and without it ({glue:text}`class_machines`). Other
+# These were measured with each chapter's default parameters, on the published corpora, with the
+# models already downloaded, with bf16 and without it ({glue:text}`class_machines`). Other
 # processors can be several times faster or slower, so time a lab on your own machines.
 
 # %% tags=["remove-input"]
@@ -212,7 +212,7 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 # | In place of | Run |
 # |---|---|
 # | `make setup` | `python -m venv .venv`, activate it, and `pip install -c requirements.lock -e ".[dev]"` |
-# | `make book` | `discourse-nlg book` |
+# | `make book` | `discourse-nlg book -p rivals false` |
 # | `make test` | `pytest` |
 #
 # To activate, run `source .venv/bin/activate`, or `.venv\Scripts\activate` on Windows. The project

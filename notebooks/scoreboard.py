@@ -143,6 +143,9 @@ headline_chart(by_treebank, encoder)
 # - **The first paper's metrics miss many false texts.** In the authors' ten T5-large outputs, they
 #   pass {glue:text}`board_missed` of the texts that our fact checker finds faulty
 #   ([the audit](audit.ipynb)).
+# - **Most of a tree's labels start as one vector.** In t5-small, {glue:text}`board_alike` of the
+#   {glue:text}`board_labels` have a mean cosine of {glue:text}`board_alike_cosine` before training
+#   ([why trees lose](labels.ipynb)).
 # - **Blocked τ can be fooled.** SciDTB's test abstracts score {glue:text}`board_backwards` with
 #   their sentences in reverse, though their Kendall's τ is then {glue:text}`board_backwards_tau`
 #   ([measuring an order](order_metrics.ipynb)).

@@ -41,6 +41,7 @@ import itertools
 
 import pandas as pd
 import torch
+from IPython.display import display
 
 from discourse_nlg.analysis import development_runs, paper_figures
 from discourse_nlg.common import convert
@@ -448,14 +449,15 @@ score_table(document_scores(runs, held_out))
 #
 # ALBERT fills gaps and does not continue texts, so "best continues" needs a definition. We append a
 # candidate to the text so far, mask its tokens a few at a time, and take their mean log
-# probability, after {cite:t}`salazar2020`. That runs ALBERT for every candidate at every step, so
-# this table has only the documents that all the systems answered. Under `demo` they are too few to
-# rank anything.
+# probability, after {cite:t}`salazar2020`. That runs ALBERT for every candidate at every step, and
+# is slow. Under `demo` these three systems therefore answer four documents, too few to rank
+# anything, and `make book` skips them by setting `rivals` to false. If they are run, a table here
+# compares all the systems on those documents. The next section has their stored scores.
 
 # %% tags=["nbval-ignore-output"]
 if convert("rivals", rivals, bool):
     runs += [jobs[name].run(store) for name in ("lmd", "uti", "ti_lmd")]
-score_table(document_scores(runs, held_out, shared=True))
+    display(score_table(document_scores(runs, held_out, shared=True)))
 
 # %% [markdown]
 # ## On the whole of SciDTB

@@ -58,7 +58,7 @@ from discourse_nlg.study import Store, system_jobs
 check_parameters(globals())
 use_book_style()
 
-# %% tags=["nbval-ignore-output"]
+# %% tags=["hide-input", "nbval-ignore-output"]
 jobs = system_jobs(
     profile,
     corpus,
@@ -83,13 +83,14 @@ print(structuring_caption(runs, held_out))
 # %% [markdown]
 # ## One document, closely
 #
-# We take the document on which DepStructurer falls furthest behind the pointer network. In a block
-# diagram each row is an order, and each colour a run of units that follow one another in the true
-# text. Above DepStructurer's row are those arcs of its tree that lie inside a block. Hover over a
-# unit to read it.
+# Among the documents that are short enough to read three times, we take one on which DepStructurer
+# falls far behind the pointer network. In a block diagram each row is an order, and each colour a
+# run of units that follow one another in the true text. Above DepStructurer's row are those arcs of
+# its tree that lie inside a block. Hover over a unit to read it.
 
 # %% tags=["nbval-ignore-output"]
-worst = telling_documents(live)["worst"]
+shorter = live[live["units"] <= live["units"].median()]
+worst = telling_documents(shorter)["worst"]
 document = next(document for document in documents if document.id == worst)
 answers = rival_answers(live, worst)
 block_drawing(answers, document.id, document.edus)
@@ -122,8 +123,9 @@ predicted = answers["DepStructurer"]
 dependency_drawing(document.edus, predicted.heads, "DepStructurer's tree", predicted.order)
 
 # %% [markdown]
-# Which arcs are hard? The model sees no positions, so it cannot simply prefer a nearby head. If
-# short arcs are easier, it is because their two ends fit together in wording or grammar.
+# Which arcs are hard? The model sees no positions, so a nearby head is not easier in itself.
+# A short arc is easy if its two ends fit together in wording or grammar. A long one is easy if it
+# comes from the root, which a model can learn to recognise and to give many dependents.
 
 # %% tags=["nbval-ignore-output"]
 attachment_table(documents, jobs["depstructurer"].decode(store)[held_out])
@@ -205,8 +207,8 @@ length_chart(
 #
 # ## Exercises
 #
-# **1.** Look at the `"best"` document of `live` in place of the worst. Would you have drawn another
-# conclusion from it alone?
+# **1.** Look at the `"best"` document of `shorter` in place of the worst. Would you have drawn
+# another conclusion from it alone?
 
 # %% [markdown] tags=["solution"]
 # Probably the opposite one, and with as little right. A single document shows what *kind* of thing

@@ -9,6 +9,7 @@ import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis.claims import realisation, structuring
+from discourse_nlg.analysis.figures.labels import label_figures
 from discourse_nlg.analysis.figures.spoiled_orders import spoiled_order_figures
 from discourse_nlg.analysis.results import RealisationResults
 from discourse_nlg.analysis.verdicts import (
@@ -180,13 +181,17 @@ def paired_table(findings: Iterable[Finding]) -> pd.DataFrame:
 
 
 def further_findings() -> dict[str, str]:
-    """Return, by name, the figures of the two audits and of Part III that ship with the book."""
+    """Return, by name, the stored figures of the two audits, the labels' start and Part III."""
+    labels = label_figures()
     real = real_verdicts(released_systems())
     flagged_too = real.loc[real["fact checker"], "paper's metrics"]
     backwards = spoiled_order_figures()["SciDTB"]["True sentences, in reverse"]
     run = next(run for run in Store(STORED_RESULTS).runs("pipeline") if run.key.profile == "cpu")
     omitted = changed_plans_table(run).loc["omitted"]
     return {
+        "labels": str(labels["labels"]),
+        "alike": str(labels["on_spare_rows"]),
+        "alike_cosine": f"{labels['spare_mean']['checkpoint']:.4f}",
         "missed": f"{1 - flagged_too.mean():.0%}",
         "backwards": f"{backwards['blocked_tau']:.1f}",
         "backwards_tau": f"{backwards['tau']:.1f}",

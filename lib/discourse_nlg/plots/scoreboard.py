@@ -136,7 +136,8 @@ def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> al
         system_colour(points).legend(orient="bottom"),
         tooltip=["treebank", "system", mean],
     )
-    dots = base.mark_point(color=INK, size=24, strokeWidth=1, opacity=1).encode(
+    ours = base.transform_filter(alt.datum.treebank != rows[0][0])  # The paper gives no seeds.
+    dots = ours.mark_point(color=INK, size=24, strokeWidth=1, opacity=1).encode(
         x="score:Q", tooltip=["treebank", "system", "score"]
     )
     return (bars + dots).properties(

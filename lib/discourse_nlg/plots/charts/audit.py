@@ -45,7 +45,9 @@ def runs_chart(totals: pd.DataFrame, metrics: Sequence[str]) -> alt.FacetChart:
 def null_chart(differences: ArrayLike, observed: float, title: str) -> alt.LayerChart:
     """Return a histogram of shuffled `differences` beside the `observed` one, under `title`."""
     reach = int(np.ceil(1.3 * abs(observed)))
-    bins, counts = np.unique(np.asarray(differences).round().astype(int), return_counts=True)
+    # Means of five runs differ in steps of 0.4. Bins of 1 would hold two and three steps in turn.
+    nearest_even = 2 * (np.asarray(differences) / 2).round().astype(int)
+    bins, counts = np.unique(nearest_even, return_counts=True)
     frame = pd.DataFrame({"difference": bins, "share": (counts / counts.sum()).round(4)})
     x = alt.X(
         "difference:Q",
@@ -54,7 +56,7 @@ def null_chart(differences: ArrayLike, observed: float, title: str) -> alt.Layer
     )
     share = alt.Y("share:Q", title="Share of shuffles", axis=alt.Axis(format="%"))
     tooltip = ["difference", alt.Tooltip("share", format=".1%")]
-    bars = alt.Chart(frame).mark_bar(size=8).encode(x, share, tooltip=tooltip)
+    bars = alt.Chart(frame).mark_bar(size=11).encode(x, share, tooltip=tooltip)
     real = alt.Chart(pd.DataFrame({"difference": [-observed, observed]}))
     rules = real.mark_rule(color=_ORANGE, strokeWidth=2).encode(x, tooltip=["difference"])
     return (bars + rules).properties(

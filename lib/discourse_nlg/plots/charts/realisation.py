@@ -55,6 +55,7 @@ def error_chart(
 
     names = [cell_name(cell) for cell in cells]
     band = alt.Y("cell:N", title=None).scale(domain=names, paddingInner=0.25)
+    band = band.axis(grid=True, tickBand="extent")  # Lines between the cells.
     base = alt.Chart(width=500 / len(panels) - 30, height=76 * len(cells)).encode(band)
     place = alt.YOffset("variant:N").scale(domain=list(VARIANTS))
     # Counts fall a hundredfold as data grows. A root scale shows both ends, and zero too.

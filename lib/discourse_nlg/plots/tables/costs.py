@@ -18,7 +18,7 @@ def benchmark(name: str) -> Record:
 
 
 def book_benchmarks() -> dict[str, Record]:
-    """Return the stored figures of `make book`, by the precision that it ran in."""
+    """Return the stored figures of a full build, by the precision that it ran in."""
     stored = [benchmark(path.stem) for path in sorted(STORED_RESULTS.glob("benchmarks/book*.json"))]
     return {figures["provenance"]["hardware"]["precision"]: figures for figures in stored}
 
