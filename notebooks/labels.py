@@ -24,7 +24,7 @@ results: str = "_build/results"
 # %% tags=["remove-cell"]
 import numpy as np
 
-from discourse_nlg.analysis import FOLLOW_UPS, label_figures, realisation_results
+from discourse_nlg.analysis import BOTH, FOLLOW_UPS, error_rate, label_figures, realisation_results
 from discourse_nlg.plots import (
     condition_chart,
     conditions,
@@ -51,12 +51,32 @@ flat_wins = realisation_findings(stored)[3]
 better_start, flat_still_wins = realisation_findings(stored, FOLLOW_UPS)[:2]
 twins = conditions(stored, *cell, ("rststruct", ""), ("rstt2t", ""))
 rates = fault_kind_rates(twins)
+budgets = conditions(
+    stored,
+    *cell,
+    *(("rststruct", name) for name in ("", "longer", "words", "words, longer")),
+    *(("rstt2t", name) for name in ("", "longer")),
+)
 
 
 def rate(kind, variant):
     if variant not in rates:
         return "an unknown number"
     return f"{rates.at[kind, variant]:.1f}"
+
+
+def budget_answer():
+    names = ("rststruct", "rstt2t", "rststruct, longer", "rstt2t, longer")
+    runs = [budgets[name][1] for name in names]
+    if not all(runs):
+        return "We cannot say, since the longer runs are not stored."
+    tree, flat, longer_tree, longer_flat = (
+        np.mean([error_rate(run, "faulty_items", BOTH) for run in some]) for some in runs
+    )
+    return (
+        f"Trees give {tree:.1f} faulty texts per 100 items, against {flat:.1f} for flat input. In "
+        f"the longer runs, the figures are {longer_tree:.1f} and {longer_flat:.1f}."
+    )
 
 
 for name, value in {
@@ -73,11 +93,16 @@ for name, value in {
     "value_flat": rate("wrong value", "rstt2t"),
     "start": better_start.answer,
     "still": flat_still_wins.answer,
+    "budget": budget_answer(),
 }.items():
     glue(f"labels_{name}", value)
 
 # %% [markdown]
 # ## One result, three explanations
+#
+# The paper of {cite:t}`maskharashvili2021` gives T5 a plan in one of four variants: as a tree
+# (`rststruct`, `factstruct`) or as flat sentences (`rstt2t`, `factt2t`). We compare them with a 5%
+# portion of the data and few shots: three texts that open with "Like", and three with "Unlike".
 #
 # Is flat input better than a tree? {glue:text}`labels_flat`
 #
@@ -114,7 +139,8 @@ similarity_chart(start)
 # %% [markdown]
 # On the right, each label starts as the mean of the embeddings of its own words. That is the
 # setting `label_init = "words"`, and it brings the same labels' mean cosine down to
-# {glue:text}`labels_words_cosine`.
+# {glue:text}`labels_words_cosine`. The labels `[__arg1` and `[__arg2` hold no word, so we name them
+# by their roles in a fact: its subject and its value.
 
 # %% tags=["remove-input"]
 listing(embed_labels_as_words)
@@ -167,16 +193,12 @@ condition_chart(starts, "faulty_items", caption)
 #
 # ## Do trees just learn more slowly?
 #
-# The runs marked "longer" see the same rows four times as often. If trees are only slow, their gap
+# **{glue:text}`labels_budget`**
+#
+# A run marked "longer" sees the same rows four times as often. If trees are only slow, their gap
 # to flat input should close. This control has three seeds at most, so it gets no verdict.
 
 # %% tags=["hide-input"]
-budgets = conditions(
-    stored,
-    *cell,
-    *(("rststruct", name) for name in ("", "longer", "words", "words, longer")),
-    *(("rstt2t", name) for name in ("", "longer")),
-)
 condition_chart(budgets, "faulty_items", caption)
 
 # %% [markdown]
@@ -249,8 +271,11 @@ def mean_cosine(vectors):
 
 
 # %% tags=["check"]
-assert np.isclose(mean_cosine(np.array([[3.0, 4.0], [6.0, 8.0]])) or 0, 1), (
-    "These two rows point the same way, so their cosine is 1. Divide each row by its own length."
+answer = mean_cosine(np.array([[3.0, 4.0], [6.0, 8.0]]))
+assert answer is not None, "Return the mean as a number."
+assert np.isclose(answer, 1), (
+    "These two rows point the same way, so their cosine is 1. Divide each row by its own length, "
+    "and average over the one pair, not over all four cells of the matrix."
 )
 assert np.isclose(mean_cosine(np.array([[2.0, 0.0], [0.0, 5.0], [-1.0, 0.0]])), -1 / 3), (
     "The three pairs have the cosines 0, -1 and 0. Leave out each row's cosine with itself."

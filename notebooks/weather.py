@@ -56,6 +56,7 @@ variants = conditions(stored, "zero", WEATHER_PORTION)
 (finding,) = realisation_findings(stored, [WEATHER_CLAIM])
 shares = cue_table(corpus, variants)
 rows, fillings = corpus["rows"], corpus["fillings"]
+omitting = [bool(item["omitted_values"]) for run in stored.runs for item in run.items[WEATHER_TEST]]
 for name, value in {
     "answer": finding.answer,
     "runs": f"{len(stored.runs)} of the {len(list(weather_grid(profile, {})))}",
@@ -69,11 +70,12 @@ for name, value in {
     "test": rows["test"],
     "ambiguous": fillings["source"]["ambiguous"],
     "damaged": fillings["source"]["damaged"],
+    "omitting": f"{sum(omitting) / len(omitting):.0%}" if omitting else "an unknown share",
     "unsure": rows["test"] - fillings["test"]["certain"],
     **{
         f"{relation.lower()}_{variant}": shares.at[variant, (relation, "in the plan")]
         for relation in ("Contrast", "Justify")
-        for variant in ("rstt2t", "factt2t")
+        for variant in VARIANTS
     },
     **{relation: len(lines) for relation, lines in corpus["planned"].items()},
     **{
@@ -111,10 +113,11 @@ inputs = {name: model_input(item.plan, name, description=WEATHER_DESCRIPTION) fo
 labelled_texts(inputs | {"text": item.text})
 
 # %% [markdown]
-# The four inputs come from the same code as those of [your own corpus](reference/experiment.md)
-# would. The model does not see the question. The flat variants are not fluent, since we wrote no
-# templates for them, but they use only words that T5 knows. So that the trees do too, their labels
-# [start from words](labels.ipynb).
+# These are the four variants of the earlier chapters: a tree (`struct`) or flat text (`t2t`),
+# with relations (`rst`) or without (`fact`). The same code makes them for
+# [a corpus of your own](reference/experiment.md). The model does not see the question. The flat
+# variants are not fluent, since we wrote no templates for them, but they use only words that T5
+# knows. So that the trees do too, their labels [start from words](labels.ipynb).
 #
 # ## The data
 #
@@ -140,8 +143,8 @@ labelled_texts(inputs | {"text": item.text})
 # A *cue* is a word that signals a relation. For a contrast we take
 # {glue:text}`weather_contrast_cues`, and for a justification {glue:text}`weather_justify_cues`. A
 # text has a relation error if its cues signal other relations than the reference's do. We chose the
-# cues on the training data. We fixed them, and [the scoreboard's rule](scoreboard.ipynb#the-rule),
-# before any run.
+# cues on the training data. We fixed them before any run, along with
+# [the rule for a verdict](scoreboard.ipynb#the-rule), which asks for six seeds.
 #
 # The evidence is {glue:text}`weather_runs` planned runs ({glue:text}`weather_setting`). The answer
 # rests on {glue:text}`weather_basis`, each run paired with its twin that has no relations.
@@ -149,14 +152,19 @@ labelled_texts(inputs | {"text": item.text})
 # %% tags=["hide-input"]
 condition_chart(variants, "relation_errors", stored.caption, [WEATHER_TEST])
 
+# %% [markdown]
+# The table gives the same errors per 100 items. The claim favours the runs with relations, and
+# their rivals are those without. The advantage is the rivals' errors minus the favoured runs'.
+
 # %% tags=["hide-input"]
 paired_table([finding])
 
 # %% [markdown]
 # ## Which relation makes the difference?
 #
-# No model can reach zero errors here, because the writers themselves do not always follow the plan.
-# The first row of the table shows how often they do. Each figure is the share of test texts that
+# Errors are counted against the references, whose writers did not always follow the plan. A model
+# cannot know when a writer will depart from it, so no model can reach zero errors. The first row of
+# the table shows how closely the writers kept to it. Each figure is the share of test texts that
 # have a cue for the relation, pooled over seeds.
 
 # %% tags=["hide-input"]
@@ -165,12 +173,16 @@ shares
 # %% [markdown]
 # From flat input, a planned contrast gets its cue in {glue:text}`weather_contrast_rstt2t` of the
 # texts with relations and {glue:text}`weather_contrast_factt2t` without. For a justification the
-# figures are {glue:text}`weather_justify_rstt2t` and {glue:text}`weather_justify_factt2t`.
+# figures are {glue:text}`weather_justify_rstt2t` and {glue:text}`weather_justify_factt2t`. From a
+# tree, the contrast's figures are {glue:text}`weather_contrast_rststruct` and
+# {glue:text}`weather_contrast_factstruct`, and the justification's are
+# {glue:text}`weather_justify_rststruct` and {glue:text}`weather_justify_factstruct`.
 #
 # One might expect only the contrast to matter. It follows from a pattern across acts, such as two
 # days with different weather. A justification is trivial to infer, since advice in this corpus
-# always comes with its reason. So any gap in the second pair of figures is not for want of
-# information. Probably the word "because" in the input is easier to copy than a rule is to learn.
+# always comes with its reason. So a gap for justifications is not for want of information. Probably
+# the word "because", which only `rstt2t` has in its input, is easier to copy than a rule is to
+# learn.
 #
 # ## Is the rest of the reply right?
 #
@@ -185,6 +197,10 @@ shares
 content_table(variants)
 
 # %% [markdown]
+# One text can omit several values. Over all these runs, {glue:text}`weather_omitting` of the texts
+# omit at least one that their reference has. A small model trained on a few hundred rows is far
+# from a usable assistant, so read the runs as a comparison of inputs only.
+#
 # ```{warning}
 # A cue is only a sign of a relation. "But" in the wrong place counts as right, and "instead" in the
 # right place as wrong. To judge the replies themselves, read them in the [explorer](explorer.md).
@@ -192,7 +208,7 @@ content_table(variants)
 #
 # ## Summary
 #
-# - The first paper's design carries over to any corpus whose plans mark relations.
+# - The museum experiment's design carries over to any corpus whose plans mark relations.
 # - With human references, some relation errors are the writers' own choices. Show the references'
 #   rate beside the models'.
 # - That a relation follows from the rest of the plan does not mean that a model will infer it.
@@ -211,13 +227,14 @@ content_table(variants)
 
 # %% [markdown]
 # **2.** In the museum corpus, a model without relations can work out every contrast by comparing
-# two values, and the paper finds that with enough data it does. Would you expect that here?
+# two values, and the paper finds that with enough data it does. Suppose that the weather plans'
+# contrasts also follow from their acts. What would you expect more data to do to the gap between
+# the variants, and to the errors that remain?
 
 # %% [markdown] tags=["solution"]
-# Largely, yes. The contrasts of these plans mostly follow from what their acts say, and so
-# the label adds little that enough data could not teach. What more data cannot remove is the
-# writers' freedom: both kinds of model should level off at about the references' own rate of
-# departing from the plan.
+# The gap should close, since the label then adds nothing that enough data could not teach. What
+# more data cannot remove is the writers' freedom: both kinds of model should level off at about the
+# references' own rate of departing from the plan.
 
 # %% [markdown]
 # **3.** Write this chapter's relation error. `cues` gives each relation's cues, which are single
@@ -237,12 +254,21 @@ def cue_error(output, reference, cues):
 
 # %% tags=["check"]
 cues = {"contrast": ["but", "however"], "justify": ["because", "so"]}
-assert cue_error("Dry and cold.", "Dry, but cold.", cues) is True, (
-    "The reference signals a contrast and the output does not. Return True or False."
+assert cue_error("Dry and cold.", "Dry, but cold.", cues), (
+    'The reference signals a contrast with "but" and the output does not, so return True.'
 )
 assert cue_error("Cold, so wrap up.", "Cold. Wrap up.", cues), "A needless cue is an error too."
 assert not cue_error("Dry. However, it is cold.", "Dry, but cold.", cues), (
-    "Any cue of a relation will do, in any letter case. Compare relations, and not words."
+    "Any cue of a relation will do, in any letter case and beside any punctuation."
+)
+assert cue_error("Dry, so go out.", "Dry, but cold.", cues), (
+    "Each text has one cue, but for different relations. Compare which relations they signal."
+)
+assert not cue_error("Dry but cold, but clear.", "Dry, but cold.", cues), (
+    "A relation that is signalled twice counts once. Compare sets."
+)
+assert cue_error("Dry but cold.", "Dry but cold, so wrap up.", cues), (
+    "The reference signals two relations, and the output only one. Look for every relation."
 )
 assert not cue_error("Some rain is also due.", "Rain is due.", cues), (
     'A cue must be a whole word. There is no "so" in "also".'

@@ -26,7 +26,14 @@ MISTAKES = {
         ("max(scaled[: ranked.index(p) + 1])", "scaled[ranked.index(p)]"),
     ],
     "mean_cosine": [("len(vectors), 1)", "len(vectors))"), ("axis=1, keepdims=True", "")],
-    "cue_error": [(".lower()", ""), ("cue in words", "cue in text.lower()"), ("!=", "<")],
+    "cue_error": [
+        (".lower()", ""),
+        ("cue in words", "cue in text.lower()"),
+        ("!=", "<"),
+        ("{name for name", "{True for name"),
+        ("{name for name", "{(name, sum(map(words.count, cues[name]))) for name"),
+        ("for name in cues if", "for name in list(cues)[:1] if"),
+    ],
     "arcs_cross": [
         ("sorted(arc)", "arc"),
         ("a < c", "a <= c"),

@@ -20,7 +20,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "figures.spoiled_orders": ["spoiled_order_figures"],
         "figures.treebanks": ["development_runs", "treebank_figures"],
         "figures.weather": ["weather_figures"],
-        "results": ["BOTH", "CHALLENGE", "realisation_results", "weather_results"],
+        "results": ["BOTH", "CHALLENGE", "error_rate", "realisation_results", "weather_results"],
         "verdicts": [
             "LEVEL",
             "MIN_SEEDS",
