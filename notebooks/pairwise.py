@@ -153,7 +153,9 @@ for weight in (0, 4):
 #
 # ## Training
 #
-# Under `demo` the model sees a small slice of the treebank, to show the method.
+# Under `demo` the model sees a small slice of the treebank, which is too little to fine-tune an
+# encoder on. So it takes the same documents and the same frozen ALBERT vectors as the models of
+# [the DepStructurer chapter](structurer.ipynb#decoding), and its scores can be set beside theirs.
 
 # %% tags=["nbval-ignore-output"]
 settings = {"treebank": treebank, "subtrees": subtrees, "encoder": encoder, "seed": seed}

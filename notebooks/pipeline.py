@@ -215,7 +215,7 @@ fault_table(stored)
 
 # %%
 changed = changed_plans_table(stored)
-changed.round(3)
+changed.round(4)
 
 # %% tags=["remove-cell"]
 glue("plans_omitted_gold", int(changed.loc["omitted", "gold"]))

@@ -434,8 +434,8 @@ print(structuring_caption(runs, held_out))
 score_table(document_scores(runs, held_out))
 
 # %% [markdown]
-# The built-in treebank comes from a few rules and is easy to learn. Real text is much harder, as
-# the stored results below show.
+# The caption names the treebank. The built-in one comes from a few rules, and is far easier to
+# learn than real text such as SciDTB's.
 #
 # ## Three more rivals
 #

@@ -56,7 +56,9 @@ variants = conditions(stored, "zero", WEATHER_PORTION)
 (finding,) = realisation_findings(stored, [WEATHER_CLAIM])
 shares = cue_table(corpus, variants)
 rows, fillings = corpus["rows"], corpus["fillings"]
-omitting = [bool(item["omitted_values"]) for run in stored.runs for item in run.items[WEATHER_TEST]]
+omitting = [
+    bool(item["omitted_values"]) for run in stored.runs.values() for item in run.items[WEATHER_TEST]
+]
 for name, value in {
     "answer": finding.answer,
     "runs": f"{len(stored.runs)} of the {len(list(weather_grid(profile, {})))}",

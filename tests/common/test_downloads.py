@@ -99,13 +99,15 @@ def test_a_full_disk_is_no_reason_to_fall_back(server, tmp_path, monkeypatch):
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
-@pytest.mark.parametrize(("profile", "size"), [("demo", "small"), ("paper", "large")])
-def test_fetch_gets_the_models_of_a_profile(server, cli, monkeypatch, profile, size):
+@pytest.mark.parametrize(
+    ("profile", "size", "others"),
+    [("demo", "small", []), ("paper", "large", ["sentence-transformers/all-MiniLM-L6-v2"])],
+)
+def test_fetch_gets_the_models_of_a_profile(server, cli, monkeypatch, profile, size, others):
     asked = []
     monkeypatch.setattr("huggingface_hub.snapshot_download", lambda name, **_: asked.append(name))
     assert cli("fetch", "--models", "--profile", profile).exit_code == 0
-    encoders = ["albert/albert-base-v2", "sentence-transformers/all-MiniLM-L6-v2"]
-    assert asked == [f"google-t5/t5-{size}", *encoders]
+    assert asked == [f"google-t5/t5-{size}", "albert/albert-base-v2", *others]
 
 
 def test_a_damaged_cache_is_mended(server):

@@ -104,7 +104,9 @@ _PAIRWISE = SystemSpec(
     seeds=_CPU_ONLY,
     settings={
         "token": _PAIRWISE_SETTINGS | {"epochs": 1},
-        "demo": _PAIRWISE_SETTINGS | {"train_documents": 120, "epochs": 2, "warmup_steps": 5},
+        # On so few documents, frozen ALBERT is both quicker and better than fine-tuning.
+        "demo": _PAIRWISE_SETTINGS
+        | {"encoder": "albert/albert-base-v2", "fine_tune": False, "warmup_steps": 5},
         "cpu": _PAIRWISE_SETTINGS,
         "paper": _PAIRWISE_SETTINGS,
     },
