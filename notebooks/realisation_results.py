@@ -38,6 +38,7 @@ from discourse_nlg.analysis import (
 from discourse_nlg.plots import (
     error_chart,
     identity_table,
+    model_table,
     opening_table,
     paired_table,
     realisation_findings,
@@ -262,6 +263,21 @@ error_chart(stored, "mistaken_identity", by_shots, challenge, "Figure 12")
 identity_table(stored)
 
 # %% [markdown]
+# ## Does the model matter?
+#
+# Everything above uses T5. The same recipe takes any model that writes text, so we also ran one
+# seed each of BART-base, which has an encoder and a decoder as T5 does, and of
+# SmolLM2-135M-Instruct, which has a decoder alone. Each has over twice the weights of t5-small. The
+# table gives errors per 100 items on both tests, for `rstt2t` at few-shot 5%. Where there are
+# several seeds, it has their mean and range.
+
+# %% tags=["hide-input"]
+model_table(stored)
+
+# %% [markdown]
+# One seed gets no verdict, and we did not tune the two other models' learning rates. So this shows
+# that the method carries over, and cannot rank the models.
+#
 # ## Summary
 #
 # Of the paper's claims, {glue:text}`texts_tally`. The table gives the errors per 100 items of the

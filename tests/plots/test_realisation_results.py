@@ -12,7 +12,12 @@ from discourse_nlg.analysis.results import Place, RealisationResults, realisatio
 from discourse_nlg.plots import condition_chart, conditions, fault_kind_rates, realisation_findings
 from discourse_nlg.plots.charts.realisation import EACH_TEST, chart_rows, error_chart
 from discourse_nlg.plots.scoreboard import realisation_scoreboard, seeds, tally
-from discourse_nlg.plots.tables.realisation import identity_table, opening_table, shots_table
+from discourse_nlg.plots.tables.realisation import (
+    identity_table,
+    model_table,
+    opening_table,
+    shots_table,
+)
 from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
 from discourse_nlg.realisation import RealisationConfig
@@ -31,6 +36,7 @@ BY_PORTION = {1: 40, 3: 35, 5: 30, 10: 25, 20: 20, 50: 10, 100: 0}
 def made_up(profile, config):
     wrong = BY_VARIANT[config.variant] + BY_SHOTS[config.shots] + BY_PORTION[config.portion]
     wrong -= 2 * (config.label_init == "words") + 9 * (config.row_budget == 3600)
+    wrong += 30 * ("bart" in config.model)
     rows = [dict.fromkeys(METRICS, int(line < wrong + config.seed)) for line in range(ITEMS)]
     ends = ["skipped" if config.shots == "zero" else "realised"] * 3 + ["roles swapped"]
     rows = [row | {"opening": ends.pop() if ends else None} for row in rows]
@@ -81,10 +87,27 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
     assert list(verdicts.iloc[2])[:4] == ["undecided", "+20.0", "needs 6 seeds", "1 of 1"]
     assert tally(verdicts) == "6 hold and 1 is undecided"
     assert {name: len(runs) for name, runs in results.controls.items()} == (
-        {"words": 12, "longer": 6, "words, longer": 3}
+        {"words": 12, "longer": 6, "words, longer": 3, "BART-base": 1, "SmolLM2-135M-Instruct": 1}
     )
     assert results.left_out == 0
     assert differences_nearest_to_all_data(results) == [20] * 3
+
+
+def test_other_models_stand_beside_t5_and_in_none_of_its_figures(store, tmp_path):
+    results = realisation_results(store, "cpu")
+    (absent,) = results.controls["SmolLM2-135M-Instruct"].values()
+    shutil.rmtree(store.run_folder(absent.key))
+    table = model_table(realisation_results(store, "cpu"))
+    assert table[["Seeds", "Learning rate", "Faulty texts"]].T.to_dict("list") == {
+        "t5-small": ["6", "0.001", "36.5 (34.0 to 39.0)"],
+        "BART-base": ["1", "0.0001", "64.0"],
+        "SmolLM2-135M-Instruct": ["not run", "", ""],
+    }
+    assert "not run" in model_table(realisation_results(Store(tmp_path / "none"), "cpu")).data
+
+
+def test_choosing_a_model_keeps_the_others_out_of_the_grid():
+    assert {config.model for config in realisation_grid("cpu", {"model": "mine"})} == {"mine"}
 
 
 def test_runs_in_two_precisions_are_not_paired(store):
@@ -180,10 +203,10 @@ def test_removing_a_run_changes_a_pages_tables_and_prose(store, tmp_path, name):
         return str(for_jupyter(executed).cells).replace("\\xa0", " ")  # No-break spaces.
 
     whole = page()
-    assert "143 of the 143 planned runs" in whole and "5 of 5" not in whole
+    assert "145 of the 145 planned runs" in whole and "5 of 5" not in whole
     remove(store, "rstt2t", "few", 1, 2)
     fewer = page()
-    assert "142 of the 143 planned runs" in fewer and "5 of 5" in fewer
+    assert "144 of the 145 planned runs" in fewer and "5 of 5" in fewer
 
 
 def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_path):

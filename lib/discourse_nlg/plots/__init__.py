@@ -92,7 +92,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "machine",
             "whole_run",
         ],
-        "tables.realisation": ["identity_table", "opening_table", "shots_table"],
+        "tables.realisation": ["identity_table", "model_table", "opening_table", "shots_table"],
         "tables.structuring": [
             "LONG",
             "WHOLE",

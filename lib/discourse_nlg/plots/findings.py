@@ -149,7 +149,7 @@ def structuring_findings(
 
 def findings_table(findings: Sequence[Finding]) -> Markdown:
     """Return the scoreboard of these `findings`, in which each claim links to its evidence."""
-    rows = [["Claim", "Paper", "Here", "95% interval", "Seeds ahead", "Verdict"], ["---"] * 6]
+    rows = [["Claim", "Verdict", "Paper", "Here", "95% interval", "Seeds ahead"], ["---"] * 6]
     for each in findings:
         claim = f"[{each.claim}]({each.link})" if each.link else each.claim
         ours = ["not\N{NO-BREAK SPACE}run", "", ""]
@@ -158,9 +158,9 @@ def findings_table(findings: Sequence[Finding]) -> Markdown:
             ours = [f"{fmean(each.differences):+z.1f}", interval or f"needs {MIN_SEEDS} seeds"]
             ours.append(each.seeds_ahead.replace(" ", "\N{NO-BREAK SPACE}"))
         measured = "; ".join(filter(None, [each.measure, each.basis]))
-        rows.append([f"{claim} ({measured})", each.paper, *ours, f"**{each.verdict}**"])
+        rows.append([f"{claim} ({measured})", f"**{each.verdict}**", each.paper, *ours])
     if not any(each.paper for each in findings):
-        rows = [[row[0], *row[2:]] for row in rows]
+        rows = [[*row[:2], *row[3:]] for row in rows]
     return Markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
 

@@ -1,15 +1,17 @@
-"""The first paper's Table 2, and what became of the comparisons that open a text."""
+"""Part I's tables: the paper's Table 2, the comparisons that open a text, and other models."""
 
 from collections import Counter
+from statistics import fmean
 
 import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis.figures.papers import paper_figures
-from discourse_nlg.analysis.results import RealisationResults
+from discourse_nlg.analysis.results import BOTH, RealisationResults, error_rate
 from discourse_nlg.plots.charts.realisation import Cell, cell_name
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.evaluation.openings import OUTCOMES
+from discourse_nlg.study.grids.realisation import OTHER_MODELS
 from discourse_nlg.study.store import Run
 
 
@@ -74,6 +76,37 @@ def shots_table(results: RealisationResults) -> pd.DataFrame | Markdown:
             "Pairs with few-shot ahead": by_kind["ahead"].sum().astype(str) + f" of {len(pairs)}",
         }
     )
+
+
+def model_table(results: RealisationResults) -> pd.DataFrame | Markdown:
+    """Return each model's errors per 100 items in `results`, for `rstt2t` at few-shot 5%.
+
+    A model with several seeds has their mean, and their range in brackets.
+    """
+    metrics = {
+        "Relation errors": "relation_errors",
+        "RHO errors": "rho",
+        "Faulty texts": "faulty_items",
+    }
+    table = {}
+    for control in ("", *OTHER_MODELS):
+        if runs := list(results.control(control).seeds("rstt2t", "few", 5).values()):
+            config = runs[0].key.config
+            table[control or config["model"].rpartition("/")[2]] = {
+                "Seeds": str(len(runs)),
+                "Learning rate": f"{config['learning_rate']:g}",
+                **{title: _mean_and_range(runs, metric) for title, metric in metrics.items()},
+            }
+        elif control:
+            table[control] = {"Seeds": "not run"}
+    if not any(row["Seeds"].isdigit() for row in table.values()):
+        return Markdown("*Other models: not run.*")
+    return pd.DataFrame(list(table.values()), list(table)).fillna("")
+
+
+def _mean_and_range(runs: list[Run], metric: str) -> str:
+    rates = [error_rate(run, metric, BOTH) for run in runs]
+    return f"{fmean(rates):.1f}" + f" ({min(rates):.1f} to {max(rates):.1f})" * (len(rates) > 1)
 
 
 def _rates_by_kind(run: Run) -> pd.Series:

@@ -33,11 +33,20 @@ _TOKEN = replace(_TOKEN, shots="zero", beam=2, max_output_tokens=12)
 
 _SETTINGS = {"token": _TOKEN, "demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
 
+#: Models of other families, at learning rates usual for them, which are lower than T5's.
+OTHER_MODELS: dict[str, Mapping[str, object]] = {
+    "BART-base": {"model": "facebook/bart-base", "learning_rate": 1e-4},
+    "SmolLM2-135M-Instruct": {
+        "model": "HuggingFaceTB/SmolLM2-135M-Instruct",
+        "learning_rate": 3e-4,
+    },
+}
 #: The controls of the cpu profile: by name, what each changes in a run of its grid.
 CONTROLS: dict[str, Mapping[str, object]] = {
     "words": {"label_init": "words"},
     "longer": {"row_budget": 4 * _ROW_BUDGET},
     "words, longer": {"label_init": "words", "row_budget": 4 * _ROW_BUDGET},
+    **OTHER_MODELS,
 }
 
 
@@ -67,6 +76,7 @@ _GRIDS: dict[Profile, list[_Block]] = {
         _Block("few", (*_PORTIONS, 100), 1),
         _Block("zero", (*_PORTIONS, 100), 1),
         _Block("ten", (5, 100), 1),
+        *(_Block("few", (5,), 1, ("rstt2t",), name) for name in OTHER_MODELS),
     ],
     "paper": [
         _Block("few", _PORTIONS, 5),
