@@ -24,6 +24,7 @@ results: str = "_build/results"
 
 # %% tags=["remove-cell"]
 import re
+from dataclasses import replace
 
 from discourse_nlg.analysis import WEATHER_CLAIM, weather_figures, weather_results
 from discourse_nlg.plots import (
@@ -59,8 +60,20 @@ rows, fillings = corpus["rows"], corpus["fillings"]
 omitting = [
     bool(item["omitted_values"]) for run in stored.runs.values() for item in run.items[WEATHER_TEST]
 ]
+
+
+def gain_from(form):
+    runs = {place: run for place, run in stored.runs.items() if place.variant.endswith(form)}
+    (part,) = realisation_findings(replace(stored, runs=runs), [WEATHER_CLAIM])
+    if not part.differences:
+        return "no pair of runs is stored"
+    return f"{part.comparison} (ahead in {part.seeds_ahead} seeds)"
+
+
 for name, value in {
     "answer": finding.answer,
+    "flat_gain": gain_from("t2t"),
+    "tree_gain": gain_from("struct"),
     "runs": f"{len(stored.runs)} of the {len(list(weather_grid(profile, {})))}",
     "setting": stored.caption,
     "basis": finding.basis or "no variant yet",
@@ -162,6 +175,10 @@ condition_chart(variants, "relation_errors", stored.caption, [WEATHER_TEST])
 paired_table([finding])
 
 # %% [markdown]
+# That advantage is a mean over the two forms of input, which need not gain alike. As flat text,
+# {glue:text}`weather_flat_gain`. As trees, {glue:text}`weather_tree_gain`. Our rule was for the
+# mean, so neither form gets a verdict of its own.
+#
 # ## Which relation makes the difference?
 #
 # Errors are counted against the references, whose writers did not always follow the plan. A model
