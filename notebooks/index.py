@@ -17,6 +17,7 @@
 
 # %% tags=["remove-input"]
 from discourse_nlg.analysis import (
+    FOLLOW_UPS,
     STRUCTURING_FOLLOW_UPS,
     WEATHER_CLAIM,
     realisation_results,
@@ -51,8 +52,10 @@ plan_tree(plan)
 # %% tags=["remove-cell"]
 profile, store = study_to_show("demo", "")
 by_treebank = study_runs(store, profile)
-part_1 = realisation_findings(realisation_results(store, profile))
+stored = realisation_results(store, profile)
+part_1 = realisation_findings(stored)
 relations, flat = part_1[0], part_1[3]
+better_start = realisation_findings(stored, FOLLOW_UPS)[0]
 (weather,) = realisation_findings(weather_results(store, profile), [WEATHER_CLAIM])
 on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GUM", "SciDTB"))
 pairwise = structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS)[1]
@@ -60,6 +63,7 @@ for name, value in {
     "relations": relations.answer,
     "inputs": relations.inputs,
     "flat": flat.answer,
+    "start": better_start.answer,
     "weather": weather.answer,
     "weather_inputs": weather.inputs,
     "cited": on_gum.paper.lstrip("+"),
@@ -85,8 +89,8 @@ for name, value in {
 # - **[Do they help when people wrote the texts?](weather.ipynb)** We tried the same on replies
 #   about the weather, from {glue:text}`front_weather_inputs`. {glue:text}`front_weather`
 # - **[Are flat sentences a better input than a tree?](labels.ipynb)** {glue:text}`front_flat` The
-#   contest may be unfair, since {glue:text}`front_alike` of the trees' {glue:text}`front_labels`
-#   labels start with nearly the same embedding.
+#   trees have a handicap, since {glue:text}`front_alike` of their {glue:text}`front_labels` labels
+#   start with nearly the same embedding. Does a better start help? {glue:text}`front_start`
 # - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
 #   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`

@@ -79,7 +79,18 @@ def budget_answer():
     )
 
 
+def conclusion():
+    if "undecided" in (better_start.verdict, flat_still_wins.verdict):
+        return "The stored runs do not yet tell how much of the gap the start explains."
+    if better_start.verdict != "holds":
+        return "The start is not the cause of the gap."
+    if flat_still_wins.verdict != "holds":
+        return "The start may explain the whole gap."
+    return "The start explains a part of the gap, but flat input wins even against better labels."
+
+
 for name, value in {
+    "conclusion": conclusion(),
     "flat": flat_wins.answer,
     "model": start["model"],
     "count": start["labels"],
@@ -219,9 +230,9 @@ validation_chart(budgets, caption)
 findings_table([better_start, flat_still_wins])
 
 # %% [markdown]
-# If only the first holds, the start may explain the whole gap. If only the second does, the start
-# is not the cause. If both hold, it explains a part. The paper's question about *relations* is a
-# separate one, since it compares a tree with a tree, and flat input with flat input.
+# **{glue:text}`labels_conclusion`** Any gap that remains may come from the form or from the budget,
+# which only the longer runs can separate. The paper's question about *relations* is a separate one,
+# since it compares a tree with a tree, and flat input with flat input.
 #
 # ```{warning}
 # Our model is small and our runs are short. The paper's T5-large trained until it stopped
