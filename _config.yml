@@ -47,7 +47,6 @@ sphinx:
     default_role: code # For names in backticks in docstrings.
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true
-    maximum_signature_line_length: 120 # A longer one gets a line for each parameter.
     python_use_unqualified_type_names: true
     toc_object_entries: false
     templates_path: [_templates]

@@ -6,6 +6,7 @@ import pytest
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.publishing.explorer import write_explorer_data
 from discourse_nlg.realisation import load_corpus
+from discourse_nlg.study.grids.realisation import OTHER_MODELS
 from discourse_nlg.study.outside import texts_run
 from discourse_nlg.study.store import Store, read_run
 
@@ -15,8 +16,11 @@ def data(folder, name):
 
 
 def stored(pattern):
-    (folder,) = STORED_RESULTS.glob(f"runs/*/{pattern}-*")
-    return read_run(folder)
+    """The stored run with this label, of t5-small if other models have one too."""
+    runs = map(read_run, STORED_RESULTS.glob(f"runs/*/{pattern}-*"))
+    others = {settings["model"] for settings in OTHER_MODELS.values()}
+    (run,) = (run for run in runs if run.key.config.get("model") not in others)
+    return run
 
 
 @pytest.mark.published

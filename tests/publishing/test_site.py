@@ -78,6 +78,7 @@ def test_a_page_is_legible_in_both_themes(site, page, name, width):
     for theme, rules in [("light", {}), ("dark", {"runOnly": COLOUR_RULES})]:
         page.emulate_media(color_scheme=theme)
         page.wait_for_selector(f"html[data-theme={theme}]")
+        page.wait_for_function("!document.getAnimations().length")  # Colours fade between themes.
         assert page.evaluate(CLIPPED) == []
         assert page.evaluate(SMALLEST_CHART_TEXT) >= 11
         assert all((ink > 128) == (theme == "dark") for ink in page.evaluate(CHART_INK))
