@@ -6,7 +6,7 @@ import pytest
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.publishing.explorer import write_explorer_data
 from discourse_nlg.realisation import load_corpus
-from discourse_nlg.study.grids.realisation import OTHER_MODELS
+from discourse_nlg.study.grids.realisation import CONTROLS
 from discourse_nlg.study.outside import texts_run
 from discourse_nlg.study.store import Store, read_run
 
@@ -15,11 +15,14 @@ def data(folder, name):
     return json.loads((folder / f"{name}.js").read_text().partition(" = ")[2].rstrip(";"))
 
 
+def is_control(run):
+    return any(changes.items() <= run.key.config.items() for changes in CONTROLS.values())
+
+
 def stored(pattern):
-    """The stored run with this label, of t5-small if other models have one too."""
+    """The stored run with this label, and not its controls, which have the same one."""
     runs = map(read_run, STORED_RESULTS.glob(f"runs/*/{pattern}-*"))
-    others = {settings["model"] for settings in OTHER_MODELS.values()}
-    (run,) = (run for run in runs if run.key.config.get("model") not in others)
+    (run,) = (run for run in runs if not is_control(run))
     return run
 
 
