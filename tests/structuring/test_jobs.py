@@ -50,7 +50,7 @@ def test_every_system_is_stored_and_then_reused_without_its_weights(job, store, 
     table = tree_tables.score_table(tree_tables.document_scores(runs, "test_short"))
     assert list(table["Documents"]) == [3 if name == "lmd" else 8 for name in SYSTEMS]
     treeless = {name for name, uas in zip(SYSTEMS, table["UAS"], strict=True) if uas == "–"}
-    assert treeless == {"chance", "lmd", "pointer", "pairwise_no_tree"}
+    assert treeless == {"chance", "lmd", "pointer", "pointer_minilm", "pairwise_no_tree"}
     assert list(table["Blocked τ"]) == [
         f"{r.scores['test_short']['blocked_tau']:.1f}" for r in runs
     ]

@@ -112,6 +112,42 @@ _PAIRWISE = SystemSpec(
     },
     all_shares=False,
 )
+_POINTER = SystemSpec(
+    "pointer",
+    "Pointer network",
+    _MODELS + "PointerNetwork",
+    trained=True,
+    colour="#D55E00",
+    ignores=("tree_weight", "roots", "precedence_weight", *_LANGUAGE_MODEL),
+    seeds={"cpu": 6},
+    settings={"paper": {"dropout": 0.15}},
+)
+_DEPSTRUCTURER = SystemSpec(
+    "depstructurer",
+    "DepStructurer",
+    _MODELS + "DepStructurer",
+    trained=True,
+    colour="#0072B2",
+    ignores=("precedence_weight", *_LANGUAGE_MODEL),
+    seeds={"cpu": 6},
+    needs_trees=True,
+)
+
+
+def _with_minilm(spec: SystemSpec, colour: str, **own: float) -> SystemSpec:
+    """The paper's model with the pairwise model's encoder and training, but its `own` settings."""
+    settings = _PAIRWISE_SETTINGS | own
+    return replace(
+        spec,
+        name=f"{spec.name}_minilm",
+        label=f"{spec.label}, MiniLM",
+        colour=colour,
+        seeds={"demo": 0, "cpu": 0, "paper": 0},
+        settings=dict.fromkeys(("demo", "cpu", "paper"), settings)
+        | {"token": settings | {"epochs": 1}},
+        all_shares=False,
+    )
+
 
 for _spec in (
     SystemSpec(
@@ -143,26 +179,8 @@ for _spec in (
         needs_trees=True,
         settings=_DEMO_SAMPLE,
     ),
-    SystemSpec(
-        "pointer",
-        "Pointer network",
-        _MODELS + "PointerNetwork",
-        trained=True,
-        colour="#D55E00",
-        ignores=("tree_weight", "roots", "precedence_weight", *_LANGUAGE_MODEL),
-        seeds={"cpu": 6},
-        settings={"paper": {"dropout": 0.15}},
-    ),
-    SystemSpec(
-        "depstructurer",
-        "DepStructurer",
-        _MODELS + "DepStructurer",
-        trained=True,
-        colour="#0072B2",
-        ignores=("precedence_weight", *_LANGUAGE_MODEL),
-        seeds={"cpu": 6},
-        needs_trees=True,
-    ),
+    _POINTER,
+    _DEPSTRUCTURER,
     SystemSpec(
         "chains",
         "DepStructurer on chains",
@@ -173,6 +191,8 @@ for _spec in (
         seeds=_CPU_ONLY,
         all_shares=False,
     ),
+    _with_minilm(_POINTER, "#CC6677"),
+    _with_minilm(_DEPSTRUCTURER, "#44AA99", tree_weight=0.25),
     _PAIRWISE,
     replace(
         _PAIRWISE,

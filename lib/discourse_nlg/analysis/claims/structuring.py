@@ -31,6 +31,7 @@ class Claim:
 
 
 _MAIN, _MAIN_SECTION = ("depstructurer", "pointer"), "does-a-tree-help-to-order-clauses"
+_TUNED, _METHOD = ("depstructurer_minilm", "pointer_minilm"), ("pairwise", "pointer_minilm")
 
 CLAIMS = (
     Claim("DepStructurer beats the pointer network", "blocked_tau", _MAIN, section=_MAIN_SECTION),
@@ -57,6 +58,17 @@ STRUCTURING_FOLLOW_UPS = tuple(
         ("It does so by Kendall's τ too", "tau", ("pairwise", "pointer")),
         ("Its trees beat DepStructurer's", "uas", ("pairwise", "depstructurer")),
         ("Learning the tree helps it to order", "blocked_tau", ("pairwise", "pairwise_no_tree")),
+    ]
+)
+
+#: With one fine-tuned encoder for all: the paper's main claim again, and what our method adds.
+FINE_TUNED_CLAIMS = tuple(
+    Claim(text, metric, systems, kind, section="is-the-frozen-encoder-to-blame")
+    for text, metric, systems, kind in [
+        ("With MiniLM, DepStructurer beats the pointer network", "blocked_tau", _TUNED, "better"),
+        ("With MiniLM, the two are level by Kendall's τ", "tau", _TUNED, "level"),
+        ("With MiniLM, pairwise beats the pointer network", "blocked_tau", _METHOD, "better"),
+        ("With MiniLM, it does so by Kendall's τ too", "tau", _METHOD, "better"),
     ]
 )
 

@@ -1,0 +1,46 @@
+"""The trials that choose the learning rates of the paper's models with a fine-tuned encoder.
+
+Run as a module, it makes the trials that are missing, for the systems named or for all.
+"""
+
+import shutil
+import sys
+from collections.abc import Iterable
+
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.study.grids.structuring import structuring_config
+from discourse_nlg.study.jobs.structuring import TASK, StructuringJob
+from discourse_nlg.study.store import Run, Store
+
+#: Apart from the study's runs, so that development scores are never pooled with test scores.
+TUNING = Store(STORED_RESULTS / "tuning")
+TUNED_SYSTEMS = ("pointer_minilm", "depstructurer_minilm")
+#: Every system gets the same trials. The first has the pairwise model's rates.
+TRIALS = tuple(
+    {"learning_rate": own, "encoder_learning_rate": encoder}
+    for encoder in (1.2e-4, 3e-4)
+    for own in (1e-3, 3e-3)
+)
+
+
+def trial_jobs(system: str) -> list[StructuringJob]:
+    """Return a job for each trial of `system`: one seed, scored on SciDTB's development set."""
+    shared = {"system": system, "treebank": "scidtb", "held_out": "dev", "seed": 1}
+    return [StructuringJob("cpu", structuring_config("cpu", **shared, **each)) for each in TRIALS]
+
+
+def trial_runs(system: str) -> list[Run]:
+    """Return the stored trials of `system`."""
+    return [run for run in TUNING.runs(TASK) if run.key.config["system"] == system]
+
+
+def best_trial(runs: Iterable[Run]) -> Run:
+    """Return the one of `runs` with the best Blocked τ, the metric of the paper's main claim."""
+    return max(runs, key=lambda run: run.scores["dev_short"]["blocked_tau"])
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or TUNED_SYSTEMS:
+        for job in trial_jobs(name):
+            print(job.key.name, job.run(TUNING).scores, flush=True)
+            shutil.rmtree(TUNING.model_folder(job.key), ignore_errors=True)
