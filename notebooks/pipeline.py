@@ -33,6 +33,7 @@ train_file: str = None
 max_facts: int = None
 max_test_rows: int = None
 # The structurer, as in its chapter.
+planner: str = None  # depstructurer, pointer or pairwise
 encoder: str = None
 train_documents: int = None
 dev_documents: int = None
@@ -44,7 +45,7 @@ from statistics import fmean
 
 from IPython.display import HTML, display
 
-from discourse_nlg.common import STORED_RESULTS
+from discourse_nlg.analysis import first_planner_run, planner_runs
 from discourse_nlg.pipeline import as_document, as_plan, random_structure
 from discourse_nlg.plots import (
     changed_plans_table,
@@ -55,6 +56,7 @@ from discourse_nlg.plots import (
     highlighted,
     pipeline_caption,
     plan_tree,
+    planner_table,
     source_table,
     use_book_style,
 )
@@ -132,6 +134,7 @@ both = {"seed": seed, "epochs": epochs}
 writing = {"variant": variant, "portion": portion, "shots": shots, "model": model}
 writing |= {"train_file": train_file, "max_facts": max_facts, "max_test_rows": max_test_rows}
 planning = {"encoder": encoder, "train_documents": train_documents, "dev_documents": dev_documents}
+planning |= {"system": planner}
 job = pipeline_job(profile, load_corpus(corpus), both | writing, both | planning)
 store = Store(results)
 
@@ -140,7 +143,12 @@ plans = job.plans(structures)
 
 longest = max(range(len(job.items)), key=lambda index: len(plans["gold"][index].facts))
 gold, answer = plans["gold"][longest], structures["predicted"][longest]
-dependency_drawing(as_document(gold).edus, answer.heads, "A predicted tree", answer.order)
+if answer.heads:
+    display(
+        dependency_drawing(as_document(gold).edus, answer.heads, "A predicted tree", answer.order)
+    )
+else:
+    display(plan_tree(plans["predicted"][longest]))
 
 # %% [markdown]
 # One fine-tuned T5 now writes from all four. It was trained on gold plans only. The fact checker
@@ -172,7 +180,7 @@ source_table(run)
 # plan, so every part of the predicted tree reaches it.
 
 # %%
-stored = next(run for run in Store(STORED_RESULTS).runs("pipeline") if run.key.profile == "cpu")
+stored = first_planner_run()
 print(pipeline_caption(stored))
 source_table(stored)
 
@@ -228,8 +236,19 @@ glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
 # So planning matters to this realiser, and learned plans are far better than random ones, but they
 # are not as good as the corpus's.
 #
+# ### Other planners
+#
+# Any trained structurer can plan, and the parameter `planner` chooses it. The pointer network gives
+# an order and no tree, so each of its facts becomes a sentence. The table has a row for each
+# planner, with the realiser and test above. Its last two columns give, for each seed of the
+# planner, how many more texts have a fault than from gold plans.
+
+# %% tags=["hide-input"]
+planner_table(planner_runs())
+
+# %% [markdown]
 # ```{warning}
-# This is one seed of each model, and the intervals cover the choice of items alone. The task is
+# The realiser has one seed, and the intervals cover the choice of items alone. The task is
 # also far easier than Part II's: Methodius plans by rules, and a structurer need only recover them.
 # ```
 #

@@ -3,13 +3,18 @@ from dataclasses import asdict
 
 import pytest
 
+from discourse_nlg.analysis.figures.planners import first_planner_run, planner_jobs, planner_runs
+from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.plots import changed_plans_table, planner_table
 from discourse_nlg.realisation import decoding
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.study.jobs import pipeline as pipeline_runs
-from discourse_nlg.study.jobs.pipeline import SOURCES, TASK, pipeline_job
+from discourse_nlg.study.jobs.pipeline import SOURCES, pipeline_job
+from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.store import Store
 
 FACTS = (
@@ -20,9 +25,13 @@ FACTS = (
 
 
 @pytest.fixture
-def job(museum, tiny_settings, tiny):
-    planner = {"encoder": tiny().encoder, "epochs": 1, "train_documents": 8, "width": 32}
-    return pipeline_job("cpu", museum, tiny_settings, planner)
+def planning(tiny):
+    return {"encoder": tiny().encoder, "epochs": 1, "train_documents": 8, "width": 32}
+
+
+@pytest.fixture
+def job(museum, tiny_settings, planning):
+    return pipeline_job("cpu", museum, tiny_settings, planning)
 
 
 def test_a_run_is_stored_and_reused_without_its_models(job, tmp_path):
@@ -43,6 +52,48 @@ def test_a_model_that_a_study_stored_without_weights_is_trained_again(job, tmp_p
     job.realiser.run(store)
     shutil.rmtree(tmp_path / "models")
     assert job.run(store).scores["random"]["items"] == 3
+
+
+def test_planners_share_one_realiser_which_writes_no_plan_twice(
+    museum, tiny_settings, planning, tmp_path, monkeypatch
+):
+    store, jobs = Store(tmp_path), planner_jobs(museum, tiny_settings, planning)[:4]
+    jobs[0].realiser.run(store)
+    shutil.rmtree(tmp_path / "models")
+    fits, asked, fit = [], [], RealisationJob._fit
+    monkeypatch.setattr(RealisationJob, "_fit", lambda *given: fits.append(1) or fit(*given))
+    monkeypatch.setattr(decoding, "decode", lambda _, inputs: asked.extend(set(inputs)) or inputs)
+    runs = [each.run(store) for each in jobs]
+    assert (len(fits), len(asked)) == (1, len(set(asked)))
+
+    for each, run in zip(jobs, runs, strict=True):
+        plans = each.plans(each.structures(store))  # As stored: the pointer network has no trees.
+        for source in SOURCES:  # The stand-in for the realiser copies its input.
+            inputs = [model_input(plan, each.realiser.config.variant) for plan in plans[source]]
+            assert [row["output"] for row in run.items[source]] == inputs
+        assert each.rescore(run)[0] == run.scores
+    assert [run.scores["predicted"]["uas"] is None for run in runs] == [False, True, False, False]
+    assert list(planner_table(planner_runs(store))["Seeds"]) == ["2", "1", "1"]
+
+
+def test_the_planners_table_agrees_with_the_first_runs_totals():
+    run = first_planner_run()
+    table = planner_table({"depstructurer": [run, run], "pointer": []})
+    extra = run.scores["predicted"]["faulty_items"] - run.scores["gold"]["faulty_items"]
+    assert table.loc["DepStructurer", "More faulty texts"] == f"{extra:+} {extra:+}"
+    omitted = changed_plans_table(run).loc["omitted"]
+    more = table.loc["DepStructurer", "More texts that omit"].split()
+    assert int(more[0]) == omitted["predicted"] - omitted["gold"]
+    assert table.loc["Pointer network", "Seeds"] == "not run"
+
+
+def test_a_planner_keeps_a_shorter_training_of_its_own_and_must_be_trained(museum):
+    def epochs(**planner):
+        return pipeline_job("cpu", museum, {}, planner).planner.config.epochs
+
+    assert (epochs(), epochs(system="pairwise"), epochs(epochs=12)) == (10, 4, 12)
+    with pytest.raises(UserError, match="chance is not"):
+        epochs(system="chance")
 
 
 @pytest.mark.parametrize(
@@ -90,8 +141,16 @@ def test_realise_arranges_bare_facts_and_leaves_plans_alone(job, tmp_path, cli, 
 @pytest.mark.published
 def test_the_stored_run_is_that_of_the_present_settings_and_code(tmp_path):
     job, stored = pipeline_job("cpu", load_corpus("published"), {}, {}), Store(STORED_RESULTS)
-    (run,) = stored.runs(TASK)
+    run = first_planner_run()
     assert run.key == job.key
     job.realiser.train = job.planner.train = lambda _: []
     again = job.score(Store(tmp_path), job.structures(stored), job.decode(stored, {}))
     assert asdict(again)["scores"] == run.scores
+
+
+@pytest.mark.published
+def test_every_stored_run_is_one_of_the_planned_ones():
+    planned = {job.key.identity for job in planner_jobs(load_corpus("published"), {}, {})}
+    stored = {run.key.identity for run in Store(STORED_RESULTS).runs("pipeline")}
+    assert len(planned) == 9
+    assert stored <= planned

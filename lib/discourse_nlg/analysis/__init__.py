@@ -22,6 +22,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "figures.corpus": ["corpus_figures", "describe_corpus"],
         "figures.labels": ["label_figures"],
         "figures.papers": ["paper_figures"],
+        "figures.planners": ["first_planner_run", "planner_runs"],
         "figures.spoiled_orders": ["spoiled_order_figures"],
         "figures.treebanks": ["development_runs", "treebank_figures"],
         "figures.tuning": ["best_trial", "trial_runs"],

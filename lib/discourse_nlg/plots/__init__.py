@@ -26,6 +26,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "fault_table",
             "faulty_chart",
             "pipeline_caption",
+            "planner_table",
             "source_table",
         ],
         "charts.plans": ["plan_sizes", "plan_tree", "table_1"],

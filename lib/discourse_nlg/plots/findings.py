@@ -10,6 +10,7 @@ from IPython.display import Markdown
 
 from discourse_nlg.analysis.claims import realisation, structuring
 from discourse_nlg.analysis.figures.labels import label_figures
+from discourse_nlg.analysis.figures.planners import first_planner_run
 from discourse_nlg.analysis.figures.spoiled_orders import spoiled_order_figures
 from discourse_nlg.analysis.results import RealisationResults
 from discourse_nlg.analysis.verdicts import (
@@ -22,17 +23,23 @@ from discourse_nlg.analysis.verdicts import (
     seed_means,
     verdict,
 )
-from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots.charts.pipeline import changed_plans_table
 from discourse_nlg.plots.scoreboard import listed
 from discourse_nlg.plots.tables.audit import real_verdicts, released_systems
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.structuring.metrics import METRICS
 from discourse_nlg.structuring.registry import SYSTEMS
-from discourse_nlg.study.store import Run, Store
+from discourse_nlg.study.store import Run
 
 _COUNTED = METRIC_NAMES | {"rho": "RHO errors", "mistaken_identity": "mistaken identities"}
 _ANSWERS = {"holds": "Yes", "does not hold": "No", "undecided": "Undecided"}
+_IN_A_SENTENCE = {
+    "pointer": "the pointer network",
+    "pointer_minilm": "the pointer network with MiniLM",
+    "depstructurer_minilm": "DepStructurer with MiniLM",
+    "pairwise": "the pairwise model",
+    "pairwise_no_tree": "its twin with no tree",
+}
 
 
 @dataclass(frozen=True)
@@ -186,7 +193,7 @@ def further_findings() -> dict[str, str]:
     real = real_verdicts(released_systems())
     flagged_too = real.loc[real["fact checker"], "paper's metrics"]
     backwards = spoiled_order_figures()["SciDTB"]["True sentences, in reverse"]
-    run = next(run for run in Store(STORED_RESULTS).runs("pipeline") if run.key.profile == "cpu")
+    run = first_planner_run()
     omitted = changed_plans_table(run).loc["omitted"]
     return {
         "labels": str(labels["labels"]),
@@ -218,5 +225,4 @@ def _mean(scores: Iterable[PairedDifference]) -> float:
 
 
 def _named(system: str) -> str:
-    names = {"pointer": "the pointer network", "pairwise": "the pairwise model"}
-    return (names | {"pairwise_no_tree": "its twin with no tree"}).get(system, SYSTEMS[system])
+    return _IN_A_SENTENCE.get(system, SYSTEMS[system])

@@ -1,5 +1,8 @@
 """Tables and charts of a Part III run."""
 
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
 import altair as alt
 import pandas as pd
 
@@ -7,6 +10,7 @@ from discourse_nlg.plots.charts.style import INK, PALETTE
 from discourse_nlg.plots.tables.texts import texts_by_fault_kind
 from discourse_nlg.scoring.significance import difference_interval, mean_interval
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.registry import SYSTEMS
 from discourse_nlg.study.store import Run
 
 _COLUMNS = {
@@ -25,7 +29,8 @@ def pipeline_caption(run: Run) -> str:
     realiser, planner = run.key.config["realiser"], run.key.config["planner"]
     encoder = StructuringConfig(**planner).encoder_name
     return (
-        f"{realiser['model']} ({realiser['variant']}, {realiser['portion']:g}%) and {encoder}; "
+        f"{realiser['model']} ({realiser['variant']}, {realiser['portion']:g}%); "
+        f"{SYSTEMS[planner['system']]} on {encoder}; "
         f"{run.key.corpus} corpus, Standard test, one seed"
     )
 
@@ -97,6 +102,29 @@ def changed_plans_table(run: Run, source: str = "predicted") -> pd.DataFrame:
             "p": binomtest(worse, better + worse).pvalue if better + worse else 1.0,
         }
     return pd.DataFrame.from_dict(table, orient="index")
+
+
+def planner_table(by_planner: Mapping[str, Sequence[Run]]) -> pd.DataFrame:
+    """Return a row for each planner's runs in `by_planner`: means, and faults seed by seed.
+
+    Faults are counted against those from gold plans in the same run, by the same realiser.
+    """
+    table = {}
+    for system, runs in by_planner.items():
+        row = {"Seeds": str(len(runs) or "not run")}
+        if runs:
+            for name in ("same_plan", "plan_tau"):
+                row[_COLUMNS[name]] = f"{fmean(run.scores['predicted'][name] for run in runs):.1f}"
+            extra = (sum(_faulty(run, "predicted")) - sum(_faulty(run, "gold")) for run in runs)
+            omitted = (_omitting(run, "predicted") - _omitting(run, "gold") for run in runs)
+            row["More faulty texts"] = " ".join(f"{count:+}" for count in extra)
+            row["More texts that omit"] = " ".join(f"{count:+}" for count in omitted)
+        table[SYSTEMS[system]] = row
+    return pd.DataFrame(list(table.values()), list(table)).fillna("")
+
+
+def _omitting(run: Run, source: str) -> int:
+    return texts_by_fault_kind(run.items[source])["omitted"]
 
 
 def _faulty(run: Run, source: str) -> list[int]:

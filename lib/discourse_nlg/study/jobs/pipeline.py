@@ -3,10 +3,11 @@
 import random
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
 from discourse_nlg.realisation.evaluation.facts.checker import stated_order
 from discourse_nlg.realisation.evaluation.scoring import UNJUDGED, score_outputs
@@ -15,6 +16,7 @@ from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Structure, read_out
+from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.grids.structuring import structuring_config
 from discourse_nlg.study.identity import MODEL_SETTINGS, RunKey, digest
@@ -36,7 +38,7 @@ _REALISERS: dict[Profile, Mapping[str, object]] = {
     "cpu": {"variant": "rststruct", "portion": 50},
     "paper": {"variant": "rststruct"},
 }
-_PLANNERS: dict[Profile, Mapping[str, object]] = {"demo": {}, "cpu": {"epochs": 10}, "paper": {}}
+_CPU_PLANNER_EPOCHS = 10  # At most. Plans follow rules, and are learned sooner than abstracts.
 
 
 def pipeline_job(
@@ -54,9 +56,12 @@ def pipeline_job(
 
     profile = checked_profile(profile)
     writing = realisation_config(profile, **chosen(_REALISERS[profile], realiser))
-    planning = structuring_config(
-        profile, treebank=f"{corpus.name}-plans", **chosen(_PLANNERS[profile], planner)
-    )
+    changes = chosen({}, planner)
+    planning = structuring_config(profile, treebank=f"{corpus.name}-plans", **changes)
+    if not REGISTRY[planning.system].trained:
+        raise UserError(f"a planner must be a system that is trained, and {planning.system} is not")
+    if profile == "cpu" and "epochs" not in changes:
+        planning = replace(planning, epochs=min(planning.epochs, _CPU_PLANNER_EPOCHS))
     return PipelineJob(RealisationJob(profile, corpus, writing), StructuringJob(profile, planning))
 
 
@@ -66,6 +71,8 @@ class PipelineJob(BaseJob):
 
     realiser: RealisationJob
     planner: StructuringJob
+    #: The realiser's texts so far. Jobs with one realiser may share it, to write no plan twice.
+    written: dict[Plan, str] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def pretrained(self) -> list[str]:
@@ -120,9 +127,10 @@ class PipelineJob(BaseJob):
         from discourse_nlg.realisation.model import Realiser
 
         realiser, started = Realiser.load(self._weights(self.realiser, store)), time.perf_counter()
-        texts = iter(realise(realiser, [plan for source in SOURCES for plan in plans[source]]))
+        if new := [plan for each in SOURCES for plan in plans[each] if plan not in self.written]:
+            self.written.update(zip(new, realise(realiser, new), strict=True))
         self._decoding_seconds = time.perf_counter() - started
-        return {source: [next(texts) for _ in self.items] for source in SOURCES}
+        return {source: [self.written[plan] for plan in plans[source]] for source in SOURCES}
 
     def score(
         self,
@@ -164,7 +172,7 @@ class PipelineJob(BaseJob):
 
     def _stored_structures(self, run: Run) -> dict[str, list[Structure]]:
         return {
-            source: [Structure(tuple(row["order"]), tuple(row["heads"])) for row in rows]
+            source: [Structure(tuple(row["order"]), tuple(row["heads"]) or None) for row in rows]
             for source, rows in run.items.items()
             if source in ("predicted", "random")
         } | self._true_structures()
@@ -175,7 +183,9 @@ class PipelineJob(BaseJob):
 
     def _weights(self, job: RealisationJob | StructuringJob, store: Store) -> Path:
         if job.stored(store) and not store.model_folder(job.key).is_dir():
-            store = Store(store.work_folder(self.key))  # A study stored it without its weights.
+            # A study stored it without its weights. New ones may not give that run's outputs, so
+            # they are kept apart from it, for every planner to use.
+            store = Store(store.root / "models" / "retrained")
         job.train(store)
         return store.model_folder(job.key)
 
