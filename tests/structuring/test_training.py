@@ -8,7 +8,13 @@ from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.models import new_model
 from discourse_nlg.structuring.saving import WEIGHTS_FILE, load_model, save_model
-from discourse_nlg.structuring.training import best_epoch, mean_loss, rate_factor, train
+from discourse_nlg.structuring.training import (
+    best_epoch,
+    learning_rates,
+    mean_loss,
+    rate_factor,
+    train,
+)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +54,43 @@ def test_a_seed_fixes_the_run_even_across_an_interruption(
     first = run(checkpoint, epochs=1)
     assert run(checkpoint, epochs=1, seed=2) == first  # So it does resume, and not start again.
     assert run(checkpoint, epochs=3) == run(epochs=3) != run(epochs=3, seed=2)
+
+
+@pytest.mark.parametrize("system", ["pointer", "pairwise"])
+def test_the_encoder_learns_only_after_its_frozen_epochs(
+    tiny, toy_documents, tmp_path, monkeypatch, system
+):
+    monkeypatch.setenv("DISCOURSE_NLG_CHECKPOINT_SECONDS", "0")
+    settings = {"fine_tune": True, "frozen_epochs": 2, "keep_epoch": "last", "dropout": 0.2}
+
+    def run(epochs, checkpoint=None):
+        model = new_model(tiny(system=system, epochs=epochs, **settings))
+        before = copy_of_weights(model.embedder)
+        curve = train(model, toy_documents[:16], toy_documents[16:20], checkpoint)
+        after = copy_of_weights(model.embedder)
+        assert model.structure([["a text", "that it has not seen"]])
+        moved = any(not torch.equal(before[name], after[name]) for name in before)
+        return moved, [epoch["dev_loss"] for epoch in curve]
+
+    checkpoint = Checkpoint(tmp_path / "state.safetensors")
+    assert not run(2, checkpoint)[0]
+    assert run(3, checkpoint)[0]
+    assert run(4, checkpoint) == run(4)
+
+
+def test_early_stopping_waits_for_the_fine_tuning(tiny, toy_documents):
+    backwards = [Document(doc.id, doc.edus[::-1], doc.heads) for doc in toy_documents[:8]]
+    config = tiny(system="pointer", fine_tune=True, frozen_epochs=8, epochs=30, patience=1)
+    curve = train(new_model(config), toy_documents[:24], backwards)
+    assert (best_epoch(curve) < 8, len(curve)) == (True, 9)
+
+
+def test_the_encoder_has_a_schedule_of_its_own_after_its_frozen_epochs():
+    rates = {"learning_rate": 5.0, "encoder_learning_rate": 3.0}
+    config = StructuringConfig(decay="linear", warmup_steps=2, epochs=3, frozen_epochs=1, **rates)
+    own, encoder = zip(*(learning_rates(config, step, 2) for step in range(1, 7)), strict=True)
+    assert own == pytest.approx([2.5, 5, 4, 3, 2, 1])
+    assert encoder == pytest.approx([0, 0, 1.5, 3, 2, 1])
 
 
 def test_divergence_is_reported(tiny, toy_documents):

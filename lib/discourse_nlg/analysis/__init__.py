@@ -25,7 +25,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "figures.planners": ["first_planner_run", "planner_runs"],
         "figures.spoiled_orders": ["spoiled_order_figures"],
         "figures.treebanks": ["development_runs", "treebank_figures"],
-        "figures.tuning": ["best_trial", "trial_runs"],
         "figures.weather": ["weather_figures"],
         "results": ["BOTH", "CHALLENGE", "error_rate", "realisation_results", "weather_results"],
         "verdicts": [

@@ -66,6 +66,9 @@ class StructuringConfig:
     # The epoch whose weights are kept. The loss may rise from overconfidence while orders improve.
     keep_epoch: Literal["least_loss", "last"] = "least_loss"
     precedence_weight: float = 4.0  # In pairwise's search: "comes before" against "comes next".
+    # Of `epochs`, how many come before fine-tuning starts. A small treebank can be memorised by
+    # the encoder sooner than the new layers learn to compare units.
+    frozen_epochs: int = 0
 
     @property
     def encoder_name(self) -> str:
@@ -97,6 +100,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("learning_rate", "encoder_learning_rate"), (0, math.inf)),
     **dict.fromkeys(("weight_decay", "gradient_clip", "precedence_weight"), (0, math.inf)),
     **dict.fromkeys(("train_share", "tree_weight"), (0, 1)),
+    "frozen_epochs": (0, math.inf),
     "seed": (0, 2**32 - 1),
     "dropout": (0, 0.9),
     "averaging": (0, 0.9999),

@@ -59,9 +59,23 @@ class Embedder(nn.Module):
         self.token_width: int = self.network.config.hidden_size
         self.width = self.token_width
         self.unit_tokens = unit_tokens
+        self._fixed: dict[str, Tensor] = {}
+
+    @torch.no_grad()
+    def freeze(self, texts: Sequence[str]) -> None:
+        """Embed `texts` once, without dropout, and answer from those vectors until `thaw`."""
+        self.thaw()
+        distinct = sorted(set(texts))
+        self._fixed = dict(zip(distinct, self.eval()(distinct), strict=True))
+
+    def thaw(self) -> None:
+        """Run the encoder again on every call, so that it can learn."""
+        self._fixed = {}
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         """-> [len(texts), width]. Units of like length share a pass, so little of it is padding."""
+        if self._fixed:
+            return torch.stack([self._fixed[text] for text in texts])
         tokens = self.tokenizer(list(texts), truncation=True, max_length=self.unit_tokens).input_ids
         by_length = sorted(range(len(texts)), key=lambda index: -len(tokens[index]))
         vectors = []

@@ -61,11 +61,15 @@ class Model(System, nn.Module):
         if isinstance(self.embedder, FrozenEmbedder):
             self.embedder.fill(texts)
 
+    @torch.no_grad()
     def take_statistics(self, documents: Sequence[Document]) -> None:
         """Before training, standardise a frozen encoder's vectors over the training `documents`."""
-        if not self.config.fine_tune:
+        if not self.config.fine_tune or self.config.frozen_epochs:
             sample = documents[:_STANDARDISING_DOCUMENTS]
             self.encoder.standardise_like(self.embedder([edu for d in sample for edu in d.edus]))
+            if self.config.fine_tune:
+                # An input that is nearly constant now would swamp the rest once it began to move.
+                self.encoder.spread.clamp_(min=self.encoder.spread.median())
 
 
 class PointerNetwork(Model):

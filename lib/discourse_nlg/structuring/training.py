@@ -15,6 +15,7 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
+from discourse_nlg.structuring.embeddings import Embedder
 from discourse_nlg.structuring.models import Model, new_model
 
 Curve = list[dict[str, float]]
@@ -37,20 +38,25 @@ def train(
     last. With a `checkpoint`, an interrupted run resumes.
     """
     config = model.config
-    model.prepare([text for document in (*documents, *development) for text in document.edus])
+    texts = [text for document in (*documents, *development) for text in document.edus]
+    model.prepare(texts)
+    frozen_epochs = config.frozen_epochs if config.fine_tune else 0
+    if frozen_epochs and isinstance(model.embedder, Embedder):
+        model.embedder.freeze(texts)
     model.take_statistics(documents)
     own = [weights for name, weights in model.named_parameters() if not name.startswith("embedder")]
-    groups = [
-        {"params": own, "base_rate": config.learning_rate},
-        {"params": list(model.embedder.parameters()), "base_rate": config.encoder_learning_rate},
-    ]
+    groups = [{"params": own}, {"params": list(model.embedder.parameters())}]
     optimiser = torch.optim.AdamW(groups, weight_decay=config.weight_decay, fused=True)
     # The model that is validated and kept: a moving average of the one that takes the steps.
     average = copy.deepcopy(model) if config.averaging else model
     both = torch.nn.ModuleList([model, average])
     best, curve = checkpoint.load(both, optimiser) if checkpoint else ({}, [])
-    while len(curve) < config.epochs and len(curve) - best_epoch(curve) < config.patience:
-        epoch, started = len(curve) + 1, time.perf_counter()
+    for epoch in range(len(curve) + 1, config.epochs + 1):
+        if len(curve) - max(best_epoch(curve), frozen_epochs) >= config.patience:
+            break
+        if epoch > frozen_epochs:
+            _thaw(both)
+        started = time.perf_counter()
         train_loss = _train_epoch(model, average, optimiser, documents, epoch)
         dev_loss = mean_loss(average, development)
         if not math.isfinite(dev_loss):
@@ -61,6 +67,7 @@ def train(
             best = copy_of_weights(average)
         if checkpoint:
             checkpoint.save(both, optimiser, best, curve)
+    _thaw(model)
     restore_weights(model, best)
     model.eval()
     return curve
@@ -84,6 +91,30 @@ def linear_factor(step: int, warmup_steps: int, steps: int) -> float:
     return min(step / warmup_steps, (steps + 1 - step) / max(1, steps + 1 - warmup_steps), 1)
 
 
+def learning_rates(config: StructuringConfig, step: int, per_epoch: int) -> tuple[float, float]:
+    """Return the rates of the new layers and of the encoder at `step`, from 1, under `config`.
+
+    An epoch has `per_epoch` steps. The encoder's schedule starts when its frozen epochs end.
+    """
+
+    def factor(skipped: int) -> float:
+        if step <= skipped:
+            return 0.0
+        if config.decay == "linear":
+            steps = config.epochs * per_epoch - skipped
+            return linear_factor(step - skipped, config.warmup_steps, steps)
+        return rate_factor(step - skipped, config.warmup_steps)
+
+    frozen_steps = config.frozen_epochs * per_epoch
+    return config.learning_rate * factor(0), config.encoder_learning_rate * factor(frozen_steps)
+
+
+def _thaw(models: torch.nn.Module) -> None:
+    for module in models.modules():
+        if isinstance(module, Embedder):
+            module.thaw()
+
+
 def _train_epoch(
     model: Model,
     average: Model,
@@ -104,12 +135,9 @@ def _train_epoch(
         optimiser.zero_grad()
         (loss / _units(batch)).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
-        if config.decay == "linear":
-            factor = linear_factor(step, config.warmup_steps, config.epochs * len(batches))
-        else:
-            factor = rate_factor(step, config.warmup_steps)
-        for group in optimiser.param_groups:
-            group["lr"] = group["base_rate"] * factor
+        rates = learning_rates(config, step, len(batches))
+        for group, rate in zip(optimiser.param_groups, rates, strict=True):
+            group["lr"] = rate
         optimiser.step()
         if average is not model:
             # A short memory at first, or the random start would linger in the average.

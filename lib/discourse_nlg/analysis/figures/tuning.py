@@ -1,4 +1,4 @@
-"""The trials that choose the learning rates of the paper's models with a fine-tuned encoder.
+"""The trials that choose how to train the paper's models with a fine-tuned encoder.
 
 Run as a module, it makes the trials that are missing, for the systems named or for all.
 """
@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable
 
 from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.grids.structuring import structuring_config
 from discourse_nlg.study.jobs.structuring import TASK, StructuringJob
 from discourse_nlg.study.store import Run, Store
@@ -15,11 +16,20 @@ from discourse_nlg.study.store import Run, Store
 #: Apart from the study's runs, so that development scores are never pooled with test scores.
 TUNING = Store(STORED_RESULTS / "tuning")
 TUNED_SYSTEMS = ("pointer_minilm", "depstructurer_minilm")
-#: Every system gets the same trials. The first has the pairwise model's rates.
+# The pairwise model's training, and then the frozen models' followed by fine-tuning.
+_AT_ONCE = {"frozen_epochs": 0, "epochs": 4, "dropout": 0.2, "weight_decay": 0.01}
+_FROZEN_FIRST = {"frozen_epochs": 8, "epochs": 11, "dropout": 0.3, "weight_decay": 1.0}
+#: Every system gets the same trials.
 TRIALS = tuple(
-    {"learning_rate": own, "encoder_learning_rate": encoder}
-    for encoder in (1.2e-4, 3e-4)
-    for own in (1e-3, 3e-3)
+    {**recipe, "learning_rate": own, "encoder_learning_rate": encoder}
+    for recipe, own, encoder in [
+        (_AT_ONCE, 1e-3, 1.2e-4),
+        (_AT_ONCE, 3e-3, 1.2e-4),
+        (_AT_ONCE, 1e-3, 3e-4),
+        (_AT_ONCE, 3e-3, 3e-4),
+        (_FROZEN_FIRST, 2e-3, 4e-5),
+        (_FROZEN_FIRST, 2e-3, 1.2e-4),
+    ]
 )
 
 
@@ -30,8 +40,9 @@ def trial_jobs(system: str) -> list[StructuringJob]:
 
 
 def trial_runs(system: str) -> list[Run]:
-    """Return the stored trials of `system`."""
-    return [run for run in TUNING.runs(TASK) if run.key.config["system"] == system]
+    """Return the stored trials of `system`, in the order of `TRIALS`."""
+    stored = {StructuringConfig(**run.key.config): run for run in TUNING.runs(TASK)}
+    return [stored[job.config] for job in trial_jobs(system) if job.config in stored]
 
 
 def best_trial(runs: Iterable[Run]) -> Run:
