@@ -29,6 +29,7 @@ TRIALS = tuple(
         (_AT_ONCE, 3e-3, 3e-4),
         (_FROZEN_FIRST, 2e-3, 4e-5),
         (_FROZEN_FIRST, 2e-3, 1.2e-4),
+        (_FROZEN_FIRST, 2e-3, 3e-4),
     ]
 )
 
