@@ -84,7 +84,7 @@ def test_the_planners_table_agrees_with_the_first_runs_totals():
     omitted = changed_plans_table(run).loc["omitted"]
     more = table.loc["DepStructurer", "More texts that omit"].split()
     assert int(more[0]) == omitted["predicted"] - omitted["gold"]
-    assert table.loc["Pointer network", "Seeds"] == "not run"
+    assert table.loc["Pointer network", "Seeds"].split() == ["not", "run"]
 
 
 def test_a_planner_keeps_a_shorter_training_of_its_own_and_must_be_trained(museum):

@@ -101,6 +101,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "our_table",
             "paper_table",
             "spoiled_table",
+            "trials_table",
         ],
         "tables.texts": ["labelled_texts"],
         "tables.trees": [

@@ -142,7 +142,7 @@ def _with_minilm(spec: SystemSpec, colour: str, **own: float) -> SystemSpec:
         name=f"{spec.name}_minilm",
         label=f"{spec.label}, MiniLM",
         colour=colour,
-        seeds={"demo": 0, "cpu": 0, "paper": 0},
+        seeds=_CPU_ONLY,
         settings=dict.fromkeys(("demo", "cpu", "paper"), settings)
         | {"token": settings | {"epochs": 1}},
         all_shares=False,
@@ -191,8 +191,18 @@ for _spec in (
         seeds=_CPU_ONLY,
         all_shares=False,
     ),
-    _with_minilm(_POINTER, "#CC6677"),
-    _with_minilm(_DEPSTRUCTURER, "#44AA99", tree_weight=0.25),
+    # Each has the settings of its best trial in `analysis.figures.tuning`.
+    _with_minilm(
+        _POINTER,
+        "#CC6677",
+        frozen_epochs=8,
+        epochs=11,
+        dropout=0.3,
+        weight_decay=1.0,
+        learning_rate=2e-3,
+        encoder_learning_rate=3e-4,
+    ),
+    _with_minilm(_DEPSTRUCTURER, "#44AA99", tree_weight=0.25, encoder_learning_rate=3e-4),
     _PAIRWISE,
     replace(
         _PAIRWISE,

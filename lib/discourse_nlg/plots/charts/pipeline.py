@@ -111,10 +111,11 @@ def planner_table(by_planner: Mapping[str, Sequence[Run]]) -> pd.DataFrame:
     """
     table = {}
     for system, runs in by_planner.items():
-        row = {"Seeds": str(len(runs) or "not run")}
+        row = {"Seeds": str(len(runs) or "not\N{NO-BREAK SPACE}run")}
         if runs:
-            for name in ("same_plan", "plan_tau"):
-                row[_COLUMNS[name]] = f"{fmean(run.scores['predicted'][name] for run in runs):.1f}"
+            for name, form in (("same_plan", ".0f"), ("plan_tau", ".1f")):
+                mean = fmean(run.scores["predicted"][name] for run in runs)
+                row[_COLUMNS[name]] = format(mean, form)
             extra = (sum(_faulty(run, "predicted")) - sum(_faulty(run, "gold")) for run in runs)
             omitted = (_omitting(run, "predicted") - _omitting(run, "gold") for run in runs)
             row["More faulty texts"] = " ".join(f"{count:+}" for count in extra)

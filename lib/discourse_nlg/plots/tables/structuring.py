@@ -6,6 +6,7 @@ from statistics import fmean
 import pandas as pd
 
 from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.figures.tuning import TUNED_SYSTEMS, best_trial, trial_runs
 from discourse_nlg.analysis.verdicts import MIN_SEEDS, confidence_interval
 from discourse_nlg.structuring.metrics import METRICS, average
 from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
@@ -96,6 +97,22 @@ def spoiled_table(
             rows[f"{SYSTEMS[system]} ({len(own)} seeds)"] = average(own)
         table[treebank] = pd.DataFrame(rows).T[["blocked_tau", "tau", "pmr"]].astype(float)
     return pd.concat(table).round(1).rename(columns=METRICS)
+
+
+def trials_table() -> pd.DataFrame:
+    """Return each stored trial's learning rates and development scores, and mark the best."""
+    table = {}
+    for system in TUNED_SYSTEMS:
+        runs = trial_runs(system)
+        for number, run in enumerate(runs, 1):
+            config, scores = run.key.config, run.scores["dev_short"]
+            table[SYSTEMS[system], f"{number}" + " (chosen)" * (run == best_trial(runs))] = {
+                "Frozen epochs": str(config.get("frozen_epochs", 0)),
+                "Encoder's rate": f"{config['encoder_learning_rate']:g}",
+                "Other layers' rate": f"{config['learning_rate']:g}",
+                **{METRICS[metric]: _with_interval([scores[metric]]) for metric in _MAIN},
+            }
+    return pd.DataFrame.from_dict(table, orient="index")
 
 
 def _with_interval(by_seed: Sequence[float | None]) -> str:

@@ -1,0 +1,27 @@
+from dataclasses import replace
+
+import pytest
+
+from discourse_nlg.analysis.figures.tuning import TRIALS, TUNED_SYSTEMS, TUNING, trial_runs
+from discourse_nlg.plots import trials_table
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.study.grids.structuring import structuring_config
+
+
+def test_every_trial_is_stored_and_none_has_seen_a_test_set():
+    runs = list(TUNING.runs("structuring"))
+    assert [len(trial_runs(system)) for system in TUNED_SYSTEMS] == [len(TRIALS)] * 2
+    assert len(runs) == 2 * len(TRIALS)
+    assert {name for run in runs for name in run.scores} == {"dev_short"}
+
+
+@pytest.mark.parametrize("system", TUNED_SYSTEMS)
+def test_the_study_uses_the_settings_of_the_best_trial_which_the_table_marks(system):
+    runs = trial_runs(system)
+    scores = [run.scores["dev_short"]["blocked_tau"] for run in runs]
+    best = scores.index(max(scores))
+    tried = StructuringConfig(**runs[best].key.config)
+    assert structuring_config("cpu", system=system) == replace(tried, held_out="test")
+    rows = trials_table().loc[SYSTEMS[system]]
+    assert [name for name in rows.index if "chosen" in name] == [f"{best + 1} (chosen)"]
