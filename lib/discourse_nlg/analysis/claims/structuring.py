@@ -1,7 +1,7 @@
 """The claims of the second paper's section 5, each with the one measurement that tests it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from discourse_nlg.analysis.figures.papers import paper_figures
@@ -63,12 +63,12 @@ STRUCTURING_FOLLOW_UPS = tuple(
 
 #: With one fine-tuned encoder for all: the paper's main claim again, and what our method adds.
 FINE_TUNED_CLAIMS = tuple(
-    Claim(text, metric, systems, kind, section="is-the-frozen-encoder-to-blame")
-    for text, metric, systems, kind in [
-        ("With MiniLM, DepStructurer beats the pointer network", "blocked_tau", _TUNED, "better"),
-        ("With MiniLM, the two are level by Kendall's τ", "tau", _TUNED, "level"),
-        ("With MiniLM, pairwise beats the pointer network", "blocked_tau", _METHOD, "better"),
-        ("With MiniLM, it does so by Kendall's τ too", "tau", _METHOD, "better"),
+    replace(claim, section="is-the-frozen-encoder-to-blame")
+    for claim in [
+        Claim("With MiniLM, DepStructurer beats the pointer network", "blocked_tau", _TUNED),
+        Claim("With MiniLM, the two are level by Kendall's τ", "tau", _TUNED, "level"),
+        Claim("With MiniLM, pairwise beats the pointer network", "blocked_tau", _METHOD),
+        Claim("With MiniLM, it does so by Kendall's τ too", "tau", _METHOD),
     ]
 )
 
