@@ -42,7 +42,7 @@ import numpy as np
 import torch
 from IPython.display import Markdown, display
 
-from discourse_nlg.analysis import STRUCTURING_FOLLOW_UPS
+from discourse_nlg.analysis import FINE_TUNED_CLAIMS, STRUCTURING_FOLLOW_UPS
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.plots import (
     all_systems_table,
@@ -210,10 +210,11 @@ else:
 
 # %% tags=["hide-input"]
 stored = study_runs(Store(STORED_RESULTS), "cpu")
-all_systems_table(stored, ["pointer", "depstructurer", "pairwise", "pairwise_no_tree"])
+rivals = ["pointer", "depstructurer", "pointer_minilm", "depstructurer_minilm"]
+all_systems_table(stored, [*rivals, "pairwise", "pairwise_no_tree"])
 
 # %% tags=["hide-input"]
-claims = [claim for claim in STRUCTURING_FOLLOW_UPS if "pairwise" in claim.systems]
+claims = [each for each in STRUCTURING_FOLLOW_UPS + FINE_TUNED_CLAIMS if "pairwise" in each.systems]
 for name, runs in stored.items():
     display(Markdown(f"**{name}**"), findings_table(structuring_findings(runs, claims)))
 
@@ -225,9 +226,10 @@ glue("pairs_machine", machine(measured))
 
 # %% [markdown]
 # ```{warning}
-# The pairwise model fine-tunes its encoder, and the paper's two models here have a frozen one. The
-# table shows which system to use. It does not show how much of the difference is the method, and
-# how much the encoder.
+# The pairwise model fine-tunes MiniLM, and the paper's two models have frozen ALBERT unless their
+# names say otherwise. Only the claims "with MiniLM" separate the method from the encoder. They use
+# the paper's models with [that encoder and settings of their
+# own](structuring_results.ipynb#is-the-frozen-encoder-to-blame).
 # ```
 #
 # Decoding one document takes {glue:text}`pairs_short`, and {glue:text}`pairs_long`

@@ -95,10 +95,10 @@ for name, value in {
 #
 # `cpu`, for a study without a GPU
 # : {glue:text}`cost_cpu_runs` runs in Part I, all of t5-small but for one each of BART-base and
-#   SmolLM2-135M-Instruct, and frozen ALBERT on whole treebanks. **Measured:**
+#   SmolLM2-135M-Instruct, and frozen ALBERT or fine-tuned MiniLM on whole treebanks. **Measured:**
 #   {glue:text}`cost_cpu_gb` GB for a run of t5-small, and {glue:text}`cost_structurer_seconds`
-#   seconds on one core to train a structurer, once SciDTB is embedded. **Estimated** from the run
-#   below: {glue:text}`cost_cpu_hours` hours for all of Part I.
+#   seconds on one core to train a structurer on frozen ALBERT, once SciDTB is embedded.
+#   **Estimated** from the run below: {glue:text}`cost_cpu_hours` hours for all of Part I.
 #
 # `paper`, for GPUs
 # : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated:**

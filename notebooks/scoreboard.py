@@ -29,6 +29,7 @@ results: str = "_build/results"
 from IPython.display import Markdown, display
 
 from discourse_nlg.analysis import (
+    FINE_TUNED_CLAIMS,
     FOLLOW_UPS,
     LEVEL,
     LIMITED,
@@ -168,11 +169,12 @@ findings_table(
 
 # %% [markdown]
 # In Part II, we try a control that learns chains in place of the true trees, and the
-# [pairwise model](pairwise.ipynb), which has a fine-tuned encoder of its own.
+# [pairwise model](pairwise.ipynb), which fine-tunes MiniLM. The last rows give the paper's two
+# models that encoder too.
 
 # %% tags=["remove-input"]
 for treebank, runs in by_treebank.items():
-    ours = structuring_findings(runs, STRUCTURING_FOLLOW_UPS)
+    ours = structuring_findings(runs, STRUCTURING_FOLLOW_UPS + FINE_TUNED_CLAIMS)
     display(Markdown(f"**{treebank}**"), findings_table(ours))
 
 # %% [markdown]

@@ -29,6 +29,7 @@ import pandas as pd
 from IPython.display import Markdown, display
 
 from discourse_nlg.analysis import (
+    FINE_TUNED_CLAIMS,
     LEAST_DOCUMENTS,
     STRUCTURING_FOLLOW_UPS,
     STRUCTURING_MARGIN,
@@ -48,6 +49,7 @@ from discourse_nlg.plots import (
     structuring_findings,
     structuring_scoreboard,
     tally_by_treebank,
+    trials_table,
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
@@ -61,6 +63,7 @@ profile, store = study_to_show(profile, results)
 by_treebank, encoder = study_runs(store, profile), structuring_config(profile).encoder_name
 findings = {treebank: structuring_findings(some) for treebank, some in by_treebank.items()}
 ours = {name: structuring_findings(s, STRUCTURING_FOLLOW_UPS) for name, s in by_treebank.items()}
+tuned = {name: structuring_findings(s, FINE_TUNED_CLAIMS) for name, s in by_treebank.items()}
 verdicts = {treebank: structuring_scoreboard(some) for treebank, some in by_treebank.items()}
 
 
@@ -79,6 +82,7 @@ for name, value in {
     "cited": structuring_findings([])[0].paper,
     "main": answers(findings, 0),
     "long": answers(findings, 1),
+    "tuned": answers(tuned, 0),
     "chains": answers(ours, 0),
     "pairwise": answers(ours, 4),
 }.items():
@@ -108,7 +112,7 @@ headline_chart(by_treebank, encoder)
 #
 # Here are all the systems together. Each is trained on all of its treebank's training set, and
 # scored on the whole test set. Ours are means over seeds, with the 95% interval where there are
-# six. The [pairwise model](pairwise.ipynb) is our own, and fine-tunes a different encoder.
+# six. The [pairwise model](pairwise.ipynb) is our own, and fine-tunes a smaller encoder, MiniLM.
 
 # %% tags=["hide-input"]
 all_systems_table(by_treebank)
@@ -185,6 +189,35 @@ for treebank, some in by_treebank.items():
         display(length_chart(rows, f"{treebank} test set, means over seeds"))
 
 # %% [markdown]
+# ## Is the frozen encoder to blame?
+#
+# The paper fine-tunes its encoder, and the two models above share one set of settings. Either could
+# hide an advantage of the tree. So we also give both models all-MiniLM-L6-v2, which is small enough
+# to fine-tune on a CPU, and tune each on its own. Does DepStructurer then beat the pointer network
+# on the test sets?
+#
+# **{glue:text}`trees_tuned`**
+#
+# The two models get the same trials, each with one seed, scored on SciDTB's *development* set. A
+# trial fine-tunes for four epochs from the start, or else trains only the new layers for eight
+# epochs, with more dropout and weight decay, and then fine-tunes for three. The best Blocked τ
+# decides a model's settings on both treebanks.
+
+# %% tags=["hide-input"]
+trials_table()
+
+# %% [markdown]
+# Compare the two models trial by trial. The gap between them depends on how they are trained, so
+# one shared setting could have misled us. Both do best at the highest encoder rate that we tried,
+# and might gain from a higher one. The chosen scores also flatter both, since each is the best of
+# several, so only the test sets can give a verdict.
+
+# %% tags=["remove-input"]
+for treebank, found in tuned.items():
+    if any(finding.differences for finding in found):
+        display(Markdown(f"**{treebank}**"), findings_table(found))
+
+# %% [markdown]
 # ## What does the tree give?
 #
 # DepStructurer differs from the pointer network in two ways: it learns the true trees, and it
@@ -212,7 +245,8 @@ for treebank, found in ours.items():
 
 # %% tags=["hide-input"]
 for treebank in by_treebank:
-    display(Markdown(f"**{treebank}**"), paired_table(findings[treebank] + ours[treebank]))
+    found = findings[treebank] + tuned[treebank] + ours[treebank]
+    display(Markdown(f"**{treebank}**"), paired_table(found))
 
 # %% [markdown]
 # ## Exercises

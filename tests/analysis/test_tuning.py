@@ -24,4 +24,4 @@ def test_the_study_uses_the_settings_of_the_best_trial_which_the_table_marks(sys
     tried = StructuringConfig(**runs[best].key.config)
     assert structuring_config("cpu", system=system) == replace(tried, held_out="test")
     rows = trials_table().loc[SYSTEMS[system]]
-    assert [name for name in rows.index if "chosen" in name] == [f"{best + 1} (chosen)"]
+    assert [name.split()[0] for name in rows.index if "chosen" in name] == [str(best + 1)]

@@ -106,9 +106,10 @@ def trials_table() -> pd.DataFrame:
         runs = trial_runs(system)
         for number, run in enumerate(runs, 1):
             config, scores = run.key.config, run.scores["dev_short"]
-            table[SYSTEMS[system], f"{number}" + " (chosen)" * (run == best_trial(runs))] = {
+            mark = "\N{NO-BREAK SPACE}(chosen)" * (run == best_trial(runs))
+            table[SYSTEMS[system], f"{number}{mark}"] = {
                 "Frozen epochs": str(config.get("frozen_epochs", 0)),
-                "Encoder's rate": f"{config['encoder_learning_rate']:g}",
+                "Encoder's rate": f"{config['encoder_learning_rate']:.5f}",
                 "Other layers' rate": f"{config['learning_rate']:g}",
                 **{METRICS[metric]: _with_interval([scores[metric]]) for metric in _MAIN},
             }
