@@ -21,7 +21,9 @@ def fetch(folder: Path | None, models: bool, profile: str) -> None:
     from discourse_nlg.study.grids.structuring import structuring_config
 
     click.echo("{} files verified in {}".format(*fetch_corpora(folder)))
-    encoders = (structuring_config(profile, system=system).encoder for system in REGISTRY)
+    in_grid = (name for name, spec in REGISTRY.items() if spec.seeds.get(profile, 1))
+    systems = (*in_grid, "pairwise")  # Its chapter runs under every profile.
+    encoders = (structuring_config(profile, system=system).encoder for system in systems)
     names = dict.fromkeys([realisation_config(profile).model, *encoders])
     for name in names if models else ():
         fetch_model(name)
