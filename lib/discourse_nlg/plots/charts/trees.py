@@ -49,9 +49,10 @@ def seed_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
     means = rows.groupby(["system", "seed"], observed=True)[["blocked_tau", "tau"]].mean().round(1)
     points = means.rename(columns=METRICS).reset_index().melt(["system", "seed"], var_name="metric")
     dots = alt.Chart(points, width=230, height=alt.Step(36)).mark_circle(size=90, opacity=0.75)
+    shown = [label for label in SYSTEMS.values() if label in set(points["system"])]
     dots = dots.encode(
         alt.X("value:Q", title="Percent").scale(zero=False, padding=12),
-        alt.Y("system:N", title=None, sort=list(SYSTEMS.values())),
+        alt.Y("system:N", title=None, sort=shown),
         system_colour(rows).legend(None),
         tooltip=["system", "seed", "metric", "value"],
     )
