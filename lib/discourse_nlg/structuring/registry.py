@@ -181,15 +181,15 @@ for _spec in (
     ),
     _POINTER,
     _DEPSTRUCTURER,
-    SystemSpec(
-        "chains",
-        "DepStructurer on chains",
-        _MODELS + "ChainStructurer",
-        trained=True,
+    replace(
+        _DEPSTRUCTURER,
+        name="chains",
+        label="DepStructurer on chains",
+        factory=_MODELS + "ChainStructurer",
         colour="#56B4E9",
-        ignores=("precedence_weight", *_LANGUAGE_MODEL),
         seeds=_CPU_ONLY,
         all_shares=False,
+        needs_trees=False,
     ),
     # Each has the settings of its best trial in `analysis.figures.tuning`.
     _with_minilm(
