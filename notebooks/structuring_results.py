@@ -112,7 +112,7 @@ headline_chart(by_treebank, encoder)
 #
 # Here are all the systems together. Each is trained on all of its treebank's training set, and
 # scored on the whole test set. Ours are means over seeds, with the 95% interval where there are
-# six. The [pairwise model](pairwise.ipynb) is our own, and fine-tunes a smaller encoder, MiniLM.
+# six. The [pairwise model](pairwise.ipynb) is our own, and fine-tunes a faster encoder, MiniLM.
 
 # %% tags=["hide-input"]
 all_systems_table(by_treebank)
