@@ -17,12 +17,13 @@
 # - how portions and shots make the task harder in controlled ways.
 
 # %% tags=["parameters"]
-corpus: str = "auto"  # published, builtin, or auto for the first if it can be had
+corpus: str = "auto"  # published, builtin, auto, weather, or the folder of your own corpus
 
 # %% tags=["hide-input"]
 from dataclasses import replace
 
 import pandas as pd
+from IPython.display import display
 
 from discourse_nlg.analysis import corpus_figures, describe_corpus, paper_figures
 from discourse_nlg.plots import labelled_texts, plan_sizes, plan_tree, table_1, use_book_style
@@ -46,11 +47,15 @@ use_book_style()
 # The **published** corpus is the output of Methodius, as released by {cite:t}`stevensguille2020`
 # and {cite:t}`maskharashvili2021`. It states no licence, so the book downloads it and keeps no
 # copy. The **built-in** corpus has the same format and splits. It describes an imaginary museum of
-# crafts, and the package generates it from a seed.
+# crafts, and the package generates it from a seed. The parameter `corpus` may also name
+# [a corpus of your own](reference/experiment.md), which this page then counts and converts.
 
 # %%
 data = load_corpus(corpus)
 print(f"The live cells of this page use the {data.name} corpus.")
+museum = data if data.challenge else load_corpus("builtin")
+if museum is not data:
+    print("Its examples of museum plans come from the built-in corpus.")
 
 # %% [markdown]
 # A row is a plan and a text. Here is a short one with a contrast.
@@ -58,7 +63,7 @@ print(f"The live cells of this page use the {data.name} corpus.")
 # %%
 item = next(
     item
-    for item in data.challenge
+    for item in museum.challenge
     if [relation.name for relation in item.plan.comparisons] == ["contrast"]
     and len(item.plan.facts) == 5
     and not item.plan.opens_with_comparison
@@ -79,7 +84,7 @@ plan_tree(item.plan)
 # one. The test sets exist in both forms, row for row:
 
 # %%
-old, new = aligned_rows(data)
+old, new = aligned_rows(museum)
 labelled_texts({"delexicalised": old[1].text, "with words": new[1].text})
 
 # %% [markdown]
@@ -172,7 +177,23 @@ labelled_texts({variant: model_input(item.plan, variant) for variant in VARIANTS
 # The flat inputs come from a template for each predicate. They are clumsy, but they are English,
 # and much of the answer can be copied from them. From a tree, the model must also learn what each
 # label means.
-#
+
+# %% tags=["remove-input"]
+if museum is not data:
+    # The shortest row that has a relation to lose, if any has.
+    rows = (
+        {
+            variant: model_input(row.plan, variant, description=data.description)
+            for variant in VARIANTS
+        }
+        | {"text": row.text}
+        for row in data.train
+    )
+    shown = min(rows, key=lambda row: (row["rststruct"] == row["factstruct"], len(row["text"])))
+    print(f"A row of the {data.name} corpus, in all four variants:")
+    display(labelled_texts(shown))
+
+# %% [markdown]
 # ## Portions and shots
 #
 # Two more settings control how much there is to learn from. The **portion** is a random
@@ -184,19 +205,20 @@ labelled_texts({variant: model_input(item.plan, variant) for variant in VARIANTS
 # few-shot model gets three examples of each word on top of its portion, and a ten-shot model ten.
 
 # %%
-print(data.few_shot[0].text)
+print(museum.few_shot[0].text)
 
 # %% [markdown]
-# These are the numbers of training rows that result.
+# These are the numbers of training rows that result, in the corpus in use.
 
 # %%
+offered = ["zero"] + ["few"] * bool(data.few_shot) + ["ten"] * bool(data.ten_shot)
 pd.DataFrame(
     {
         f"{portion}%": {
             f"{shots}-shot": len(
                 draw_sample(data, RealisationConfig(portion=portion, shots=shots)).train
             )
-            for shots in ("zero", "few", "ten")
+            for shots in offered
         }
         for portion in (1, 3, 5, 10, 20, 50, 100)
     }
@@ -254,9 +276,9 @@ def distinct_plans(corpus, portion, seed):
 
 
 # %% tags=["check"]
-museum = load_corpus("builtin")
-plans = {item.plan: item for item in museum.train[:50]}
-twice = replace(museum, train=[replace(row, text=text) for row in plans.values() for text in "ab"])
+crafts = load_corpus("builtin")
+plans = {item.plan: item for item in crafts.train[:50]}
+twice = replace(crafts, train=[replace(row, text=text) for row in plans.values() for text in "ab"])
 assert distinct_plans(twice, 100, 1) == len(plans), (
     'Count each plan once, however many texts it has, and set shots to "zero".'
 )

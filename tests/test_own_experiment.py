@@ -13,9 +13,10 @@ import sacrebleu
 from click.testing import CliRunner
 
 import discourse_nlg as dn
-from discourse_nlg.analysis import realisation_results
+from discourse_nlg.analysis import describe_corpus, realisation_results
 from discourse_nlg.cli import main
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.plots import plan_sizes, table_1
 from discourse_nlg.publishing import chapters
 from discourse_nlg.realisation import Realiser, load_corpus, model_input
 from discourse_nlg.realisation.description import MUSEUM, described
@@ -239,6 +240,32 @@ def test_the_fine_tuning_chapter_takes_the_folder(tiny_t5, tmp_path):
         "finetuning", chapters.read_script("finetuning"), parameters, tmp_path
     )
     assert "trains corpus, 19 training rows" in str(executed.cells)
+
+
+def test_the_table_of_a_corpus_counts_its_own_splits_and_relations():
+    table = table_1(trains=describe_corpus(load_corpus("trains"))).droplevel(1, axis=1)
+    assert list(table.columns) == ["Rows", "Mean tokens", "Cause"]
+    for title, stem in {"Training": "train", "Validation": "valid", "Test": "test"}.items():
+        rows = Path(f"trains/{stem}.tsv").read_text().splitlines()
+        assert table.loc[title, "Rows"] == len(rows)
+        assert table.loc[title, "Cause"] == sum("Therefore" in row for row in rows)
+
+
+def test_plans_that_mark_no_facts_are_measured_in_nodes(tmp_path):
+    rows = "[greet [name Ada ] ]\tHello, Ada.\n[greet [name Bo ] [time noon ] ]\tGood day, Bo.\n"
+    for stem in ("train", "valid", "test"):
+        (tmp_path / f"{stem}.tsv").write_text(rows)
+    shares = plan_sizes(load_corpus(str(tmp_path))).data.query("split == 'Test'")
+    assert dict(zip(shares["nodes"], shares["share"], strict=True)) == {2: 0.5, 3: 0.5}
+
+
+@pytest.mark.slow
+def test_the_corpus_chapter_takes_the_folder(tmp_path):
+    script = chapters.read_script("corpus")
+    executed = chapters.execute("corpus", script, {"corpus": "trains"}, tmp_path)
+    outputs = str([cell.get("outputs") for cell in executed.cells])
+    assert "Length of plans in the trains corpus" in outputs
+    assert re.search(r"reports fog\. therefore,? trains from \w+ run 5 minutes late", outputs)
 
 
 @pytest.mark.parametrize("separator", [",", ";", " "])

@@ -32,7 +32,8 @@ from discourse_nlg.study.profiles import check_overrides
 
 README_CHART = PAGES / "_static" / "headline.svg"
 _SET_BY_MAKE = {"rivals"}  # With these, the estimates of time are only a little too high.
-_TAKES_ANY_CORPUS = "finetuning"  # The other chapters are about the museum or the treebanks.
+# The other chapters need the museum's relations, or a treebank.
+_TAKE_ANY_CORPUS = ("corpus", "finetuning")
 
 
 def build_book(
@@ -94,8 +95,9 @@ def _executed(
     if "results" in shared and any(map(trains_models, scripts.values())):
         Path(shared["results"]).mkdir(parents=True, exist_ok=True)  # The scoreboard comes first.
     others = [name for name in scripts if "corpus" in declared_parameters(scripts[name])]
-    if set(others) - {_TAKES_ANY_CORPUS} and is_described_corpus(shared.get("corpus", "auto")):
-        notice(f"only the chapter {_TAKES_ANY_CORPUS} uses this corpus; the others take auto")
+    if set(others) - {*_TAKE_ANY_CORPUS} and is_described_corpus(shared.get("corpus", "auto")):
+        names = " and ".join(_TAKE_ANY_CORPUS)
+        notice(f"only the chapters {names} use this corpus; the others take auto")
     usual = shared.get("profile", "demo") == "demo" and parameters.keys() <= _SET_BY_MAKE
 
     executed = {}
@@ -104,7 +106,7 @@ def _executed(
         print(f"[{number}/{len(scripts)}] {name}{estimate}", file=sys.stderr, flush=True)
         started = time.monotonic()
         given = {**shared, **parameters}
-        if name != _TAKES_ANY_CORPUS and is_described_corpus(given.get("corpus", "auto")):
+        if name not in _TAKE_ANY_CORPUS and is_described_corpus(given.get("corpus", "auto")):
             given["corpus"] = "auto"
         executed[name] = execute(name, script, given, out / "failed")
         print(f"      {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)

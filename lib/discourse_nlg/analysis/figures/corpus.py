@@ -1,13 +1,13 @@
 """Counts that describe a corpus. Run as a module, it stores those of the published one."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.items import Item
-from discourse_nlg.realisation.plans import COMPARISONS
+from discourse_nlg.realisation.plans import Relation, walk
 from discourse_nlg.realisation.published import delexicalised_split, published_relexicaliser
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.store import Record
@@ -19,10 +19,11 @@ TABLE_SPLITS = ("train", "validation", "challenge", "standard")
 def describe_corpus(corpus: Corpus) -> dict[str, Record]:
     """Return the paper's Table 1 for each split of `corpus`, and its overlap with training."""
     trained_on = {item.plan for item in corpus.train}
+    names = TABLE_SPLITS if corpus.challenge else ("train", "validation", *corpus.tests)
     return {
-        name: _counts(corpus.splits[name])
+        name: _counts(corpus.splits[name], corpus.description.relations)
         | {"plan_in_training": sum(item.plan in trained_on for item in corpus.splits[name])}
-        for name in TABLE_SPLITS
+        for name in names
     }
 
 
@@ -46,12 +47,12 @@ def corpus_figures() -> Record:
     return json.loads(STORED.read_text())
 
 
-def _counts(items: Sequence[Item]) -> Record:
-    relations = [{relation.name for relation in item.plan.comparisons} for item in items]
+def _counts(items: Sequence[Item], relations: Iterable[str]) -> Record:
+    used = [{node.name for node in walk(i.plan) if isinstance(node, Relation)} for i in items]
     return {
         "rows": len(items),
         "mean_tokens": round(sum(len(str(item).split()) for item in items) / len(items)),
-        **{name: sum(name in found for found in relations) for name in COMPARISONS},
+        **{name: sum(name in found for found in used) for name in relations},
         "distinct_plans": len({item.plan for item in items}),
         "open_with_comparison": sum(item.plan.opens_with_comparison for item in items),
     }

@@ -6,7 +6,16 @@ import altair as alt
 import pandas as pd
 
 from discourse_nlg.plots.charts.style import FIXED_SIZE, INK, PALETTE
-from discourse_nlg.realisation.plans import COMPARISONS, Fact, Node, OptionalType, Plan, Relation
+from discourse_nlg.realisation.plans import (
+    COMPARISONS,
+    Fact,
+    Node,
+    OptionalType,
+    Plan,
+    Relation,
+    Value,
+    walk,
+)
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.store import Record
 
@@ -14,12 +23,8 @@ _KINDS = {"comparison": PALETTE[2], "other relation": PALETTE[0], "fact": INK}
 _KINDS |= {"optional type": PALETTE[6]}
 _LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 85, 30, 240
 _SPLIT_TITLES = {"train": "Training"}
-_TABLE_1 = {
-    "rows": "Rows",
-    "mean_tokens": "Mean tokens",
-    "similarity": "Similarity",
-    "contrast": "Contrast",
-}
+# Counts of `describe_corpus` that the paper's table does not have.
+_NOT_IN_TABLE_1 = ("distinct_plans", "open_with_comparison", "plan_in_training")
 
 
 def plan_layout(plan: Plan) -> tuple[list[Record], list[Record]]:
@@ -81,43 +86,55 @@ def plan_tree(plan: Plan) -> alt.LayerChart:
 
 
 def plan_sizes(corpus: Corpus) -> alt.Chart:
-    """Return histograms of the number of facts per plan in the splits of `corpus`."""
-    splits = ("train", "standard", "challenge")
+    """Return histograms of the number of facts per plan in the splits of `corpus`.
+
+    If its plans mark no facts, their bracketed nodes are counted.
+    """
+    splits = ("train", *corpus.tests)
+    unit = "facts" if any(item.plan.facts for item in corpus.train) else "nodes"
     sizes = pd.DataFrame(
-        {"split": _title(name), "facts": len(item.plan.facts)}
+        {"split": _title(name), unit: _size(item.plan, unit)}
         for name in splits
         for item in corpus.splits[name]
     )
     shares = sizes.groupby("split").value_counts(normalize=True).round(3).reset_index(name="share")
+    axis = alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=4)
     return (
-        alt.Chart(shares.sort_values(["split", "facts"]))
+        alt.Chart(shares.sort_values(["split", unit]))
         .mark_bar()
         .encode(
-            alt.X("facts:O", title="Facts in a plan", axis=alt.Axis(labelAngle=0)),
+            alt.X(f"{unit}:O", title=f"{unit.capitalize()} in a plan", axis=axis),
             alt.Y("share:Q", title="Rows", axis=alt.Axis(format="%", tickCount=3)),
             alt.Row("split:N", title=None, sort=[_title(name) for name in splits]),
-            tooltip=["split", "facts", alt.Tooltip("share", format=".1%")],
+            tooltip=["split", unit, alt.Tooltip("share", format=".1%")],
         )
         .properties(
             height=70,
             width=420,
             title=f"Length of plans in the {corpus.name} corpus",
-            description="Histograms of the number of facts in a plan, for the training set and "
-            "the two test sets. Challenge plans are the shortest.",
+            description=f"Histograms of the number of {unit} in a plan, for the training set and "
+            "each test set." + " Challenge plans are the shortest." * bool(corpus.challenge),
         )
     )
 
 
 def table_1(**sources: Mapping[str, Record]) -> pd.DataFrame:
     """Return the paper's Table 1, with a column under each heading for each of the `sources`."""
+    columns = (column for splits in sources.values() for column in splits["train"])
     return pd.DataFrame(
         {
-            (heading, source): {_title(name): counts[column] for name, counts in splits.items()}
-            for column, heading in _TABLE_1.items()
+            (_title(column), source): {_title(name): row[column] for name, row in splits.items()}
+            for column in dict.fromkeys(columns)
             for source, splits in sources.items()
+            if column in splits["train"] and column not in _NOT_IN_TABLE_1
         }
     )
 
 
-def _title(split: str) -> str:
-    return _SPLIT_TITLES.get(split, split.capitalize())
+def _size(plan: Plan, unit: str) -> int:
+    nodes = plan.facts if unit == "facts" else walk(plan)
+    return sum(not isinstance(node, Value) for node in nodes)
+
+
+def _title(name: str) -> str:
+    return _SPLIT_TITLES.get(name, name.replace("_", " ").capitalize())
