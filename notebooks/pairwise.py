@@ -42,7 +42,7 @@ import numpy as np
 import torch
 from IPython.display import Markdown, display
 
-from discourse_nlg.analysis import FINE_TUNED_CLAIMS, STRUCTURING_FOLLOW_UPS
+from discourse_nlg.analysis import FINE_TUNED_CLAIMS, STRUCTURING_FOLLOW_UPS, precedence_trials
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.plots import (
     all_systems_table,
@@ -53,6 +53,7 @@ from discourse_nlg.plots import (
     learning_curves,
     machine,
     pair_chart,
+    precedence_chart,
     score_table,
     structuring_caption,
     structuring_findings,
@@ -150,6 +151,32 @@ for weight in (0, 4):
 # %% [markdown]
 # The tree is found separately, by the [Chu-Liu-Edmonds](structurer.ipynb#the-best-tree) algorithm
 # on the heads' scores.
+#
+# ### Choosing the weight
+#
+# Only the search reads $\lambda$, so one trained model can be tried with many values. These stored
+# scores are for GUM's {glue:text}`pairs_documents` *development* documents, short and long.
+
+# %% tags=["hide-input"]
+trials = precedence_trials()
+precedence_chart(trials, "Pairwise on fine-tuned MiniLM, GUM's development set, one seed")
+
+# %% tags=["remove-cell"]
+chosen = structuring_config("cpu", system="pairwise").precedence_weight
+(usual,) = (trial for trial in trials if trial["weight"] == chosen)
+glue("pairs_documents", usual["documents"])
+glue("pairs_weight", f"{chosen:g}")
+glue("pairs_highest", trials[-1]["weight"])
+glue("pairs_first_gain", f"{usual['tau'] - trials[0]['tau']:.1f}")
+glue("pairs_further_gain", f"{trials[-1]['tau'] - usual['tau']:.1f}")
+glue("pairs_further_loss", f"{usual['blocked_tau'] - trials[-1]['blocked_tau']:.1f}")
+
+# %% [markdown]
+# The first steps cost almost nothing: from 0 to {glue:text}`pairs_weight`, Kendall's τ gains
+# {glue:text}`pairs_first_gain` points. Going on to {glue:text}`pairs_highest` gains
+# {glue:text}`pairs_further_gain` more, and loses {glue:text}`pairs_further_loss` of Blocked τ. We
+# use {glue:text}`pairs_weight` on both treebanks. A much higher τ would take better scores of
+# pairs, and not another weight.
 #
 # ## Training
 #

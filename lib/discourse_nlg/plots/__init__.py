@@ -45,6 +45,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "length_chart",
             "metric_scatter",
             "pair_chart",
+            "precedence_chart",
             "seed_chart",
         ],
         "diagrams": ["architecture_diagram", "choices_diagram"],

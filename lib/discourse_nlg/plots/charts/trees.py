@@ -112,6 +112,21 @@ def chance_chart(table: pd.DataFrame, title: str) -> alt.Chart:
     )
 
 
+def precedence_chart(trials: Sequence[Record], title: str) -> alt.FacetChart:
+    """Return a chart, under `title`, of both kinds of τ at the weight of each of `trials`."""
+    scores = pd.DataFrame(trials)[["weight", "blocked_tau", "tau"]].round(1)
+    points = scores.rename(columns=METRICS).melt("weight", var_name="metric")
+    lines = alt.Chart(points, width=250, height=180).mark_line(point=True)
+    lines = lines.encode(
+        alt.X("weight:O", title="λ").axis(labelAngle=0),
+        alt.Y("value:Q", title="Percent"),
+        tooltip=["weight", "metric", "value"],
+    )
+    return lines.facet(column=alt.Column("metric:N", title=None)).properties(
+        title=title, description=f"{title}: Blocked τ and Kendall's τ at each weight λ."
+    )
+
+
 def pair_chart(matrices: Mapping[str, Sequence[Sequence[float]]], title: str) -> alt.FacetChart:
     """Return a heat map, under `title`, for each of the named `matrices` of probabilities."""
     cells = pd.DataFrame(
