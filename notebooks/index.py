@@ -17,8 +17,8 @@
 
 # %% tags=["remove-input"]
 from discourse_nlg.analysis import (
+    FINE_TUNED_CLAIMS,
     FOLLOW_UPS,
-    STRUCTURING_FOLLOW_UPS,
     WEATHER_CLAIM,
     realisation_results,
     weather_results,
@@ -58,7 +58,7 @@ relations, flat = part_1[0], part_1[3]
 better_start = realisation_findings(stored, FOLLOW_UPS)[0]
 (weather,) = realisation_findings(weather_results(store, profile), [WEATHER_CLAIM])
 on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GUM", "SciDTB"))
-pairwise = structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS)[1]
+tuned, _, pairwise, _ = structuring_findings(by_treebank["SciDTB"], FINE_TUNED_CLAIMS)
 for name, value in {
     "relations": relations.answer,
     "inputs": relations.inputs,
@@ -69,6 +69,7 @@ for name, value in {
     "cited": on_gum.paper.lstrip("+"),
     "gum": on_gum.answer_on("GUM"),
     "scidtb": on_scidtb.answer_on("SciDTB"),
+    "tuned": tuned.answer_on("SciDTB"),
     "pairwise": pairwise.answer_on("SciDTB"),
     **further_findings(),
 }.items():
@@ -93,9 +94,10 @@ for name, value in {
 #   start with nearly the same embedding. Does a better start help? {glue:text}`front_start`
 # - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
-#   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`
-# - **[Does a model of pairs order them better?](pairwise.ipynb)** Ours also fine-tunes a small
-#   encoder. {glue:text}`front_pairwise`
+#   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb` Does the tree win if
+#   both models fine-tune a small encoder, MiniLM? {glue:text}`front_tuned`
+# - **[Does a model of pairs order them better?](pairwise.ipynb)** Ours fine-tunes MiniLM too.
+#   {glue:text}`front_pairwise`
 # - **Can the papers' metrics be trusted?** Not alone. Those of the first paper
 #   [pass {glue:text}`front_missed`](audit.ipynb) of the faulty texts that our fact checker finds in
 #   its authors' ten T5-large outputs. Blocked τ gives SciDTB's abstracts

@@ -37,6 +37,7 @@ epochs: int = None
 
 # %% tags=["hide-input"]
 from itertools import combinations, pairwise, permutations
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -233,7 +234,8 @@ else:
 # ## On the test sets
 #
 # These results are read from stored runs of the `cpu` profile, on each whole test set, with the
-# [95% interval](scoreboard.ipynb#the-rule) over seeds where there are six.
+# [95% interval](scoreboard.ipynb#the-rule) over seeds where there are six. The claims below the
+# table are tested on the short documents.
 
 # %% tags=["hide-input"]
 stored = study_runs(Store(STORED_RESULTS), "cpu")
@@ -246,18 +248,27 @@ for name, runs in stored.items():
     display(Markdown(f"**{name}**"), findings_table(structuring_findings(runs, claims)))
 
 # %% tags=["remove-cell"]
+for claim, finding in zip(claims, structuring_findings(stored["SciDTB"], claims), strict=True):
+    glue(f"pairs_over_{claim.systems[1]}_{claim.metric}", f"{fmean(finding.differences):.1f}")
 measured = benchmark("pairwise")
 for name, figures in measured["decoding"].items():
     glue(f"pairs_{name}", f"{figures['seconds']:.2f} s for {figures['units']} units")
 glue("pairs_machine", machine(measured))
 
 # %% [markdown]
-# ```{warning}
+# ### The method or the encoder?
+#
 # The pairwise model fine-tunes MiniLM, and the paper's two models have frozen ALBERT unless their
-# names say otherwise. Only the claims "with MiniLM" separate the method from the encoder. They use
-# the paper's models with [that encoder and settings of their
-# own](structuring_results.ipynb#is-the-frozen-encoder-to-blame).
-# ```
+# names say otherwise. The claims "with MiniLM" give the pointer network [that encoder and settings
+# of its own](structuring_results.ipynb#is-the-frozen-encoder-to-blame), so the lead that remains is
+# the method's. On SciDTB, over six seeds, the lead in Blocked τ falls from
+# {glue:text}`pairs_over_pointer_blocked_tau` points to
+# {glue:text}`pairs_over_pointer_minilm_blocked_tau`, and that in Kendall's τ from
+# {glue:text}`pairs_over_pointer_tau` to {glue:text}`pairs_over_pointer_minilm_tau`. So scoring
+# pairs chiefly keeps neighbours together, and most of the gain in the overall order comes with the
+# fine-tuned encoder.
+#
+# ### Speed
 #
 # Decoding one document takes {glue:text}`pairs_short`, and {glue:text}`pairs_long`
 # ({glue:text}`pairs_machine`).
@@ -266,6 +277,7 @@ glue("pairs_machine", machine(measured))
 #
 # - Scoring pairs turns ordering into a search, in which local and global evidence can be weighed.
 # - The weight $\lambda$ trades Blocked τ against Kendall's τ, so report both.
+# - Give two methods the same encoder before crediting either with a gain.
 # - The same scorer gives a tree, and needs none to learn an order.
 #
 # ## Exercises

@@ -107,8 +107,9 @@ headline_chart(by_treebank, encoder)
 
 # %% [markdown]
 # A result that does not carry over need not have been wrong. The paper had hundreds of times as
-# many documents, of another genre, and fine-tuned its encoder. To tell whether its measurement
-# stands would take MEGA-DT.
+# many documents, of another genre, and fine-tuned its encoder, which
+# [we try below](#is-the-frozen-encoder-to-blame). To tell whether its measurement stands would take
+# MEGA-DT.
 #
 # Here are all the systems together. Each is trained on all of its treebank's training set, and
 # scored on the whole test set. Ours are means over seeds, with the 95% interval where there are
@@ -209,8 +210,8 @@ trials_table()
 # %% [markdown]
 # Compare the two models trial by trial. The gap between them depends on how they are trained, so
 # one shared setting could have misled us. Both do best at the highest encoder rate that we tried,
-# and might gain from a higher one. The chosen scores also flatter both, since each is the best of
-# several, so only the test sets can give a verdict.
+# and might gain from a higher one. The chosen DepStructurer is ahead in this table, but each chosen
+# score is the best of several, from one seed. Only the test sets can give a verdict.
 
 # %% tags=["remove-input"]
 for treebank, found in tuned.items():
@@ -231,6 +232,10 @@ for treebank, found in tuned.items():
 # changes. Does that loss help it to order?
 #
 # **{glue:text}`trees_pairwise`**
+#
+# With six seeds, a system counts as better only if it is ahead in every seed, and the interval's
+# lower end is the smallest of the six differences. Where that is near zero, the verdict could
+# easily have been "undecided", and more seeds should confirm it before anyone builds on it.
 
 # %% tags=["hide-input"]
 for treebank, found in ours.items():
@@ -283,6 +288,7 @@ print("Passed.")
 # further experiment would best tell the two causes apart?
 
 # %% [markdown] tags=["solution"]
-# Change one and keep the other. The `paper` profile on these treebanks fine-tunes ALBERT and needs
-# only a GPU. If the verdicts then move towards the paper's, the frozen encoder was to blame. If
-# not, it is the data: its size, its genre, or MEGA-DT's automatically induced trees.
+# Change one and keep the other. The runs with MiniLM test fine-tuning, but with another encoder and
+# our own settings. The `paper` profile on these treebanks fine-tunes ALBERT as the paper did, and
+# needs only a GPU. If the verdicts then move towards the paper's, our models were to blame. If not,
+# it is the data: its size, its genre, or MEGA-DT's automatically induced trees.
