@@ -156,16 +156,16 @@ for weight in (0, 4):
 # ### Choosing the weight
 #
 # Only the search reads $\lambda$, so one trained model can be tried with many values. These stored
-# scores are for GUM's {glue:text}`pairs_documents` *development* documents, short and long.
+# scores are for GUM's *development* documents, short and long.
 
 # %% tags=["hide-input"]
 trials = precedence_trials()
-precedence_chart(trials, "Pairwise on fine-tuned MiniLM, GUM's development set, one seed")
+scored = f"{trials[0]['documents']} development documents of GUM"
+precedence_chart(trials, f"Pairwise on fine-tuned MiniLM, {scored}, one seed")
 
 # %% tags=["remove-cell"]
 chosen = structuring_config("cpu", system="pairwise").precedence_weight
 (usual,) = (trial for trial in trials if trial["weight"] == chosen)
-glue("pairs_documents", usual["documents"])
 glue("pairs_weight", f"{chosen:g}")
 glue("pairs_highest", trials[-1]["weight"])
 glue("pairs_first_gain", f"{usual['tau'] - trials[0]['tau']:.1f}")
