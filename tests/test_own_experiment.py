@@ -251,6 +251,11 @@ def test_the_table_of_a_corpus_counts_its_own_splits_and_relations():
         assert table.loc[title, "Cause"] == sum("Therefore" in row for row in rows)
 
 
+def test_the_table_of_a_corpus_may_leave_out_the_training_set():
+    table = table_1(trains={"test": describe_corpus(load_corpus("trains"))["test"]})
+    assert table.loc["Test", ("Rows", "trains")] == 40
+
+
 def test_plans_that_mark_no_facts_are_measured_in_nodes(tmp_path):
     rows = "[greet [name Ada ] ]\tHello, Ada.\n[greet [name Bo ] [time noon ] ]\tGood day, Bo.\n"
     for stem in ("train", "valid", "test"):

@@ -120,13 +120,13 @@ def plan_sizes(corpus: Corpus) -> alt.Chart:
 
 def table_1(**sources: Mapping[str, Record]) -> pd.DataFrame:
     """Return the paper's Table 1, with a column under each heading for each of the `sources`."""
-    columns = (column for splits in sources.values() for column in splits["train"])
+    columns = (column for splits in sources.values() for row in splits.values() for column in row)
     return pd.DataFrame(
         {
             (_title(column), source): {_title(name): row[column] for name, row in splits.items()}
             for column in dict.fromkeys(columns)
             for source, splits in sources.items()
-            if column in splits["train"] and column not in _NOT_IN_TABLE_1
+            if column not in _NOT_IN_TABLE_1 and all(column in row for row in splits.values())
         }
     )
 
