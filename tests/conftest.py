@@ -84,6 +84,16 @@ def bf16(monkeypatch):
 
 
 @pytest.fixture
+def real_cuda(monkeypatch):
+    import torch
+
+    if not torch.cuda.is_available():
+        pytest.skip("needs a CUDA GPU")
+    monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cuda")
+    torch.cuda.reset_peak_memory_stats()
+
+
+@pytest.fixture
 def cli(monkeypatch):
     """Runs the command line in this process. A crash is raised, so that it fails the test."""
     monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cpu")  # So that --device is undone afterwards.

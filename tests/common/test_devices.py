@@ -1,5 +1,6 @@
-"""Choosing a device, and both parts on a simulated GPU."""
+"""Choosing a device, and both parts on a simulated GPU and on a real one if there is one."""
 
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -81,7 +82,6 @@ def on_gpu(tensor):
 @pytest.fixture
 def mps(monkeypatch):
     monkeypatch.delenv("DISCOURSE_NLG_DEVICE")
-    monkeypatch.setenv("DISCOURSE_NLG_CHECKPOINT_SECONDS", "0")
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
     monkeypatch.setattr("torch.mps.recommended_max_memory", lambda: 8 * GIB)
@@ -115,22 +115,30 @@ def test_the_simulation_refuses_what_a_gpu_would(mps):
                 mistake()
 
 
-def on_both(job, mps, tmp_path, monkeypatch):
-    with mps:
+@pytest.fixture(params=["mps", "real_cuda"])
+def gpu(request, monkeypatch):
+    monkeypatch.setenv("DISCOURSE_NLG_CHECKPOINT_SECONDS", "0")
+    return request.getfixturevalue(request.param)
+
+
+def on_both(job, gpu, tmp_path, monkeypatch):
+    simulated = isinstance(gpu, SimulatedGpu)
+    with gpu if simulated else nullcontext():
         there = job.run(Store(tmp_path / "gpu"))
     monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cpu")
     monkeypatch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path / "cache"))
     here = job.run(Store(tmp_path / "cpu"))
-    assert [run.provenance["hardware"]["gpu"] for run in (there, here)] == ["Apple MPS", None]
-    assert mps.operations
+    names = [run.provenance["hardware"]["gpu"] for run in (there, here)]
+    assert names == ["Apple MPS" if simulated else torch.cuda.get_device_name(), None]
+    assert gpu.operations if simulated else torch.cuda.max_memory_allocated()
     return there, here
 
 
 def test_a_realiser_leaves_no_tensor_on_the_wrong_device(
-    mps, museum, tiny_settings, tmp_path, monkeypatch
+    gpu, museum, tiny_settings, tmp_path, monkeypatch
 ):
     config = RealisationConfig("rststruct", label_init="words", dropout=0, **tiny_settings)
-    there, here = on_both(RealisationJob("cpu", museum, config), mps, tmp_path, monkeypatch)
+    there, here = on_both(RealisationJob("cpu", museum, config), gpu, tmp_path, monkeypatch)
     assert there.items == here.items
 
 
@@ -143,11 +151,11 @@ def test_a_realiser_leaves_no_tensor_on_the_wrong_device(
     ids=str,
 )
 def test_a_structurer_leaves_no_tensor_on_the_wrong_device(
-    mps, tiny, tmp_path, monkeypatch, changes
+    gpu, tiny, tmp_path, monkeypatch, changes
 ):
     small = {"train_documents": 4, "dev_documents": 2, "short_documents": 2, "long_documents": 1}
     job = StructuringJob("cpu", tiny(treebank="builtin", **small, **changes))
-    there, here = on_both(job, mps, tmp_path, monkeypatch)
+    there, here = on_both(job, gpu, tmp_path, monkeypatch)
     # Units of unknown words tie, and rounding breaks the ties. So a model is known by its loss.
     losses = [[epoch["dev_loss"] for epoch in run.curve] for run in (there, here)]
     assert losses[0] == pytest.approx(losses[1], rel=1e-3)

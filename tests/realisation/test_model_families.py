@@ -70,7 +70,12 @@ def config(request, items, tmp_path_factory):
     )
 
 
-def test_it_learns_its_texts_and_writes_them_after_saving(config, items, museum, tmp_path):
+@pytest.mark.parametrize("fixtures", [(), ("real_cuda", "bf16")], ids=["cpu", "cuda"])
+def test_it_learns_its_texts_and_writes_them_after_saving(
+    config, items, museum, tmp_path, fixtures, request
+):
+    for name in fixtures:
+        request.getfixturevalue(name)
     realiser, pairs = Realiser.pretrained(config, museum.labels), as_pairs(items, config)
     fine_tune(realiser, pairs, pairs)
     realiser.save(tmp_path)

@@ -1,3 +1,4 @@
+import copy
 import random
 from dataclasses import replace
 
@@ -57,6 +58,13 @@ def test_decoding_equals_generate_on_unseen_plans(memoriser, museum, config, bea
     realiser = replace(memoriser, config=replace(config, beam=beam, max_output_tokens=limit))
     inputs = [source for source, _ in as_pairs(museum.challenge[:40], config)]
     assert decoding.decode(realiser, inputs) == generated(realiser, inputs)
+
+
+def test_decoding_on_a_gpu_equals_generate_on_the_cpu(memoriser, museum, config, real_cuda):
+    inputs = [source for source, _ in as_pairs(museum.challenge[:40], config)]
+    moved = copy.deepcopy(memoriser)
+    assert decoding.decode(moved, inputs) == generated(memoriser, inputs)
+    assert moved.network.device.type == "cuda"
 
 
 def test_generate_takes_over_where_torch_lacks_the_fast_path(
