@@ -209,7 +209,8 @@ for treebank, runs in by_treebank.items():
 # : The margin is {glue:text}`board_margin_1` per 100 items, half the difference in relation errors
 #   that the authors' released outputs show. The claims about examples use the Challenge test, and
 #   the rest both tests together. The claim about data pairs 1% with {glue:text}`board_limited`%.
-#   Both runs of a pair must have been computed in the same precision (bf16 or fp32).
+#   Both runs of a pair must have been computed in the same precision (bf16 or fp32), but
+#   not on the same machine.
 #
 # Part II
 # : The margin is {glue:text}`board_margin_2` points, the paper's smallest difference among these
