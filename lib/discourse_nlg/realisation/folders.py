@@ -13,7 +13,7 @@ from discourse_nlg.common.textfiles import read_text
 from discourse_nlg.realisation.description import MUSEUM, Description, described
 from discourse_nlg.realisation.items import Item, read_items
 from discourse_nlg.realisation.lexicon import read_lexicon
-from discourse_nlg.realisation.plans import PlanError, Relation, parse_plan, walk
+from discourse_nlg.realisation.plans import PlanError, parse_plan
 from discourse_nlg.realisation.splits import WEATHER, Corpus, DescribedCorpus
 
 _NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
@@ -36,7 +36,7 @@ def read_corpus(folder: Path) -> FolderCorpus:
     if description == Description() and _are_about_exhibits(items):
         description = MUSEUM
     elif description.relations:
-        used = {node.name for i in items for node in walk(i.plan) if isinstance(node, Relation)}
+        used = {name for item in items for name in item.plan.relation_names}
         for unused in sorted(description.relations.keys() - used):
             notice(f"{folder}: corpus.toml has relations.{unused}, but no plan has [__rst_{unused}")
     return FolderCorpus(

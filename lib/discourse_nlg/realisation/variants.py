@@ -16,7 +16,6 @@ from discourse_nlg.realisation.plans import (
     Plan,
     Relation,
     Value,
-    walk,
 )
 
 _SUBJECT_FIRST = "{subject} "
@@ -31,7 +30,7 @@ def model_input(
     """
     nodes = plan.children
     if variant == "factstruct" and erase == "all":
-        every = {node.name for node in walk(plan) if isinstance(node, Relation)}
+        every = plan.relation_names
         return " ".join(map(str, _without(every, nodes))).lower()
     if variant.startswith("fact"):
         nodes = tuple(_without(description.relations, nodes))

@@ -7,7 +7,6 @@ from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.items import Item
-from discourse_nlg.realisation.plans import Relation, walk
 from discourse_nlg.realisation.published import delexicalised_split, published_relexicaliser
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.store import Record
@@ -48,7 +47,7 @@ def corpus_figures() -> Record:
 
 
 def _counts(items: Sequence[Item], relations: Iterable[str]) -> Record:
-    used = [{node.name for node in walk(i.plan) if isinstance(node, Relation)} for i in items]
+    used = [item.plan.relation_names for item in items]
     return {
         "rows": len(items),
         "mean_tokens": round(sum(len(str(item).split()) for item in items) / len(items)),

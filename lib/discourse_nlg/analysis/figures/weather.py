@@ -6,7 +6,6 @@ from collections import Counter
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation.evaluation.general import cued_relations
-from discourse_nlg.realisation.plans import Relation, walk
 from discourse_nlg.realisation.weather.corpus import (
     SOURCE,
     WEATHER_DESCRIPTION,
@@ -24,10 +23,7 @@ def published_weather_figures() -> Record:
     corpus = weather_corpus()
     lines = dict(enumerate(corpus.tests[WEATHER_TEST], 1))
     found = {
-        "planned": {
-            line: {node.name for node in walk(item.plan) if isinstance(node, Relation)}
-            for line, item in lines.items()
-        },
+        "planned": {line: item.plan.relation_names for line, item in lines.items()},
         "cued": {
             line: cued_relations(i.text or "", WEATHER_DESCRIPTION) for line, i in lines.items()
         },
