@@ -13,12 +13,14 @@ import torch
 from measuring import in_fresh_process, stopwatch, store_figures
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from discourse_nlg.common.devices import find_device, mixed_precision
+from discourse_nlg.common.devices import find_device
+from discourse_nlg.realisation.beam import beam_search
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.decoding import BATCH_SIZE, decode
 from discourse_nlg.realisation.model import Realiser, load_tokenizer
 from discourse_nlg.realisation.sampling import as_pairs, draw_sample
-from discourse_nlg.realisation.training import fine_tune
+from discourse_nlg.realisation.stepping import T5Stepper
+from discourse_nlg.realisation.training import fine_tune, padded
 from discourse_nlg.structuring.models import new_model
 from discourse_nlg.structuring.training import train
 from discourse_nlg.study.grids.realisation import realisation_config
@@ -60,18 +62,20 @@ def realiser_training(precision: str) -> Record:
     return {"seconds": round(seconds, 2), "rows": ROWS} | peak_gpu_memory()
 
 
+@torch.no_grad()
 def realiser_decoding(ours: bool) -> Record:
-    realiser = random_realiser()
+    """`decode` uses `generate` on a GPU. This shows whether our own search would be faster."""
+    realiser, beam = random_realiser(), REALISER.beam
     items = random.Random(0).sample(list(load_corpus("published").standard), BATCH_SIZE)
     inputs = [source for source, _ in as_pairs(items, REALISER)]
 
     def write(limit: int) -> None:
         if ours:
+            stepper = T5Stepper(realiser.network, beam, limit)
+            stepper.start(*padded(realiser.encode_inputs(inputs), find_device()))
+            beam_search(stepper, len(inputs), beam, limit, realiser.tokenizer.eos_token_id)
+        else:
             decode(replace(realiser, config=replace(REALISER, max_output_tokens=limit)), inputs)
-            return
-        batch = realiser.tokenizer(inputs, padding=True, return_tensors="pt").to(find_device())
-        with mixed_precision(find_device()):
-            realiser.network.generate(**batch, num_beams=REALISER.beam, max_new_tokens=limit).cpu()
 
     write(2)  # To warm up.
     with stopwatch() as figures:

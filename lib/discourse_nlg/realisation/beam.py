@@ -50,11 +50,8 @@ def beam_search(model: Stepper, items: int, beam: int, limit: int, end: int) -> 
         ends = (tokens == end) | (length == limit)
         means = (ranked / length).masked_fill(~ends, -torch.inf)[:, :beam]
         top, position = means.max(dim=1)
-        better = (top > finished[:, 0]).nonzero().flatten()
-        # All at once, since each copy to a list waits for a GPU.
-        winners = texts[better, position[better]].tolist()
-        for item, text in zip(unfinished[better].tolist(), winners, strict=True):
-            best[item] = text
+        for row in (top > finished[:, 0]).nonzero().flatten().tolist():
+            best[int(unfinished[row])] = texts[row, position[row]].tolist()
         finished = torch.cat([finished, means], dim=1).topk(beam).values
 
         totals, going_on = ranked.masked_fill(ends, -torch.inf).topk(beam)

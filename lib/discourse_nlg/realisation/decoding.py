@@ -16,7 +16,6 @@ from discourse_nlg.realisation.training import padded
 from discourse_nlg.realisation.variants import model_input
 
 BATCH_SIZE = 32
-_LARGE_DECODER = 24 * 1024  # T5-large's layers times their width, to which a cache is proportional.
 
 #: From inputs and their mask, both [items, input], to each item's tokens.
 _Search = Callable[[torch.Tensor, torch.Tensor], list[list[int]]]
@@ -39,11 +38,10 @@ def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
     device = realiser.network.to(find_device()).device
     is_fast = realiser.network.config.model_type == "t5" and has_fast_path(device)
     search = _own_search(realiser) if is_fast else _library_search(realiser)
-    size = _gpu_batch_size(realiser) if is_fast and device.type == "cuda" else BATCH_SIZE
     outputs: dict[tuple[int, ...], list[int]] = {}
     with progress(None, "Decoding", total=len(distinct)) as bar:
-        for start in range(0, len(distinct), size):
-            batch = distinct[start : start + size]
+        for start in range(0, len(distinct), BATCH_SIZE):
+            batch = distinct[start : start + BATCH_SIZE]
             outputs.update(zip(batch, search(*padded(batch, device)), strict=True))
             bar.update(len(batch))
     if cut_off := sum(end not in outputs[tokens] for tokens in encoded):
@@ -53,13 +51,6 @@ def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
         )
     texts = (tokenizer.decode(outputs[tokens], skip_special_tokens=True) for tokens in encoded)
     return [" ".join(text.split()) for text in texts]
-
-
-def _gpu_batch_size(realiser: Realiser) -> int:
-    """A small batch leaves a GPU idle, so a smaller T5 takes the memory that T5-large would."""
-    settings = realiser.network.config
-    decoder = settings.num_decoder_layers * settings.num_heads * settings.d_kv
-    return BATCH_SIZE * min(8, max(1, _LARGE_DECODER // decoder))
 
 
 def _own_search(realiser: Realiser) -> _Search:

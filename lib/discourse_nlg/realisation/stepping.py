@@ -18,12 +18,7 @@ _STEPS_OF_ROOM = 16  # A cache grows by this many steps at a time.
 
 
 def has_fast_path(device: torch.device) -> bool:
-    """Return whether `T5Stepper` is known to be faster than `generate` on `device`."""
-    return device.type == "cuda" or _has_packed_weights(device)
-
-
-def _has_packed_weights(device: torch.device) -> bool:
-    """Whether `device` is a CPU, and this torch has the private operations used here."""
+    """Return whether `device` is a CPU, and this torch has the private operations used here."""
     needed = ("_is_mkldnn_bf16_supported", "_reorder_linear_weight", "_linear_pointwise")
     on_mkldnn = device.type == "cpu" and torch.backends.mkldnn.is_available()
     return on_mkldnn and all(hasattr(torch.ops.mkldnn, name) for name in needed)
@@ -32,7 +27,7 @@ def _has_packed_weights(device: torch.device) -> bool:
 def linear_map(weight: Tensor, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
     """x -> x @ weight.T, computed in `dtype`."""
     weight = weight.detach().to(dtype)
-    if not _has_packed_weights(weight.device) or (
+    if not has_fast_path(weight.device) or (
         dtype == torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported()
     ):
         return lambda inputs: functional.linear(inputs.to(dtype), weight)
