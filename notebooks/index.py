@@ -19,6 +19,7 @@
 from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     FOLLOW_UPS,
+    STRUCTURING_FOLLOW_UPS,
     WEATHER_CLAIM,
     realisation_results,
     weather_results,
@@ -59,6 +60,7 @@ better_start = realisation_findings(stored, FOLLOW_UPS)[0]
 (weather,) = realisation_findings(weather_results(store, profile), [WEATHER_CLAIM])
 on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GUM", "SciDTB"))
 tuned, _, pairwise, _ = structuring_findings(by_treebank["SciDTB"], FINE_TUNED_CLAIMS)
+pairwise_on_gum = structuring_findings(by_treebank["GUM"], STRUCTURING_FOLLOW_UPS)[1]
 for name, value in {
     "relations": relations.answer,
     "inputs": relations.inputs,
@@ -71,6 +73,7 @@ for name, value in {
     "scidtb": on_scidtb.answer_on("SciDTB"),
     "tuned": tuned.answer_on("SciDTB"),
     "pairwise": pairwise.answer_on("SciDTB"),
+    "pairwise_gum": pairwise_on_gum.answer_on("GUM"),
     **further_findings(),
 }.items():
     glue(f"front_{name}", value)
@@ -96,8 +99,9 @@ for name, value in {
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
 #   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb` Does the tree win if
 #   both models fine-tune a small encoder, MiniLM? {glue:text}`front_tuned`
-# - **[Does a model of pairs order them better?](pairwise.ipynb)** Ours fine-tunes MiniLM too.
-#   {glue:text}`front_pairwise`
+# - **[Does a model of pairs order them better?](pairwise.ipynb)** Ours fine-tunes MiniLM too. We
+#   compare it with each treebank's better pointer network, which on GUM has frozen ALBERT.
+#   {glue:text}`front_pairwise` {glue:text}`front_pairwise_gum`
 # - **Can the papers' metrics be trusted?** Not alone. Those of the first paper
 #   [pass {glue:text}`front_missed`](audit.ipynb) of the faulty texts that our fact checker finds in
 #   its authors' ten T5-large outputs. Blocked τ gives SciDTB's abstracts

@@ -244,12 +244,16 @@ all_systems_table(stored, [*rivals, "pairwise", "pairwise_no_tree"])
 
 # %% tags=["hide-input"]
 claims = [each for each in STRUCTURING_FOLLOW_UPS + FINE_TUNED_CLAIMS if "pairwise" in each.systems]
-for name, runs in stored.items():
-    display(Markdown(f"**{name}**"), findings_table(structuring_findings(runs, claims)))
+findings = {name: structuring_findings(runs, claims) for name, runs in stored.items()}
+for name, found in findings.items():
+    display(Markdown(f"**{name}**"), findings_table(found))
 
 # %% tags=["remove-cell"]
-for claim, finding in zip(claims, structuring_findings(stored["SciDTB"], claims), strict=True):
-    glue(f"pairs_over_{claim.systems[1]}_{claim.metric}", f"{fmean(finding.differences):.1f}")
+for name, found in findings.items():
+    leads = {(c.systems[1], c.metric): f.differences for c, f in zip(claims, found, strict=True)}
+    for metric in ("blocked_tau", "tau"):
+        frozen, tuned = (fmean(leads[rival, metric]) for rival in ("pointer", "pointer_minilm"))
+        glue(f"pairs_{name.lower()}_{metric}", f"from {frozen:.1f} to {tuned:.1f} points")
 measured = benchmark("pairwise")
 for name, figures in measured["decoding"].items():
     glue(f"pairs_{name}", f"{figures['seconds']:.2f} s for {figures['units']} units")
@@ -261,12 +265,16 @@ glue("pairs_machine", machine(measured))
 # The pairwise model fine-tunes MiniLM, and the paper's two models have frozen ALBERT unless their
 # names say otherwise. The claims "with MiniLM" give the pointer network [that encoder and settings
 # of its own](structuring_results.ipynb#is-the-frozen-encoder-to-blame), so the lead that remains is
-# the method's. On SciDTB, over six seeds, the lead in Blocked τ falls from
-# {glue:text}`pairs_over_pointer_blocked_tau` points to
-# {glue:text}`pairs_over_pointer_minilm_blocked_tau`, and that in Kendall's τ from
-# {glue:text}`pairs_over_pointer_tau` to {glue:text}`pairs_over_pointer_minilm_tau`. So scoring
-# pairs chiefly keeps neighbours together, and most of the gain in the overall order comes with the
-# fine-tuned encoder.
+# the method's. The figures are means over six seeds.
+#
+# On SciDTB, the lead in Blocked τ falls {glue:text}`pairs_scidtb_blocked_tau`, and that in
+# Kendall's τ {glue:text}`pairs_scidtb_tau`. So there, scoring pairs chiefly keeps neighbours
+# together, and most of the gain in the overall order comes with the fine-tuned encoder.
+#
+# On GUM, the lead in Blocked τ grows {glue:text}`pairs_gum_blocked_tau`, and that in Kendall's τ
+# {glue:text}`pairs_gum_tau`, because the pointer network does worse with MiniLM than with frozen
+# ALBERT. Its settings were chosen on SciDTB, and seem not to suit GUM: its loss there hardly falls
+# until the last three epochs, when fine-tuning starts. So the smaller leads are the fairer ones.
 #
 # ### Speed
 #
