@@ -14,12 +14,10 @@ from measuring import in_fresh_process, stopwatch, store_figures
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from discourse_nlg.common.devices import find_device
-from discourse_nlg.realisation.beam import beam_search
 from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.decoding import BATCH_SIZE, decode
+from discourse_nlg.realisation.decoding import BATCH_SIZE, _own_search, decode
 from discourse_nlg.realisation.model import Realiser, load_tokenizer
 from discourse_nlg.realisation.sampling import as_pairs, draw_sample
-from discourse_nlg.realisation.stepping import T5Stepper
 from discourse_nlg.realisation.training import fine_tune, padded
 from discourse_nlg.structuring.models import new_model
 from discourse_nlg.structuring.training import train
@@ -65,17 +63,16 @@ def realiser_training(precision: str) -> Record:
 @torch.no_grad()
 def realiser_decoding(ours: bool) -> Record:
     """`decode` uses `generate` on a GPU. This shows whether our own search would be faster."""
-    realiser, beam = random_realiser(), REALISER.beam
+    realiser = random_realiser()
     items = random.Random(0).sample(list(load_corpus("published").standard), BATCH_SIZE)
     inputs = [source for source, _ in as_pairs(items, REALISER)]
 
     def write(limit: int) -> None:
+        limited = replace(realiser, config=replace(REALISER, max_output_tokens=limit))
         if ours:
-            stepper = T5Stepper(realiser.network, beam, limit)
-            stepper.start(*padded(realiser.encode_inputs(inputs), find_device()))
-            beam_search(stepper, len(inputs), beam, limit, realiser.tokenizer.eos_token_id)
+            _own_search(limited)(*padded(limited.encode_inputs(inputs), find_device()))
         else:
-            decode(replace(realiser, config=replace(REALISER, max_output_tokens=limit)), inputs)
+            decode(limited, inputs)
 
     write(2)  # To warm up.
     with stopwatch() as figures:
