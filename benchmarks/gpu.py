@@ -13,7 +13,7 @@ import torch
 from measuring import in_fresh_process, stopwatch, store_figures
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.devices import find_device, has_bf16
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.decoding import BATCH_SIZE, _own_search, decode
 from discourse_nlg.realisation.model import Realiser, load_tokenizer
@@ -99,11 +99,11 @@ def structurer() -> Record:
 
 if __name__ == "__main__":
     os.environ["DISCOURSE_NLG_DEVICE"] = "cuda"  # So that a missing GPU is an error.
-    find_device()
+    precisions = list(PRECISIONS) if has_bf16(find_device()) else ["fp32"]
     work = {"model": REALISER.model, "variant": REALISER.variant, "encoder": STRUCTURER.encoder}
     training = {
         precision: in_fresh_process(f"T5-large in {precision}", realiser_training, precision)
-        for precision in PRECISIONS
+        for precision in precisions
     }
     decoding = {
         name: in_fresh_process(f"Decoding, {name}", realiser_decoding, name == "ours")

@@ -90,7 +90,6 @@ def real_cuda(monkeypatch):
     if not torch.cuda.is_available():
         pytest.skip("needs a CUDA GPU")
     monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cuda")
-    torch.cuda.reset_peak_memory_stats()
 
 
 @pytest.fixture

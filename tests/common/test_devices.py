@@ -123,14 +123,21 @@ def gpu(request, monkeypatch):
 
 def on_both(job, gpu, tmp_path, monkeypatch):
     simulated = isinstance(gpu, SimulatedGpu)
+
+    def uses():  # A running count, so that what an earlier test left on the GPU proves nothing.
+        if simulated:
+            return gpu.operations
+        return torch.cuda.memory_stats().get("allocated_bytes.all.allocated", 0)
+
+    before = uses()
     with gpu if simulated else nullcontext():
         there = job.run(Store(tmp_path / "gpu"))
+    assert uses() > before
     monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cpu")
     monkeypatch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path / "cache"))
     here = job.run(Store(tmp_path / "cpu"))
     names = [run.provenance["hardware"]["gpu"] for run in (there, here)]
     assert names == ["Apple MPS" if simulated else torch.cuda.get_device_name(), None]
-    assert gpu.operations if simulated else torch.cuda.max_memory_allocated()
     return there, here
 
 
