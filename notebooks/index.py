@@ -60,6 +60,7 @@ better_start = realisation_findings(stored, FOLLOW_UPS)[0]
 (weather,) = realisation_findings(weather_results(store, profile), [WEATHER_CLAIM])
 on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GUM", "SciDTB"))
 tuned, _, pairwise, _ = structuring_findings(by_treebank["SciDTB"], FINE_TUNED_CLAIMS)
+tuned_on_gum = structuring_findings(by_treebank["GUM"], FINE_TUNED_CLAIMS)[0]
 pairwise_on_gum = structuring_findings(by_treebank["GUM"], STRUCTURING_FOLLOW_UPS)[1]
 for name, value in {
     "relations": relations.answer,
@@ -72,6 +73,7 @@ for name, value in {
     "gum": on_gum.answer_on("GUM"),
     "scidtb": on_scidtb.answer_on("SciDTB"),
     "tuned": tuned.answer_on("SciDTB"),
+    "tuned_gum": tuned_on_gum.answer_on("GUM"),
     "pairwise": pairwise.answer_on("SciDTB"),
     "pairwise_gum": pairwise_on_gum.answer_on("GUM"),
     **further_findings(),
@@ -98,7 +100,8 @@ for name, value in {
 # - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
 #   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb` Does the tree win if
-#   both models fine-tune a small encoder, MiniLM? {glue:text}`front_tuned`
+#   both models fine-tune a small encoder, MiniLM? {glue:text}`front_tuned_gum`
+#   {glue:text}`front_tuned`
 # - **[Does a model of pairs order them better?](pairwise.ipynb)** Ours fine-tunes MiniLM too. We
 #   compare it with each treebank's better pointer network, which on GUM has frozen ALBERT.
 #   {glue:text}`front_pairwise` {glue:text}`front_pairwise_gum`
@@ -108,10 +111,10 @@ for name, value in {
 #   [a score of {glue:text}`front_backwards`](order_metrics.ipynb#blocked-τ-can-be-fooled) when
 #   their sentences are put in reverse.
 # - **[Can the second model plan for the first?](pipeline.ipynb)** Nearly. Of
-#   {glue:text}`front_items` texts by t5-small, {glue:text}`front_faulty_gold` are faulty from the
-#   corpus's plans, {glue:text}`front_faulty_predicted` from DepStructurer's and
-#   {glue:text}`front_faulty_random` from random ones (one seed). Learned plans do make it omit
-#   more.
+#   {glue:text}`front_items` texts by t5-small, {glue:text}`front_extra_depstructurer` more are
+#   faulty from DepStructurer's plans than from the corpus's, and {glue:text}`front_extra_random`
+#   more from random plans (one seed of t5-small, {glue:text}`front_planner_seeds` of the planner).
+#   A good order is not enough: the facts must also be grouped into sentences as in the corpus.
 
 # %% tags=["remove-input"]
 headline_chart(by_treebank, structuring_config(profile).encoder_name)

@@ -49,6 +49,7 @@ from discourse_nlg.analysis import first_planner_run, planner_runs
 from discourse_nlg.pipeline import as_document, as_plan, random_structure
 from discourse_nlg.plots import (
     changed_plans_table,
+    departure_table,
     dependency_drawing,
     extra_faulty,
     fault_table,
@@ -210,10 +211,11 @@ glue("plans_changed", stored.scores["gold"]["items"] - stored.scores["predicted"
 fault_table(stored)
 
 # %% [markdown]
-# Mostly, facts and comparisons go missing. The realiser has learned the usual order along with the
-# wording, and when a fact comes out of turn it tends to skip it. The scores for order show the same
-# habit: random plans have a τ near zero, yet their texts are pulled well back towards the
-# references' order.
+# Mostly, facts and comparisons go missing. The realiser has learned the usual shape of a plan along
+# with the wording, and tends to skip what does not fit. The scores for order show the same habit:
+# random plans have a τ near zero, yet their texts are pulled well back towards the references'
+# order. Random plans upset both the order and the sentences, which we
+# [tell apart below](#order-or-sentences).
 #
 # ### Where the planner departs from the corpus
 #
@@ -233,18 +235,64 @@ glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
 # %% [markdown]
 # The number of faulty texts hardly moves, but their faults change. Texts that omit a fact rise from
 # {glue:text}`plans_omitted_gold` to {glue:text}`plans_omitted` (p = {glue:text}`plans_omitted_p`).
-# So planning matters to this realiser, and learned plans are far better than random ones, but they
-# are not as good as the corpus's.
+# That is one run, and the test covers only the choice of items. Does it hold with other seeds?
 #
 # ### Other planners
 #
 # Any trained structurer can plan, and the parameter `planner` chooses it. The pointer network gives
-# an order and no tree, so each of its facts becomes a sentence. The table has a row for each
-# planner, with the realiser and test above. Its last two columns give, for each seed of the
-# planner, how many more texts have a fault than from gold plans.
+# an order and no tree, so each of its facts becomes a sentence. It reads the facts with frozen
+# ALBERT, as DepStructurer does, while the pairwise model fine-tunes MiniLM. All three keep the
+# settings chosen in Part II, with at most ten epochs.
+#
+# The table has a row for each planner, on the same test. Its last two columns give, for each seed
+# of the planner, how many more texts have a fault than from gold plans. Three seeds are too few for
+# a verdict.
 
 # %% tags=["hide-input"]
-planner_table(planner_runs())
+by_planner = planner_runs()
+planner_table(by_planner)
+
+# %% tags=["remove-cell"]
+later, departures = by_planner["pointer"][0], departure_table(by_planner).round().astype(int)
+glue("plans_later_faulty", later.scores["gold"]["faulty_items"])
+glue("plans_precision", stored.precision)
+glue("plans_later_precision", later.precision)
+in_order = departures.loc["Pointer network", "same order, other sentences"]
+for name, count in zip(("items", "gold", "faulty"), in_order, strict=True):
+    glue(f"plans_in_order_{name}", int(count))
+
+# %% [markdown]
+# DepStructurer's plans add a few faulty texts in every seed, but the rise in omissions is much
+# smaller in its later seeds than in the first. The pairwise model, the best at ordering in Part II,
+# recovers fewer of the corpus's plans and adds more faults.
+#
+# ```{note}
+# The run examined above has a realiser that was trained in {glue:text}`plans_precision`. All the
+# other runs share one trained in {glue:text}`plans_later_precision`, with the same seed and rows.
+# It writes {glue:text}`plans_later_faulty` faulty texts from gold plans, where the first writes
+# {glue:text}`plans_gold_faulty`. So each run is compared with its own realiser's texts from gold
+# plans, and DepStructurer's first seed differs from the others in its realiser too.
+# ```
+#
+# ### Order or sentences?
+#
+# The pointer network orders the facts about as well as DepStructurer, yet nearly all its texts are
+# faulty. A plan can differ from the corpus's in its order, or only in how it groups the facts into
+# sentences. This table separates the two, with means over seeds.
+
+# %% tags=["hide-input"]
+departures
+
+# %% [markdown]
+# For {glue:text}`plans_in_order_items` items on average, the pointer network finds the corpus's
+# order and only the sentences differ. Faulty texts among them rise from
+# {glue:text}`plans_in_order_gold` to {glue:text}`plans_in_order_faulty`. So unfamiliar sentences
+# are enough to break this realiser, and we cannot blame the faults from random plans on their order
+# alone.
+#
+# This does not show that a planner must *learn* a tree. One sentence for each fact is our own
+# choice, and the corpus's plans almost never have that shape. A rule that grouped the pointer
+# network's facts as Methodius does might serve as well. We have not tried one.
 
 # %% [markdown]
 # ```{warning}
@@ -272,8 +320,8 @@ else:
 # - A plan can be written as a dependency tree of facts, so DepStructurer can plan for T5.
 # - Comparing four sources of plans separates the faults of the realiser, the conversion and the
 #   planner.
-# - Learned plans are far better than random ones, but make the realiser omit more than the corpus's
-#   do.
+# - DepStructurer's plans are far better than random ones, and a little worse than the corpus's.
+# - A good order is not enough. The realiser also needs sentences like those it was trained on.
 #
 # ## Exercises
 #

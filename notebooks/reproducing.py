@@ -318,6 +318,13 @@ counts |= {"relation_errors": "Relation errors", "rho": "RHO errors"}
 pd.DataFrame(part_1["validation"]).reindex(list(counts)).rename(index=counts).T
 
 # %% [markdown]
+# Precision matters more in training. Nearly all of t5-small's pre-trained weights are exact bf16
+# values, so under bf16 the first small updates are lost to rounding in the forward pass, and the
+# run takes another course. Part III has a realiser that was
+# [trained in each precision](pipeline.ipynb#other-planners), and the two differ widely in their
+# number of faulty texts. One pair cannot show which precision is better, but it is a reason to
+# compare only runs that share one.
+#
 # ### Part II
 #
 # These are {glue:text}`cost_steps`, with ALBERT fine-tuned. The baseline has the same weights and

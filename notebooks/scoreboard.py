@@ -150,11 +150,13 @@ headline_chart(by_treebank, encoder)
 # - **Blocked τ can be fooled.** SciDTB's test abstracts score {glue:text}`board_backwards` with
 #   their sentences in reverse, though their Kendall's τ is then {glue:text}`board_backwards_tau`
 #   ([measuring an order](order_metrics.ipynb)).
-# - **A learned plan is much better than a random one, and a little worse than the corpus's.** Of
-#   {glue:text}`board_items` texts by t5-small (one seed), {glue:text}`board_faulty_gold` are faulty
-#   from the corpus's plans, {glue:text}`board_faulty_predicted` from learned ones and
-#   {glue:text}`board_faulty_random` from random ones. Where the learned plan differs, texts with an
-#   omission rise from {glue:text}`board_omitted_gold` to {glue:text}`board_omitted_predicted`
+# - **DepStructurer's plans are much better than random ones, and a little worse than the
+#   corpus's.** Of {glue:text}`board_items` texts by t5-small, they make
+#   {glue:text}`board_extra_depstructurer` more faulty, and random plans
+#   {glue:text}`board_extra_random` more. The pairwise model's plans add
+#   {glue:text}`board_extra_pairwise` faulty texts. The pointer network gives each fact a sentence
+#   of its own, and adds {glue:text}`board_extra_pointer`. These are ranges over
+#   {glue:text}`board_planner_seeds` seeds of each planner, with one seed of t5-small
 #   ([Part III](pipeline.ipynb)).
 #
 # The remaining questions have the same rule as the papers' claims. In Part I, we ask whether trees

@@ -212,6 +212,9 @@ trials_table()
 # one shared setting could have misled us. Both do best at the highest encoder rate that we tried,
 # and might gain from a higher one. The chosen DepStructurer is ahead in this table, but each chosen
 # score is the best of several, from one seed. Only the test sets can give a verdict.
+#
+# The verdict on GUM is the weaker evidence. In the table of all systems, both models score lower
+# there with MiniLM than with frozen ALBERT, so settings chosen on SciDTB may not suit it.
 
 # %% tags=["remove-input"]
 for treebank, found in tuned.items():

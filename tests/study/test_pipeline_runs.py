@@ -1,12 +1,18 @@
 import shutil
 from dataclasses import asdict
+from types import SimpleNamespace
 
 import pytest
 
 from discourse_nlg.analysis.figures.planners import first_planner_run, planner_jobs, planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.plots import changed_plans_table, planner_table
+from discourse_nlg.plots import (
+    changed_plans_table,
+    departure_table,
+    extra_faulty_range,
+    planner_table,
+)
 from discourse_nlg.realisation import decoding
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.items import Item
@@ -85,6 +91,39 @@ def test_the_planners_table_agrees_with_the_first_runs_totals():
     more = table.loc["DepStructurer", "More texts that omit"].split()
     assert int(more[0]) == omitted["predicted"] - omitted["gold"]
     assert table.loc["Pointer network", "Seeds"].split() == ["not", "run"]
+
+
+def test_extra_faulty_texts_are_counted_against_each_runs_own_gold_plans():
+    def run(gold, predicted):
+        counts = {"gold": gold, "predicted": predicted}
+        return SimpleNamespace(scores={key: {"faulty_items": n} for key, n in counts.items()})
+
+    assert extra_faulty_range([run(20, 32), run(5, 14), run(5, 15)]) == "9 to 12"
+    assert extra_faulty_range([run(20, 23), run(5, 8)]) == "3"
+
+
+def test_all_stored_planner_runs_but_the_first_share_a_realiser_as_the_chapter_says():
+    first, *later = (run for runs in planner_runs().values() for run in runs)
+    assert len(later) == 8
+    assert len({tuple(row["output"] for row in run.items["gold"]) for run in later}) == 1
+    assert first.precision not in {run.precision for run in later}
+
+
+def test_departures_from_the_gold_plan_are_counted_by_kind_and_averaged_over_seeds():
+    def run(*items):  # Same plan, order, faulty from the gold plan, faulty from the predicted one.
+        rows = [{"same_plan": s, "order": order, "faulty_items": own} for s, order, _, own in items]
+        gold = [{"faulty_items": item[2]} for item in items]
+        return SimpleNamespace(items={"gold": gold, "predicted": rows})
+
+    # Swapping the two sides of a comparison gives the gold plan again.
+    first = run((True, [2, 1], 1, 1), (False, [1, 2], 0, 1), (False, [2, 1], 0, 1))
+    second = run((True, [1, 2], 1, 1), (False, [2, 1], 0, 0), (False, [2, 1], 0, 1))
+    table = departure_table({"pointer": [first, second], "pairwise": []})
+    assert {row: list(counts) for row, counts in table.iterrows()} == {
+        ("Pointer network", "gold plan"): [1, 1, 1],
+        ("Pointer network", "same order, other sentences"): [0.5, 0, 0.5],
+        ("Pointer network", "other order"): [1.5, 0, 1],
+    }
 
 
 def test_a_planner_keeps_a_shorter_training_of_its_own_and_must_be_trained(museum):

@@ -26,7 +26,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "fault_table",
             "faulty_chart",
             "pipeline_caption",
-            "planner_table",
             "source_table",
         ],
         "charts.plans": ["plan_sizes", "plan_tree", "table_1"],
@@ -94,6 +93,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "machine",
             "whole_run",
         ],
+        "tables.planners": ["departure_table", "extra_faulty_range", "planner_table"],
         "tables.realisation": ["identity_table", "model_table", "opening_table", "shots_table"],
         "tables.structuring": [
             "LONG",

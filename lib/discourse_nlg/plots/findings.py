@@ -10,7 +10,7 @@ from IPython.display import Markdown
 
 from discourse_nlg.analysis.claims import realisation, structuring
 from discourse_nlg.analysis.figures.labels import label_figures
-from discourse_nlg.analysis.figures.planners import first_planner_run
+from discourse_nlg.analysis.figures.planners import planner_runs
 from discourse_nlg.analysis.figures.spoiled_orders import spoiled_order_figures
 from discourse_nlg.analysis.results import RealisationResults
 from discourse_nlg.analysis.verdicts import (
@@ -23,9 +23,9 @@ from discourse_nlg.analysis.verdicts import (
     seed_means,
     verdict,
 )
-from discourse_nlg.plots.charts.pipeline import changed_plans_table
 from discourse_nlg.plots.scoreboard import listed
 from discourse_nlg.plots.tables.audit import real_verdicts, released_systems
+from discourse_nlg.plots.tables.planners import extra_faulty_range
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.structuring.metrics import METRICS
 from discourse_nlg.structuring.registry import SYSTEMS
@@ -193,8 +193,7 @@ def further_findings() -> dict[str, str]:
     real = real_verdicts(released_systems())
     flagged_too = real.loc[real["fact checker"], "paper's metrics"]
     backwards = spoiled_order_figures()["SciDTB"]["True sentences, in reverse"]
-    run = first_planner_run()
-    omitted = changed_plans_table(run).loc["omitted"]
+    planners = planner_runs()
     return {
         "labels": str(labels["labels"]),
         "alike": str(labels["on_spare_rows"]),
@@ -202,9 +201,10 @@ def further_findings() -> dict[str, str]:
         "missed": f"{1 - flagged_too.mean():.0%}",
         "backwards": f"{backwards['blocked_tau']:.1f}",
         "backwards_tau": f"{backwards['tau']:.1f}",
-        "items": str(run.scores["gold"]["items"]),
-        **{f"faulty_{source}": str(each["faulty_items"]) for source, each in run.scores.items()},
-        **{f"omitted_{source}": f"{omitted[source]:.0f}" for source in ("gold", "predicted")},
+        "items": str(planners["depstructurer"][0].scores["gold"]["items"]),
+        "planner_seeds": str(min(map(len, planners.values()))),
+        "extra_random": extra_faulty_range(planners["depstructurer"], "random"),
+        **{f"extra_{system}": extra_faulty_range(runs) for system, runs in planners.items()},
     }
 
 

@@ -1,8 +1,5 @@
 """Tables and charts of a Part III run."""
 
-from collections.abc import Mapping, Sequence
-from statistics import fmean
-
 import altair as alt
 import pandas as pd
 
@@ -102,30 +99,6 @@ def changed_plans_table(run: Run, source: str = "predicted") -> pd.DataFrame:
             "p": binomtest(worse, better + worse).pvalue if better + worse else 1.0,
         }
     return pd.DataFrame.from_dict(table, orient="index")
-
-
-def planner_table(by_planner: Mapping[str, Sequence[Run]]) -> pd.DataFrame:
-    """Return a row for each planner's runs in `by_planner`: means, and faults seed by seed.
-
-    Faults are counted against those from gold plans in the same run, by the same realiser.
-    """
-    table = {}
-    for system, runs in by_planner.items():
-        row = {"Seeds": str(len(runs) or "not\N{NO-BREAK SPACE}run")}
-        if runs:
-            for name, form in (("same_plan", ".0f"), ("plan_tau", ".1f")):
-                mean = fmean(run.scores["predicted"][name] for run in runs)
-                row[_COLUMNS[name]] = format(mean, form)
-            extra = (sum(_faulty(run, "predicted")) - sum(_faulty(run, "gold")) for run in runs)
-            omitted = (_omitting(run, "predicted") - _omitting(run, "gold") for run in runs)
-            row["More faulty texts"] = " ".join(f"{count:+}" for count in extra)
-            row["More texts that omit"] = " ".join(f"{count:+}" for count in omitted)
-        table[SYSTEMS[system]] = row
-    return pd.DataFrame(list(table.values()), list(table)).fillna("")
-
-
-def _omitting(run: Run, source: str) -> int:
-    return texts_by_fault_kind(run.items[source])["omitted"]
 
 
 def _faulty(run: Run, source: str) -> list[int]:
