@@ -36,6 +36,7 @@ from discourse_nlg.analysis import (
     seeds_for_level,
 )
 from discourse_nlg.plots import (
+    condition_chart,
     error_chart,
     identity_table,
     model_table,
@@ -43,6 +44,7 @@ from discourse_nlg.plots import (
     paired_table,
     realisation_findings,
     realisation_scoreboard,
+    shot_conditions,
     shots_table,
     tally,
     use_book_style,
@@ -224,8 +226,8 @@ opening_table(stored)
 # batches and their order, and a short run is sensitive to that. So we need a control: the items
 # that do not open with a comparison. A difference on those is luck, or a side effect of the
 # examples, and only a larger one on the openings shows that the construction was learnt. The table
-# gives relation errors per 100 items, over all portions. We added it after seeing the runs, so no
-# verdict rests on it.
+# gives relation errors per 100 items, over all pairs of runs that share a seed and a precision. We
+# added it after seeing the runs, so no verdict rests on it.
 
 # %% tags=["hide-input"]
 shots_table(stored)
@@ -239,6 +241,15 @@ shots_table(stored)
 #
 # **{glue:text}`texts_short`**
 #
+# If being short were enough, the chart's second row would lie as far to the left as its third. The
+# chart has every stored seed, while the answer above uses only the seeds that both rows have.
+
+# %% tags=["hide-input"]
+added = shot_conditions(stored, "rstt2t", 5)
+caption = f"{stored.caption}; rstt2t, 5%; Challenge test"
+condition_chart(added, "relation_errors", caption, CHALLENGE)
+
+# %% [markdown]
 # ## Do ten examples swap fewer roles?
 #
 # **{glue:text}`texts_ten`**

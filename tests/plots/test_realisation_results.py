@@ -9,7 +9,13 @@ import vl_convert
 from discourse_nlg.analysis import differences_nearest_to_all_data
 from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differences
 from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
-from discourse_nlg.plots import condition_chart, conditions, fault_kind_rates, realisation_findings
+from discourse_nlg.plots import (
+    condition_chart,
+    conditions,
+    fault_kind_rates,
+    realisation_findings,
+    shot_conditions,
+)
 from discourse_nlg.plots.charts.realisation import EACH_TEST, chart_rows, error_chart
 from discourse_nlg.plots.scoreboard import realisation_scoreboard, seeds, tally
 from discourse_nlg.plots.tables.realisation import (
@@ -115,6 +121,26 @@ def test_runs_in_two_precisions_are_not_paired(store):
     place = Place("rstt2t", "zero", 5, 4)
     other = replace(results.runs[place], provenance={"hardware": {"precision": "fp32"}})
     assert differences(CLAIMS[5], replace(results, runs=results.runs | {place: other})) == [7] * 5
+
+
+@pytest.mark.parametrize(("precision", "pairs"), [("bf16", 1), ("fp32", 0)])
+def test_tables_and_charts_pair_runs_as_the_verdicts_do(precision, pairs):
+    def run(place, precision):
+        made = made_up("cpu", RealisationConfig(**place._asdict()))
+        return place, replace(made, provenance={"hardware": {"precision": precision}})
+
+    zero = Place("rstt2t", "zero", 5, 1)
+    twins = zero._replace(shots="few"), zero._replace(variant="factt2t")
+    results = RealisationResults(
+        "cpu", dict([run(zero, "bf16"), *(run(twin, precision) for twin in twins)])
+    )
+    marks = chart_rows(results, "relation_errors", [("zero", 5)], {"Standard": ["standard"]})
+    assert list(marks["shown"]).count("comparison") == pairs
+    table = shots_table(results)
+    if pairs:
+        assert table.loc["Standard test", "Pairs with few-shot ahead"] == "1 of 1"
+    else:
+        assert "not run" in table.data
 
 
 def test_the_papers_five_seeds_decide_no_claim():
@@ -248,6 +274,18 @@ def test_each_control_is_drawn_from_its_own_runs(store):
         "rstt2t": [34, 35, 36, 37, 38],
     }
     assert vl_convert.vegalite_to_svg(chart.to_json()).count(">not run<") == 1
+
+
+def test_the_shots_are_drawn_beside_their_control(store):
+    rows = shot_conditions(realisation_results(store, "cpu"), "rstt2t", 5)
+    dots = condition_chart(rows, "relation_errors", "", ["challenge"]).layer[0].data
+    first_seed = dots.query("seed == 1").set_index("row")["rate"] - BY_PORTION[5] - 1
+    assert first_seed.to_dict() == {
+        "no added rows": BY_SHOTS["zero"],
+        "six other short rows": BY_SHOTS["short"],
+        "three examples of each": BY_SHOTS["few"],
+        "ten examples of each": BY_SHOTS["ten"],
+    }
 
 
 def test_a_text_counts_once_for_each_kind_of_fault_that_it_has():

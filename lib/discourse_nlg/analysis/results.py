@@ -51,6 +51,14 @@ class RealisationResults:
         here = (place for place in sorted(self.runs) if place[:3] == (variant, shots, portion))
         return {place.seed: self.runs[place] for place in here}
 
+    def partner(self, run: Run, place: Place | None) -> Run | None:
+        """Return the run at `place`, if there is one that may be paired with `run`.
+
+        The two must share a precision, which alone can change a short run's errors greatly.
+        """
+        other = self.runs.get(place) if place else None
+        return other if other and other.precision == run.precision else None
+
     @property
     def caption(self) -> str:
         """The model and the corpus, and any setting that is not the profile's."""

@@ -17,6 +17,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "conditions",
             "fault_kind_chart",
             "fault_kind_rates",
+            "shot_conditions",
             "similarity_chart",
             "validation_chart",
         ],

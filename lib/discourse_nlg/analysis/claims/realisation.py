@@ -165,11 +165,10 @@ def differences(claim: Claim, results: RealisationResults) -> list[float]:
 
 def paired_scores(claim: Claim, results: RealisationResults) -> Iterator[PairedScores]:
     """Yield the errors per 100 items of each pair of runs in `results` that `claim` compares."""
-    runs, rivals = (results.control(name).runs for name in claim.controls)
-    for place, run in runs.items():
-        rival = claim.rival(place, rivals)
-        if rival and rival in rivals and rivals[rival].precision == run.precision:
-            rates = (error_rate(r, claim.metric, claim.test_sets) for r in (run, rivals[rival]))
+    favoured, rivals = map(results.control, claim.controls)
+    for place, run in favoured.runs.items():
+        if rival := rivals.partner(run, claim.rival(place, rivals.runs)):
+            rates = (error_rate(each, claim.metric, claim.test_sets) for each in (run, rival))
             yield PairedScores(place[:3], place.seed, *rates)
 
 

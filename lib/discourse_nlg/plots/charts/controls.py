@@ -1,4 +1,4 @@
-"""Charts of one cell of Part I's grid, beside its controls: the labels' start and the budget."""
+"""Charts of one cell of Part I's grid, beside its controls: label start, budget and shots."""
 
 from collections.abc import Mapping, Sequence
 
@@ -18,6 +18,12 @@ from discourse_nlg.study.store import Record, Run
 Conditions = Mapping[str, tuple[str, Sequence[Run]]]
 
 _START_TITLES = {"checkpoint": "From the checkpoint", "words": "From their words"}
+_ADDED_ROWS = {
+    "zero": "no added rows",
+    "short": "six other short rows",
+    "few": "three examples of each",
+    "ten": "ten examples of each",
+}
 _CELL = 16  # Pixels.
 
 
@@ -34,6 +40,14 @@ def conditions(
             list(results.control(control).seeds(variant, shots, portion).values()),
         )
         for variant, control in wanted or [(variant, "") for variant in VARIANTS]
+    }
+
+
+def shot_conditions(results: RealisationResults, variant: str, portion: float) -> Conditions:
+    """Return the runs in `results` of this `variant` and `portion`, by the rows added to them."""
+    return {
+        name: (variant, list(results.seeds(variant, shots, portion).values()))
+        for shots, name in _ADDED_ROWS.items()
     }
 
 

@@ -10,6 +10,7 @@ from discourse_nlg.analysis.claims.realisation import WITHOUT_RELATIONS
 from discourse_nlg.analysis.results import (
     CHALLENGE,
     STANDARD,
+    Place,
     RealisationResults,
     error_rate,
     errors,
@@ -148,12 +149,16 @@ def _variant_rows(
 def _comparisons(
     results: RealisationResults, metric: str, cell: Cell, sets: Sequence[str], drawn: list[Record]
 ) -> list[Record]:
-    """Each variant against its twin, on the seeds that both have, placed after the better one."""
+    """Each variant against its twin, on the seeds that form pairs, placed after the better one."""
     rows = []
     for twins in WITHOUT_RELATIONS.items():
-        first, second = (results.seeds(variant, *cell) for variant in twins)
-        if seeds := sorted(first.keys() & second.keys()):
-            a, b = (errors([runs[s] for s in seeds], metric, sets) for runs in (first, second))
+        pairs = [
+            (run, twin)
+            for seed, run in results.seeds(twins[0], *cell).items()
+            if (twin := results.partner(run, Place(twins[1], *cell, seed)))
+        ]
+        if pairs:
+            a, b = (errors(runs, metric, sets) for runs in zip(*pairs, strict=True))
             better = twins[int(b.sum() < a.sum())]
             own = [row for row in drawn if row["variant"] == better]
             end = max(row[name] for row in own for name in ("rate", "high") if name in row)

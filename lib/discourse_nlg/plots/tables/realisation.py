@@ -61,9 +61,9 @@ def opening_table(results: RealisationResults) -> pd.DataFrame | Markdown:
 def shots_table(results: RealisationResults) -> pd.DataFrame | Markdown:
     """Return relation errors per 100 items, by kind of item, for zero- and few-shot `results`."""
     pairs = [
-        pd.DataFrame({"zero": _rates_by_kind(run), "few": _rates_by_kind(results.runs[twin])})
+        pd.DataFrame({"zero": _rates_by_kind(run), "few": _rates_by_kind(twin)})
         for place, run in results.runs.items()
-        if place.shots == "zero" and (twin := place._replace(shots="few")) in results.runs
+        if place.shots == "zero" and (twin := results.partner(run, place._replace(shots="few")))
     ]
     if not pairs:
         return Markdown("*Zero-shot beside few-shot: not run.*")
