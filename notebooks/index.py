@@ -99,12 +99,13 @@ for name, value in {
 #   start with nearly the same embedding. Does a better start help? {glue:text}`front_start`
 # - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
-#   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb` Does the tree win if
-#   both models fine-tune a small encoder, MiniLM? {glue:text}`front_tuned_gum`
-#   {glue:text}`front_tuned`
-# - **[Does a model of pairs order them better?](pairwise.ipynb)** Ours fine-tunes MiniLM too. We
+#   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`
+# - **[Is the frozen encoder to blame?](structuring_results.ipynb#is-the-frozen-encoder-to-blame)**
+#   The paper trains its encoder, so we also let both models fine-tune a small one, MiniLM. Does the
+#   tree help then? {glue:text}`front_tuned_gum` {glue:text}`front_tuned`
+# - **[Does a model of pairs order clauses better?](pairwise.ipynb)** Ours fine-tunes MiniLM too. We
 #   compare it with each treebank's better pointer network, which on GUM has frozen ALBERT.
-#   {glue:text}`front_pairwise` {glue:text}`front_pairwise_gum`
+#   {glue:text}`front_pairwise_gum` {glue:text}`front_pairwise`
 # - **Can the papers' metrics be trusted?** Not alone. Those of the first paper
 #   [pass {glue:text}`front_missed`](audit.ipynb) of the faulty texts that our fact checker finds in
 #   its authors' ten T5-large outputs. Blocked τ gives SciDTB's abstracts
@@ -113,8 +114,9 @@ for name, value in {
 # - **[Can the second model plan for the first?](pipeline.ipynb)** Nearly. Of
 #   {glue:text}`front_items` texts by t5-small, {glue:text}`front_extra_depstructurer` more are
 #   faulty from DepStructurer's plans than from the corpus's, and {glue:text}`front_extra_random`
-#   more from random plans (one seed of t5-small, {glue:text}`front_planner_seeds` of the planner).
-#   A good order is not enough: the facts must also be grouped into sentences as in the corpus.
+#   more from random plans. The ranges cover {glue:text}`front_planner_seeds` seeds of the planner,
+#   and one seed of t5-small trained in two precisions. A good order is not enough: the facts must
+#   also be grouped into sentences as in the corpus.
 
 # %% tags=["remove-input"]
 headline_chart(by_treebank, structuring_config(profile).encoder_name)

@@ -253,13 +253,10 @@ by_planner = planner_runs()
 planner_table(by_planner)
 
 # %% tags=["remove-cell"]
-later, departures = by_planner["pointer"][0], departure_table(by_planner).round().astype(int)
+later = by_planner["pointer"][0]
 glue("plans_later_faulty", later.scores["gold"]["faulty_items"])
 glue("plans_precision", stored.precision)
 glue("plans_later_precision", later.precision)
-in_order = departures.loc["Pointer network", "same order, other sentences"]
-for name, count in zip(("items", "gold", "faulty"), in_order, strict=True):
-    glue(f"plans_in_order_{name}", int(count))
 
 # %% [markdown]
 # DepStructurer's plans add a few faulty texts in every seed, but the rise in omissions is much
@@ -281,7 +278,13 @@ for name, count in zip(("items", "gold", "faulty"), in_order, strict=True):
 # sentences. This table separates the two, with means over seeds.
 
 # %% tags=["hide-input"]
+departures = departure_table(by_planner).round().astype(int)
 departures
+
+# %% tags=["remove-cell"]
+in_order = departures.loc["Pointer network", "same order, other sentences"]
+for name, count in zip(("items", "gold", "faulty"), in_order, strict=True):
+    glue(f"plans_in_order_{name}", int(count))
 
 # %% [markdown]
 # For {glue:text}`plans_in_order_items` items on average, the pointer network finds the corpus's

@@ -323,7 +323,7 @@ pd.DataFrame(part_1["validation"]).reindex(list(counts)).rename(index=counts).T
 # run takes another course. Part III has a realiser that was
 # [trained in each precision](pipeline.ipynb#other-planners), and the two differ widely in their
 # number of faulty texts. One pair cannot show which precision is better, but it is a reason to
-# compare only runs that share one.
+# pair Part I's runs only if they share one.
 #
 # ### Part II
 #

@@ -156,8 +156,8 @@ headline_chart(by_treebank, encoder)
 #   {glue:text}`board_extra_random` more. The pairwise model's plans add
 #   {glue:text}`board_extra_pairwise` faulty texts. The pointer network gives each fact a sentence
 #   of its own, and adds {glue:text}`board_extra_pointer`. These are ranges over
-#   {glue:text}`board_planner_seeds` seeds of each planner, with one seed of t5-small
-#   ([Part III](pipeline.ipynb)).
+#   {glue:text}`board_planner_seeds` seeds of each planner, with one seed of t5-small that was
+#   trained in two precisions ([Part III](pipeline.ipynb)).
 #
 # The remaining questions have the same rule as the papers' claims. In Part I, we ask whether trees
 # lose only because their labels start with no meaning, and whether the added examples help only by
@@ -217,7 +217,9 @@ for treebank, runs in by_treebank.items():
 # Part II
 # : The margin is {glue:text}`board_margin_2` points, the paper's smallest difference among these
 #   claims. Each treebank has its own verdict. An untrained rival's one run pairs with every seed of
-#   a trained system. Only the claim about long documents uses the long test sets.
+#   a trained system. Only the claim about long documents uses the long test sets. Unlike in Part I,
+#   the runs of a pair may differ in precision, and some do. Only the pre-trained encoder ever runs
+#   in bf16 here, but we have not measured how much that changes a score.
 #
 # ```{warning}
 # A verdict is about these models and these corpora, and [we differ from the papers](differences.md)
