@@ -76,6 +76,7 @@ questions = ("relations", "content", "level", "flat", "data", "shots", "ten")
 for question, finding in zip(questions, findings, strict=True):
     glue(f"texts_{question}", finding.answer)
 glue("texts_basis", findings[0].basis or "no variant yet")
+glue("texts_data_basis", findings[4].basis or "no variant yet")
 glue("texts_short", realisation_findings(stored, FOLLOW_UPS)[2].answer)
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings)
@@ -146,8 +147,9 @@ error_chart(stored, "faulty_items", few_shot)
 #
 # **{glue:text}`texts_data`**
 #
-# Read the last chart from top to bottom. Under the `cpu` profile, portions up to 20% train for
-# about the same number of steps, so only their data differs. Larger ones also train for longer.
+# That rests on {glue:text}`texts_data_basis`. To see every variant and portion, read the last
+# chart from top to bottom. Under the `cpu` profile, portions up to 20% train for about the same
+# number of steps, so only their data differs. Larger ones also train for longer.
 #
 # The paper also finds that a model with little data falls back on words that the corpus never uses,
 # more so from trees than from flat input, and all but stops at 100%.
