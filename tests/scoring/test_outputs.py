@@ -161,6 +161,15 @@ def test_the_right_number_of_texts_in_another_order_gets_a_warning(
 
 
 @pytest.mark.published
+def test_several_texts_that_fit_one_plan_are_not_out_of_step():
+    items = load_corpus("builtin").tests["standard"]
+    matcher, texts = PlanMatcher(items), {n: item.text for n, item in enumerate(items, 1)}
+    shifted = matcher.displaced({n: texts[n + 1] for n in range(1, len(items))})
+    three = {each.position: texts[each.position + 1] for each in shifted[:3]}
+    assert len(matcher.displaced(texts | three)) == 3
+    assert not matcher.displaced(texts | dict.fromkeys(three, texts[shifted[-1].position + 1]))
+
+
 def test_no_stored_run_seems_out_of_step_until_it_is_shifted():
     tests = {"published": "challenge", "weather": "disc_test"}
     matchers = {name: PlanMatcher(load_corpus(name).tests[test]) for name, test in tests.items()}

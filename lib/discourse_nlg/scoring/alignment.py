@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import combinations
 from typing import NamedTuple
 
 from discourse_nlg.realisation.items import Item
@@ -45,7 +46,8 @@ class PlanMatcher:
     def displaced(self, texts: Mapping[int, str]) -> list[Displaced]:
         """Return those of `texts`, by position, that fit another plan far better than their own.
 
-        A lone one is not returned, since it may be a model's own mistake. Nor are two unrelated.
+        They must fit three plans, or two in a related way. Fewer may be a model's own mistakes,
+        as when a phrase that it repeats makes several texts fit one plan.
         """
         found, suspects = [], 0
         for position, text in texts.items():
@@ -59,7 +61,9 @@ class PlanMatcher:
             best = max(plans, key=partial(_overlap, text=words))
             if _overlap(best, words) >= needed:
                 found.append(Displaced(position, _nearest(self._positions[best], position)))
-        return found if len(found) > 2 or (len(found) == 2 and _are_related(*found)) else []
+        plans_fitted = len({each.fits for each in found})
+        related = (_are_related(*pair) for pair in combinations(found, 2))
+        return found if plans_fitted > 2 or (plans_fitted == 2 and any(related)) else []
 
 
 def _are_related(first: Displaced, second: Displaced) -> bool:
