@@ -45,7 +45,7 @@ from statistics import fmean
 
 from IPython.display import HTML, display
 
-from discourse_nlg.analysis import first_planner_run, planner_runs
+from discourse_nlg.analysis import planner_runs
 from discourse_nlg.pipeline import as_document, as_plan, random_structure
 from discourse_nlg.plots import (
     changed_plans_table,
@@ -181,7 +181,8 @@ source_table(run)
 # plan, so every part of the predicted tree reaches it.
 
 # %%
-stored = first_planner_run()
+by_planner = planner_runs()
+stored = by_planner["depstructurer"][0]
 print(pipeline_caption(stored))
 source_table(stored)
 
@@ -249,7 +250,6 @@ glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
 # a verdict.
 
 # %% tags=["hide-input"]
-by_planner = planner_runs()
 planner_table(by_planner)
 
 # %% tags=["remove-cell"]

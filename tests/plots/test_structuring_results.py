@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from discourse_nlg.analysis.figures.planners import first_planner_run
+from discourse_nlg.analysis.figures.planners import planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots import all_systems_table, changed_plans_table, fault_table
@@ -66,7 +66,7 @@ def test_the_table_of_all_systems_has_the_papers_rows_and_an_interval_from_six_s
 
 
 def test_changed_plans_account_for_all_of_the_difference_in_faults():
-    run = first_planner_run()
+    run = planner_runs()["depstructurer"][0]
     changed, totals = changed_plans_table(run), fault_table(run)
     for kind in ("omitted", "repeated"):
         rise = changed.loc[kind, "predicted"] - changed.loc[kind, "gold"]

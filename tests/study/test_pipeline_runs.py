@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from discourse_nlg.analysis.figures.planners import first_planner_run, planner_jobs, planner_runs
+from discourse_nlg.analysis.figures.planners import planner_jobs, planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots import (
@@ -83,7 +83,7 @@ def test_planners_share_one_realiser_which_writes_no_plan_twice(
 
 
 def test_the_planners_table_agrees_with_the_first_runs_totals():
-    run = first_planner_run()
+    run = planner_runs()["depstructurer"][0]
     table = planner_table({"depstructurer": [run, run], "pointer": []})
     extra = run.scores["predicted"]["faulty_items"] - run.scores["gold"]["faulty_items"]
     assert table.loc["DepStructurer", "More faulty texts"] == f"{extra:+} {extra:+}"
@@ -180,7 +180,7 @@ def test_realise_arranges_bare_facts_and_leaves_plans_alone(job, tmp_path, cli, 
 @pytest.mark.published
 def test_the_stored_run_is_that_of_the_present_settings_and_code(tmp_path):
     job, stored = pipeline_job("cpu", load_corpus("published"), {}, {}), Store(STORED_RESULTS)
-    run = first_planner_run()
+    run = planner_runs()["depstructurer"][0]
     assert run.key == job.key
     job.realiser.train = job.planner.train = lambda _: []
     again = job.score(Store(tmp_path), job.structures(stored), job.decode(stored, {}))

@@ -22,7 +22,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "figures.corpus": ["corpus_figures", "describe_corpus"],
         "figures.labels": ["label_figures"],
         "figures.papers": ["paper_figures"],
-        "figures.planners": ["first_planner_run", "planner_runs"],
+        "figures.planners": ["planner_runs"],
         "figures.precedence": ["precedence_trials"],
         "figures.spoiled_orders": ["spoiled_order_figures"],
         "figures.treebanks": ["development_runs", "treebank_figures"],

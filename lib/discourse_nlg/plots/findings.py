@@ -25,7 +25,7 @@ from discourse_nlg.analysis.verdicts import (
 )
 from discourse_nlg.plots.scoreboard import listed
 from discourse_nlg.plots.tables.audit import real_verdicts, released_systems
-from discourse_nlg.plots.tables.planners import extra_faulty_range
+from discourse_nlg.plots.tables.pipeline import extra_faulty_range
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.structuring.metrics import METRICS
 from discourse_nlg.structuring.registry import SYSTEMS

@@ -39,11 +39,6 @@ def planner_runs(store: Store | None = None) -> dict[str, list[Run]]:
     }
 
 
-def first_planner_run() -> Run:
-    """Return the stored run that the book examines in detail: DepStructurer's first seed."""
-    return planner_runs()["depstructurer"][0]
-
-
 if __name__ == "__main__":
     for job in planner_jobs(load_corpus("published"), {}, {}):
         print(job.key.name, job.run(Store(STORED_RESULTS)).scores["predicted"], flush=True)
