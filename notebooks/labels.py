@@ -65,17 +65,28 @@ def rate(kind, variant):
     return f"{rates.at[kind, variant]:.1f}"
 
 
+def tree_against_flat(control):
+    runs = stored.control(control)
+    pairs = [
+        (tree, flat)
+        for place, tree in runs.runs.items()
+        if place[:3] == ("rststruct", *cell)
+        and (flat := runs.partner(tree, place._replace(variant="rstt2t")))
+    ]
+    if not pairs:
+        return None
+    rates = [[error_rate(run, "faulty_items", BOTH) for run in pair] for pair in pairs]
+    count = "one seed" if len(pairs) == 1 else f"{len(pairs)} seeds"
+    return "{:.1f} against {:.1f} ({})".format(*np.mean(rates, axis=0), count)
+
+
 def budget_answer():
-    names = ("rststruct", "rstt2t", "rststruct, longer", "rstt2t, longer")
-    runs = [budgets[name][1] for name in names]
-    if not all(runs):
+    usual, longer = tree_against_flat(""), tree_against_flat("longer")
+    if not (usual and longer):
         return "We cannot say, since the longer runs are not stored."
-    tree, flat, longer_tree, longer_flat = (
-        np.mean([error_rate(run, "faulty_items", BOTH) for run in some]) for some in runs
-    )
     return (
-        f"Trees give {tree:.1f} faulty texts per 100 items, against {flat:.1f} for flat input. In "
-        f"the longer runs, the figures are {longer_tree:.1f} and {longer_flat:.1f}."
+        f"In faulty texts per 100 items, trees and flat input stand at {usual} after the usual "
+        f"training, and at {longer} after four times as much."
     )
 
 
