@@ -77,7 +77,8 @@ def tree_against_flat(control):
         return None
     rates = [[error_rate(run, "faulty_items", BOTH) for run in pair] for pair in pairs]
     count = "one seed" if len(pairs) == 1 else f"{len(pairs)} seeds"
-    return "{:.1f} against {:.1f} ({})".format(*np.mean(rates, axis=0), count)
+    precisions = " or ".join(sorted({tree.precision for tree, _ in pairs}))
+    return "{:.1f} against {:.1f} ({}, in {})".format(*np.mean(rates, axis=0), count, precisions)
 
 
 def budget_answer():
@@ -219,6 +220,10 @@ condition_chart(starts, "faulty_items", caption)
 #
 # A run marked "longer" sees the same rows four times as often. If trees are only slow, their gap
 # to flat input should close. This control has three seeds at most, so it gets no verdict.
+#
+# The precision of a run's arithmetic, bf16 or fp32, can itself change its errors. Each tree run is
+# therefore paired with the flat run of the same seed and precision. The two budgets are not paired
+# in that way, so compare their gaps, and be careful with their levels.
 
 # %% tags=["hide-input"]
 condition_chart(budgets, "faulty_items", caption)
