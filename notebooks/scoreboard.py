@@ -212,7 +212,8 @@ for treebank, runs in by_treebank.items():
 #   that the authors' released outputs show. The claims about examples use the Challenge test, and
 #   the rest both tests together. The claim about data pairs 1% with {glue:text}`board_limited`%.
 #   Both runs of a pair must have been computed in the same precision (bf16 or fp32), but
-#   may come from different machines.
+#   may come from different machines, and a processor that lacks bf16 may
+#   [emulate it](reference/building.md#precision).
 #
 # Part II
 # : The margin is {glue:text}`board_margin_2` points, the paper's smallest difference among these

@@ -56,7 +56,7 @@ def check_memory(device: torch.device, needed: int, task: str, advice: str) -> N
 
 
 def has_bf16(device: torch.device) -> bool:
-    """Return whether `device` has native bf16. Emulated, it is several times slower than fp32."""
+    """Return whether `device` has native bf16."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     flags = _processor_field("flags").split() if device.type == "cpu" else []
@@ -64,11 +64,25 @@ def has_bf16(device: torch.device) -> bool:
 
 
 def precision(device: torch.device) -> torch.dtype:
-    """Return bf16 if `device` has it, else fp32. Never fp16, in which T5 overflows."""
-    wanted = os.environ.get("DISCOURSE_NLG_PRECISION", "").lower() or "auto"
-    if wanted not in ("auto", "fp32"):
-        raise UserError(f"DISCOURSE_NLG_PRECISION must be auto or fp32, not {wanted!r}")
-    return torch.bfloat16 if wanted == "auto" and has_bf16(device) else torch.float32
+    """Return what DISCOURSE_NLG_PRECISION names, or else bf16 if `device` has it, or else fp32.
+
+    It is never fp16, in which T5 overflows.
+    """
+    wanted = os.environ.get("DISCOURSE_NLG_PRECISION", "").strip().lower() or "auto"
+    if wanted not in ("auto", "bf16", "fp32"):
+        raise UserError(f"DISCOURSE_NLG_PRECISION must be auto, bf16 or fp32, not {wanted!r}")
+    if wanted == "bf16" and device.type != "cpu" and not has_bf16(device):
+        raise UserError(
+            f"DISCOURSE_NLG_PRECISION is bf16, which is not supported on the device {device}; "
+            "unset it, or choose --device cpu"
+        )
+    is_bf16 = has_bf16(device) if wanted == "auto" else wanted == "bf16"
+    return torch.bfloat16 if is_bf16 else torch.float32
+
+
+def emulates_bf16(device: torch.device) -> bool:
+    """Return whether `device` is to compute in bf16, and has no instructions for it."""
+    return precision(device) == torch.bfloat16 and not has_bf16(device)
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
@@ -85,7 +99,7 @@ def describe_hardware() -> dict[str, object]:
         "threads": torch.get_num_threads(),
         "gpu": _gpu_name(device),
         "precision": "bf16" if precision(device) == torch.bfloat16 else "fp32",
-    }
+    } | ({"emulated": True} if emulates_bf16(device) else {})
 
 
 def _gpu_name(device: torch.device) -> str | None:

@@ -6,6 +6,7 @@ import torch
 from transformers import GenerationConfig
 
 from discourse_nlg.common.devices import find_device, mixed_precision
+from discourse_nlg.common.emulation import bf16_emulation
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.beam import beam_search
@@ -28,6 +29,7 @@ def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
 
 
 @torch.no_grad()
+@bf16_emulation()
 def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
     """Return the text that `realiser` writes by beam search for each of `inputs`."""
     config, tokenizer = realiser.config, realiser.tokenizer

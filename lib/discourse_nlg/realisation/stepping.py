@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from discourse_nlg.common.devices import mixed_precision, precision
+from discourse_nlg.common.devices import emulates_bf16, mixed_precision, precision
 
 _STEPS_OF_ROOM = 16  # A cache grows by this many steps at a time.
 
@@ -27,6 +27,9 @@ def has_fast_path(device: torch.device) -> bool:
 def linear_map(weight: Tensor, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
     """x -> x @ weight.T, computed in `dtype`."""
     weight = weight.detach().to(dtype)
+    if dtype == torch.bfloat16 and emulates_bf16(weight.device):
+        in_fp32 = linear_map(weight, torch.float32)  # Widened once, and not at every step.
+        return lambda inputs: in_fp32(inputs.to(dtype)).to(dtype)
     if not has_fast_path(weight.device) or (
         dtype == torch.bfloat16 and not torch.ops.mkldnn._is_mkldnn_bf16_supported()
     ):

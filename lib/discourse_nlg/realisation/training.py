@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
 from discourse_nlg.common.devices import check_memory, find_device, mixed_precision
+from discourse_nlg.common.emulation import bf16_emulation
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs, training_bytes
@@ -80,6 +81,7 @@ def fine_tune(
     return curve
 
 
+@bf16_emulation()
 def training_step(
     network: Any, optimiser: torch.optim.Optimizer, batch: Sequence[Example]
 ) -> float:
@@ -162,6 +164,7 @@ def t5_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
 
 
 @torch.no_grad()
+@bf16_emulation()
 def validation_loss(network: Any, examples: Sequence[Example], batch_size: int) -> float:
     """Return the loss per token of `network` on `examples`, taken `batch_size` at a time."""
     network.eval()

@@ -14,6 +14,7 @@ import transformers
 from torch import Tensor, nn
 
 from discourse_nlg.common.devices import find_device, mixed_precision, precision
+from discourse_nlg.common.emulation import bf16_emulation
 from discourse_nlg.common.errors import UserError, first_line
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import cache_folder
@@ -82,7 +83,7 @@ class Embedder(nn.Module):
         for rows in _passes([tokens[index] for index in by_length]):
             batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
             batch = batch.to(self.network.device)
-            with mixed_precision(self.network.device):
+            with mixed_precision(self.network.device), bf16_emulation():
                 states = self.network(**batch).last_hidden_state.float()  # [units, tokens, width]
             vectors.append(self.pool(states, batch["attention_mask"]))
         return torch.cat(vectors)[torch.tensor(by_length).argsort()]

@@ -6,6 +6,7 @@ import torch
 import transformers
 
 from discourse_nlg.common.devices import find_device, mixed_precision
+from discourse_nlg.common.emulation import bf16_emulation
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.embeddings import pretrained, pretrained_network
 from discourse_nlg.structuring.systems import Groups, Units
@@ -71,7 +72,7 @@ class LanguageModel:
             for row, (_, first) in enumerate(chunk):
                 hidden[row, len(opening) + first : len(texts[row]) - 1 : passes] = True
             masked = tokens.masked_fill(hidden, tokenizer.mask_token_id)
-            with mixed_precision(self.network.device):
+            with mixed_precision(self.network.device), bf16_emulation():
                 logits = self.network(masked, batch["attention_mask"]).logits
             losses = torch.nn.functional.cross_entropy(
                 logits[hidden].float(), tokens[hidden], reduction="none"

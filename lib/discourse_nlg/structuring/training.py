@@ -11,6 +11,7 @@ import torch
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
+from discourse_nlg.common.emulation import bf16_emulation
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.structuring.config import StructuringConfig
@@ -133,7 +134,8 @@ def _train_epoch(
     for step, batch in enumerate(bar, (epoch - 1) * len(batches) + 1):
         loss = model.loss(batch)
         optimiser.zero_grad()
-        (loss / _units(batch)).backward()
+        with bf16_emulation():
+            (loss / _units(batch)).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
         rates = learning_rates(config, step, len(batches))
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
