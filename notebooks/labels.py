@@ -24,8 +24,10 @@ results: str = "_build/results"
 # %% tags=["remove-cell"]
 import numpy as np
 
-from discourse_nlg.analysis import BOTH, FOLLOW_UPS, error_rate, label_figures, realisation_results
+from discourse_nlg.analysis import FOLLOW_UPS, label_figures, realisation_results
 from discourse_nlg.plots import (
+    budget_answer,
+    budget_table,
     condition_chart,
     conditions,
     fault_kind_chart,
@@ -65,32 +67,6 @@ def rate(kind, variant):
     return f"{rates.at[kind, variant]:.1f}"
 
 
-def tree_against_flat(control):
-    runs = stored.control(control)
-    pairs = [
-        (tree, flat)
-        for place, tree in runs.runs.items()
-        if place[:3] == ("rststruct", *cell)
-        and (flat := runs.partner(tree, place._replace(variant="rstt2t")))
-    ]
-    if not pairs:
-        return None
-    rates = [[error_rate(run, "faulty_items", BOTH) for run in pair] for pair in pairs]
-    count = "one seed" if len(pairs) == 1 else f"{len(pairs)} seeds"
-    precisions = " or ".join(sorted({tree.precision for tree, _ in pairs}))
-    return "{:.1f} against {:.1f} ({}, in {})".format(*np.mean(rates, axis=0), count, precisions)
-
-
-def budget_answer():
-    usual, longer = tree_against_flat(""), tree_against_flat("longer")
-    if not (usual and longer):
-        return "We cannot say, since the longer runs are not stored."
-    return (
-        f"In faulty texts per 100 items, trees and flat input stand at {usual} after the usual "
-        f"training, and at {longer} after four times as much."
-    )
-
-
 def conclusion():
     if "undecided" in (better_start.verdict, flat_still_wins.verdict):
         return "The stored runs do not yet tell how much of the gap the start explains."
@@ -116,7 +92,7 @@ for name, value in {
     "value_flat": rate("wrong value", "rstt2t"),
     "start": better_start.answer,
     "still": flat_still_wins.answer,
-    "budget": budget_answer(),
+    "budget": budget_answer(stored),
 }.items():
     glue(f"labels_{name}", value)
 
@@ -218,20 +194,34 @@ condition_chart(starts, "faulty_items", caption)
 #
 # **{glue:text}`labels_budget`**
 #
-# A run marked "longer" sees the same rows four times as often. If trees are only slow, their gap
+# A run marked "longer" may see the same rows four times as often. If trees are only slow, their gap
 # to flat input should close. This control has three seeds at most, so it gets no verdict.
 #
-# The precision of a run's arithmetic, bf16 or fp32, can itself change its errors. Each tree run is
-# therefore paired with the flat run of the same seed and precision. The two budgets are not paired
-# in that way, so compare their gaps, and be careful with their levels.
+# The table compares `rststruct` with `rstt2t`, on the seeds that were run at both budgets. The
+# precision of a run's arithmetic, bf16 or fp32, can itself change its errors, so the two runs of a
+# row share one. Where it differs between the budgets, it may explain a part of the change.
+
+# %% tags=["hide-input"]
+budget_table(stored)
+
+# %% [markdown]
+# A larger budget may not all be used. Each run keeps the weights of the epoch with the least
+# validation loss, and the last two columns give the training steps up to that epoch. The
+# validation set is small, so the choice is noisy. Weights from early in a run also miss the fall of
+# the learning rate at its end, and can be worse than those of a shorter run. So see whether a gap
+# narrows because the trees improve, or because flat input does worse.
+#
+# The chart has every stored seed. It shows how much the seeds of one condition differ, which is the
+# scale on which to judge a change in the table.
 
 # %% tags=["hide-input"]
 condition_chart(budgets, "faulty_items", caption)
 
 # %% [markdown]
 # The validation loss shows the same runs on their way. A model that is only slow follows the
-# other's curve later. One that is worse levels off above it. The learning rate falls to zero at a
-# run's end, so every curve flattens there, whether or not the model had more to learn.
+# other's curve later. One that is worse levels off above it. A curve that turns upwards shows
+# *overfitting*: the model is learning its few training rows by heart. The learning rate falls to
+# zero at a run's end, so a curve flattens there, whether or not the model had more to learn.
 
 # %% tags=["hide-input"]
 validation_chart(budgets, caption)
@@ -246,9 +236,9 @@ validation_chart(budgets, caption)
 findings_table([better_start, flat_still_wins])
 
 # %% [markdown]
-# **{glue:text}`labels_conclusion`** Any gap that remains may come from the form or from the budget,
-# which only the longer runs can separate. The paper's question about *relations* is a separate one,
-# since it compares a tree with a tree, and flat input with flat input.
+# **{glue:text}`labels_conclusion`** Any gap that remains may come from the form or from the budget.
+# The longer runs hint at which, but are too few to decide. The paper's question about *relations*
+# is a separate one, since it compares a tree with a tree, and flat input with flat input.
 #
 # ```{warning}
 # Our model is small and our runs are short. The paper's T5-large trained until it stopped

@@ -10,6 +10,8 @@ from discourse_nlg.analysis import differences_nearest_to_all_data
 from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differences
 from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
 from discourse_nlg.plots import (
+    budget_answer,
+    budget_table,
     condition_chart,
     conditions,
     fault_kind_rates,
@@ -49,7 +51,12 @@ def made_up(profile, config):
     totals = dict.fromkeys(METRICS, wrong + config.seed)
     key = RunKey("realisation", "run", profile, "builtin", asdict(config), {}, 1)
     scores, items = (dict.fromkeys(("standard", "challenge"), each) for each in (totals, rows))
-    return Run(key, [], {}, scores, items, {})
+    losses = [0.3, 0.1, 0.2] if config.variant == "rstt2t" else [0.3, 0.2, 0.1]
+    curve = [
+        {"epoch": epoch, "validation_loss": loss, "batch_losses": [loss] * 7}
+        for epoch, loss in enumerate(losses, 1)
+    ]
+    return Run(key, curve, {}, scores, items, {})
 
 
 @pytest.fixture
@@ -121,6 +128,27 @@ def test_runs_in_two_precisions_are_not_paired(store):
     place = Place("rstt2t", "zero", 5, 4)
     other = replace(results.runs[place], provenance={"hardware": {"precision": "fp32"}})
     assert differences(CLAIMS[5], replace(results, runs=results.runs | {place: other})) == [7] * 5
+
+
+def test_the_budgets_are_compared_on_the_seeds_that_have_a_pair_at_both(store):
+    results = realisation_results(store, "cpu")
+    # The longer runs have seeds 1 to 3, which add 2 errors on average. All six would add 3.5.
+    assert budget_table(results)[["Seeds", "Tree", "Flat", "Gap"]].T.to_dict("list") == {
+        ("checkpoint", "usual"): [3, 40, 35, 5],
+        ("checkpoint", "longer"): [3, 31, 26, 5],
+        ("words", "usual"): [3, 38, 35, 3],
+        ("words", "longer"): [3, 29, 26, 3],
+    }
+    assert list(budget_table(results).iloc[0][["Steps, tree", "Steps, flat"]]) == [21, 14]
+    place, longer = Place("rststruct", "few", 5, 3), results.controls["longer"]
+    other = replace(longer[place], provenance={"hardware": {"precision": "fp32"}})
+    unpaired = replace(results, controls=results.controls | {"longer": longer | {place: other}})
+    assert list(budget_table(unpaired)["Tree"]) == [39.5, 30.5, 38, 29]
+    assert budget_answer(unpaired).endswith(
+        "from 5.0 to 5.0 if the labels start from the checkpoint (2 seeds), "
+        "and from 3.0 to 3.0 if the labels start from words (3 seeds)."
+    )
+    assert "not stored" in budget_answer(replace(results, controls={}))
 
 
 @pytest.mark.parametrize(("precision", "pairs"), [("bf16", 1), ("fp32", 0)])

@@ -78,6 +78,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "split_tests",
             "verdicts",
         ],
+        "tables.budget": ["budget_answer", "budget_table"],
         "tables.costs": [
             "benchmark",
             "book_benchmarks",

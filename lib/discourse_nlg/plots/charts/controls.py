@@ -137,7 +137,7 @@ def validation_chart(rows: Conditions, subtitle: str) -> alt.LayerChart | Markdo
     )
     base = alt.Chart(means, width=440, height=240).encode(
         alt.X("steps:Q", title="Training steps"),
-        alt.Y("loss:Q", title="Loss per token (nats)"),
+        alt.Y("loss:Q", title="Loss per token (nats, log scale)").scale(type="log", nice=False),
         variant_colour(list(means["variant"].unique())).legend(direction="vertical"),
         tooltip=list(means),
     )
