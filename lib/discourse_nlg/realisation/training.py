@@ -25,6 +25,7 @@ Curve = list[dict[str, Any]]
 _UNSCORED = -100  # The label that transformers leaves out of a loss.
 
 
+@bf16_emulation()
 def fine_tune(
     realiser: Realiser,
     train: Sequence[Pair],
@@ -81,7 +82,6 @@ def fine_tune(
     return curve
 
 
-@bf16_emulation()
 def training_step(
     network: Any, optimiser: torch.optim.Optimizer, batch: Sequence[Example]
 ) -> float:
@@ -164,7 +164,6 @@ def t5_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
 
 
 @torch.no_grad()
-@bf16_emulation()
 def validation_loss(network: Any, examples: Sequence[Example], batch_size: int) -> float:
     """Return the loss per token of `network` on `examples`, taken `batch_size` at a time."""
     network.eval()
