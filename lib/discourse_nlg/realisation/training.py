@@ -16,11 +16,11 @@ from discourse_nlg.common.emulation import bf16_emulation
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs, training_bytes
+from discourse_nlg.realisation.curves import Curve, best_epoch
 from discourse_nlg.realisation.model import Realiser
 from discourse_nlg.realisation.sampling import Pair
 
 Example = tuple[list[int], list[int]]  # The tokens of an input and of its text.
-Curve = list[dict[str, Any]]
 
 _UNSCORED = -100  # The label that transformers leaves out of a loss.
 
@@ -91,11 +91,6 @@ def training_step(
     optimiser.step()
     optimiser.zero_grad()
     return loss.item()
-
-
-def best_epoch(curve: Curve) -> int:
-    """Return the first epoch of least validation loss in `curve`, from 1; 0 before any."""
-    return min(curve, key=lambda epoch: epoch["validation_loss"])["epoch"] if curve else 0
 
 
 def learning_rate_at(step: int, steps: int, config: RealisationConfig) -> float:

@@ -10,6 +10,7 @@ from discourse_nlg.analysis.results import BOTH, RealisationResults, error_rate
 from discourse_nlg.plots.charts.style import FIXED_SIZE, MUTED, variant_colour
 from discourse_nlg.plots.tables.texts import METRIC_NAMES, texts_by_fault_kind
 from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.realisation.curves import steps_after
 from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS
 from discourse_nlg.realisation.labels import label_name
 from discourse_nlg.study.store import Record, Run
@@ -125,7 +126,7 @@ def validation_chart(rows: Conditions, subtitle: str) -> alt.LayerChart | Markdo
     """Return a chart, with this `subtitle`, of the mean validation loss of `rows` by step."""
     losses = pd.DataFrame(
         {"variant": variant, "control": name.removeprefix(variant).lstrip(", ") or "none"}
-        | {"steps": epoch["epoch"] * len(epoch["batch_losses"]), "loss": epoch["validation_loss"]}
+        | {"steps": steps_after(run.curve, epoch["epoch"]), "loss": epoch["validation_loss"]}
         for name, (variant, runs) in rows.items()
         for run in runs
         for epoch in run.curve

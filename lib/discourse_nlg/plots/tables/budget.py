@@ -6,6 +6,7 @@ import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis.results import BOTH, Place, RealisationResults, error_rate
+from discourse_nlg.realisation.curves import best_epoch, steps_after
 from discourse_nlg.study.store import Run
 
 # For each start of the labels, the controls that hold its usual and its longer runs.
@@ -69,8 +70,7 @@ def _pairs(results: RealisationResults, trees: str, flats: str) -> dict[int, tup
 
 def _steps_kept(runs: tuple[Run, ...]) -> int:
     """The mean steps up to the epoch of least validation loss, whose weights a run keeps."""
-    kept = (min(run.curve, key=lambda epoch: epoch["validation_loss"]) for run in runs)
-    return round(fmean(epoch["epoch"] * len(epoch["batch_losses"]) for epoch in kept))
+    return round(fmean(steps_after(run.curve, best_epoch(run.curve)) for run in runs))
 
 
 def _mean_rate(runs: tuple[Run, ...]) -> float:
