@@ -235,11 +235,11 @@ opening_table(stored)
 shots_table(stored)
 
 # %% [markdown]
-# ## Do the examples help only by being short?
+# ## Do the examples beat other short rows?
 #
-# The added rows are also far shorter than most training plans, and so are the Challenge items. A
-# control adds six rows that are just as short, but open with no comparison. Do the real examples
-# beat it?
+# The added rows are also far shorter than most training plans, and so are the Challenge items. So
+# they might help only by being short. A control adds six rows that are just as short, but open with
+# no comparison.
 #
 # **{glue:text}`texts_short`**
 #

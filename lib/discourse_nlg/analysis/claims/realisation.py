@@ -147,7 +147,7 @@ FOLLOW_UPS = (
         _fewer_shots("few", "short"),
         test_sets=CHALLENGE,
         sides=("three examples", "as many other short rows"),
-        section="realisation_results.ipynb#do-the-examples-help-only-by-being-short",
+        section="realisation_results.ipynb#do-the-examples-beat-other-short-rows",
     ),
 )
 
