@@ -341,5 +341,5 @@ print("Passed.")
 # %% [markdown] tags=["solution"]
 # It holds the amount of training still, so a gain must come from seeing more distinct rows. In the
 # paper a run goes on until it stops improving, and a larger portion brings both more rows and more
-# steps. Our larger portions are probably undertrained, which works against the claim. The run on
-# 100% is the exception, since it takes one whole epoch.
+# steps. Our larger portions are probably undertrained, which works against the claim. The runs on
+# 50% and 100% are the exception: each takes one whole epoch, so they have more steps as well.
