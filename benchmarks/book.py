@@ -10,10 +10,9 @@ import time
 from pathlib import Path
 
 import psutil
-from measuring import stopwatch, store_figures
+from measuring import name_for_precision, stopwatch, store_figures
 
 from discourse_nlg.common.locations import PROJECT_ROOT
-from discourse_nlg.study.provenance import current_provenance
 from discourse_nlg.study.store import Record
 
 POLL_SECONDS = 0.5
@@ -57,10 +56,7 @@ def main() -> None:
             raise SystemExit(f"The build changed the checkout:\n{changed}")
         runs = clone.glob("_build/results/runs/*/*/run.json")
         corpora = sorted({json.loads(path.read_text())["key"]["corpus"] for path in runs})
-    in_bf16 = current_provenance()["hardware"]["precision"] == "bf16"
-    store_figures(
-        "book" if in_bf16 else "book_fp32", {"corpora": corpora, "setup": setup, "book": book}
-    )
+    store_figures(name_for_precision("book"), {"corpora": corpora, "setup": setup, "book": book})
     print(f"The build took {book['seconds'] / 60:.1f} minutes, and {book['peak_mb']} MB.")
 
 

@@ -37,6 +37,12 @@ def store_figures(name: str, figures: Record) -> None:
     path.write_text(json.dumps(figures | {"provenance": current_provenance()}, indent=1) + "\n")
 
 
+def name_for_precision(name: str) -> str:
+    """Keep the figures in fp32 apart, so that they never replace those in bf16."""
+    in_bf16 = current_provenance()["hardware"]["precision"] == "bf16"
+    return name if in_bf16 else f"{name}_fp32"
+
+
 def megabytes(usage: resource.struct_rusage) -> int:
     return round(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 

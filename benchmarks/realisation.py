@@ -13,7 +13,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measuring import in_fresh_process, stopwatch, store_figures
+from measuring import in_fresh_process, name_for_precision, stopwatch, store_figures
 
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
@@ -134,8 +134,8 @@ def compare_decoders(model: Path, inputs: list[str]) -> Record:
 
 def compare_precisions(model: Path, corpus: Corpus, config: RealisationConfig) -> Record:
     inputs, totals = [source for source, _ in as_pairs(corpus.validation, config)], {}
-    for name, setting in {"fp32": "fp32", "bf16": "auto"}.items():
-        texts = in_fresh_process(f"validation, {name}", decode_ours, model, inputs, setting)
+    for name in ("fp32", "bf16"):
+        texts = in_fresh_process(f"validation, {name}", decode_ours, model, inputs, name)
         scores = score_outputs(
             corpus.validation, texts["outputs"], corpus.lexicon, corpus.vocabulary
         )
@@ -175,9 +175,8 @@ def main() -> None:
     }
     work = {"corpus": corpus.name, "model": config.model, "variant": config.variant}
     work |= {"rows": len(sample.train), "epochs": EPOCHS, "test_items": len(tests), "sample": items}
-    store_figures(
-        "realisation", {"work": work, "run": run, "decoders": decoders, "validation": validation}
-    )
+    figures = {"work": work, "run": run, "decoders": decoders, "validation": validation}
+    store_figures(name_for_precision("realisation"), figures)
     ours, baseline = (sum(stage["seconds"] for stage in run[path].values()) for path in run)
     versus_bare = decoders["ctranslate2"]["seconds"] / decoders["ours"]["seconds"]
     print(f"A whole run is {baseline / ours:.2f} times as fast as the baseline.")

@@ -20,11 +20,11 @@ import math
 
 import pandas as pd
 
-from discourse_nlg.plots import book_benchmarks, cost_table, machine, use_book_style
+from discourse_nlg.plots import benchmarks_by_precision, cost_table, machine, use_book_style
 from discourse_nlg.publishing import glue
 
 use_book_style()
-measured = book_benchmarks()
+measured = benchmarks_by_precision("book")
 glue("class_machines", "; and ".join(map(machine, measured.values())))
 labs = [
     ("introduction", "corpus"),

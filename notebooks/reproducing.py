@@ -19,7 +19,7 @@ import pandas as pd
 from discourse_nlg.analysis import development_runs, paper_figures, treebank_figures
 from discourse_nlg.plots import (
     benchmark,
-    book_benchmarks,
+    benchmarks_by_precision,
     cost_table,
     cpu_grid_hours,
     grid_size,
@@ -34,7 +34,9 @@ from discourse_nlg.study.grids import realisation_config, structuring_config, st
 
 use_book_style()
 part_1, part_2, large = map(benchmark, ("realisation", "structuring", "paper_size"))
-books = {precision: figures["book"] for precision, figures in book_benchmarks().items()}
+books = {
+    precision: figures["book"] for precision, figures in benchmarks_by_precision("book").items()
+}
 
 # The estimate for a GPU. A training step costs about six operations a weight and token, and a
 # token passes through half of T5's weights.

@@ -81,7 +81,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "tables.budget": ["budget_answer", "budget_table"],
         "tables.costs": [
             "benchmark",
-            "book_benchmarks",
+            "benchmarks_by_precision",
             "cost_table",
             "cpu_grid_hours",
             "grid_size",

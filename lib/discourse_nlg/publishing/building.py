@@ -14,7 +14,7 @@ from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.progress import duration
 from discourse_nlg.common.settings import check_names
-from discourse_nlg.plots.tables.costs import book_benchmarks
+from discourse_nlg.plots.tables.costs import benchmarks_by_precision
 from discourse_nlg.publishing.chapters import (
     PAGES,
     chapter_names,
@@ -117,7 +117,7 @@ def _estimate(chapter: str) -> str:
     """The benchmarks' times for a slow chapter of the demo, when none of its runs is stored."""
     times = {
         precision: figures["book"]["chapters"].get(chapter, {}).get("seconds", 0)
-        for precision, figures in book_benchmarks().items()
+        for precision, figures in benchmarks_by_precision("book").items()
     }
     listed = ", ".join(f"{duration(seconds)} in {name}" for name, seconds in times.items())
     return f" (the first time, on two cores: about {listed})" if max(times.values()) >= 30 else ""

@@ -17,9 +17,10 @@ def benchmark(name: str) -> Record:
     return json.loads((STORED_RESULTS / "benchmarks" / f"{name}.json").read_text(encoding="utf-8"))
 
 
-def book_benchmarks() -> dict[str, Record]:
-    """Return the stored figures of a full build, by the precision that it ran in."""
-    stored = [benchmark(path.stem) for path in sorted(STORED_RESULTS.glob("benchmarks/book*.json"))]
+def benchmarks_by_precision(name: str) -> dict[str, Record]:
+    """Return the stored figures of the benchmark with this `name`, by the precision it ran in."""
+    paths = sorted(STORED_RESULTS.glob(f"benchmarks/{name}*.json"))
+    stored = [benchmark(path.stem) for path in paths]
     return {figures["provenance"]["hardware"]["precision"]: figures for figures in stored}
 
 
