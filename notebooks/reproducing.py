@@ -33,6 +33,7 @@ from discourse_nlg.realisation import training_bytes
 from discourse_nlg.study.grids import realisation_config, structuring_config, structuring_grid
 
 use_book_style()
+by_precision = benchmarks_by_precision("realisation")
 part_1, part_2, large = map(benchmark, ("realisation", "structuring", "paper_size"))
 books = {
     precision: figures["book"] for precision, figures in benchmarks_by_precision("book").items()
@@ -51,15 +52,23 @@ scidtb = (
     treebank_table(treebank_figures()).loc["SciDTB"].query("Set == 'train'")["Documents"].item()
 )
 
+
+def in_each_precision(describe):
+    return " and ".join(f"{describe(each)} in {name}" for name, each in by_precision.items())
+
+
 for name, value in {
-    "machine": machine(part_1),
+    "machines": "; and ".join(map(machine, by_precision.values())),
+    "machine_2": machine(part_2),
     "demo_minutes": " and ".join(
         f"{book['seconds'] / 60:.0f} minutes in {precision}" for precision, book in books.items()
     ),
     "demo_gb": f"{max(book['peak_mb'] for book in books.values()) / 1024:.1f}",
     "cpu_runs": grid_size("cpu")[0],
-    "cpu_hours": f"{cpu_grid_hours(part_1):.0f}",
-    "cpu_gb": f"{whole_run(part_1['run']['ours'])['peak_mb'] / 1024:.1f}",
+    "cpu_hours": in_each_precision(lambda each: f"{cpu_grid_hours(each):.0f} hours"),
+    "cpu_gb": in_each_precision(
+        lambda each: f"{whole_run(each['run']['ours'])['peak_mb'] / 1024:.1f} GB"
+    ),
     "structurer_seconds": f"{pd.Series([r.timings['training'] for r in structurers]).mean():.0f}",
     "paper_runs": paper_runs,
     "structuring_runs": len(list(structuring_grid("paper", {}))),
@@ -87,9 +96,10 @@ for name, value in {
 # %% [markdown]
 # ## The profiles
 #
-# The measurements are of single runs on one machine ({glue:text}`cost_machine`), except the demo's
-# times, whose machines are on the [instructors' page](instructors.ipynb#what-each-chapter-costs).
-# Expect a processor without bf16 to be slower, up to ten times if it is old.
+# Each measurement is of a single run on a CPU, in one [precision](reference/building.md#precision).
+# The machines are named [below](#what-a-run-costs), and the demo's on the
+# [instructors' page](instructors.ipynb#what-each-chapter-costs). An old processor may be several
+# times slower than these.
 #
 # `demo`, for `make book` and for a class
 # : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
@@ -98,9 +108,9 @@ for name, value in {
 # `cpu`, for a study without a GPU
 # : {glue:text}`cost_cpu_runs` runs in Part I, all of t5-small but for one each of BART-base and
 #   SmolLM2-135M-Instruct, and frozen ALBERT or fine-tuned MiniLM on whole treebanks. **Measured:**
-#   {glue:text}`cost_cpu_gb` GB for a run of t5-small, and {glue:text}`cost_structurer_seconds`
-#   seconds on one core to train a structurer on frozen ALBERT, once SciDTB is embedded.
-#   **Estimated** from the run below: {glue:text}`cost_cpu_hours` hours for all of Part I.
+#   a run of t5-small needs {glue:text}`cost_cpu_gb`. A structurer on frozen ALBERT trains in
+#   {glue:text}`cost_structurer_seconds` seconds on one core, once SciDTB is embedded.
+#   **Estimated** from the run below: all of Part I takes {glue:text}`cost_cpu_hours`.
 #
 # `paper`, for GPUs
 # : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated:**
@@ -285,34 +295,55 @@ for name, value in {
 # The run is {glue:text}`cost_work`. The baseline is transformers' `Seq2SeqTrainer` and `generate`,
 # at the same beam and length and otherwise with their defaults. It is timed on one epoch and
 # {glue:text}`cost_sample` items, and scaled up.
+#
+# We measured on two machines ({glue:text}`cost_machines`). The baseline computes in fp32 on both.
+# Their processors differ, so compare times only within a machine, as the column "Speed" does.
+
 
 # %% tags=["remove-input"]
-run = part_1["run"]
-pd.concat(
-    {
-        stage.capitalize(): cost_table(
-            {path: whole_run(run[path]) if stage == "both" else run[path][stage] for path in run},
-            against="baseline",
-        )
-        for stage in ("training", "decoding", "both")
-    }
-)
+def on_each_machine(table):
+    names = {"bf16": "Processor with bf16", "fp32": "Processor without"}
+    return pd.concat({names[name]: table(figures) for name, figures in by_precision.items()})
+
+
+def stage_costs(figures):
+    run = {path: stages | {"both": whole_run(stages)} for path, stages in figures["run"].items()}
+    return pd.concat(
+        {
+            stage.capitalize(): cost_table({path: run[path][stage] for path in run}, "baseline")
+            for stage in ("training", "decoding", "both")
+        }
+    )
+
+
+on_each_machine(stage_costs)
 
 # %% [markdown]
-# Training gains from bf16, batches of like length, no dropout, and an output layer that skips
-# padding. Decoding gains from sharing one cache among a beam's texts, and from dropping an item as
-# soon as it is done. Here are four decoders on the same sample.
+# Training gains from batches of like length, no dropout, and an output layer that skips padding.
+# Decoding gains from sharing one cache among a beam's texts, and from dropping an item as soon as
+# it is done. Both gain from bf16 where the processor has it, but our run in bf16 took more memory.
+# If memory is short, try `DISCOURSE_NLG_PRECISION=fp32`.
+#
+# The next table adds CTranslate2, a library made for fast decoding, on the same sample. It can be
+# faster than our decoder, but some of its texts differ from those of `generate`.
+
 
 # %% tags=["remove-input"]
-decoders = part_1["decoders"]
-table = cost_table(decoders, against="generate")
-table["Texts equal to generate's"] = [each["same_as_generate"] for each in decoders.values()]
-table.rename(index={"ours_fp32": "ours in fp32", "ctranslate2": "CTranslate2 in fp32"})
+def decoder_costs(figures):
+    decoders = figures["decoders"]
+    table = cost_table(decoders, against="generate")
+    table["Texts equal to generate's"] = [each["same_as_generate"] for each in decoders.values()]
+    if figures["provenance"]["hardware"]["precision"] == "fp32":
+        table = table.drop("ours")  # The same as the next row.
+    names = {"ours": "ours in bf16", "ours_fp32": "ours in fp32", "ctranslate2": "CTranslate2"}
+    return table.rename(index=names)
+
+
+on_each_machine(decoder_costs)
 
 # %% [markdown]
 # In bf16 a close choice between two wordings can go the other way. To see whether that does harm,
-# the same model wrote the validation set in both precisions. `DISCOURSE_NLG_PRECISION=fp32` turns
-# bf16 off everywhere.
+# the same model wrote the validation set in both precisions.
 
 # %% tags=["remove-input"]
 counts = {"items": "Items", "faulty_items": "Faulty texts"}
@@ -329,9 +360,9 @@ pd.DataFrame(part_1["validation"]).reindex(list(counts)).rename(index=counts).T
 #
 # ### Part II
 #
-# These are {glue:text}`cost_steps`, with ALBERT fine-tuned. The baseline has the same weights and
-# loss, written plainly: units padded to 50 tokens, a bilinear layer over copied pairs, one document
-# at a time, in fp32.
+# These are {glue:text}`cost_steps`, with ALBERT fine-tuned ({glue:text}`cost_machine_2`). The
+# baseline has the same weights and loss, written plainly: units padded to 50 tokens, a bilinear
+# layer over copied pairs, one document at a time, in fp32.
 
 # %% tags=["remove-input"]
 cost_table(part_2["training"], against="baseline")
