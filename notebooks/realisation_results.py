@@ -77,6 +77,10 @@ for question, finding in zip(questions, findings, strict=True):
     glue(f"texts_{question}", finding.answer)
 glue("texts_basis", findings[0].basis or "no variant yet")
 glue("texts_data_basis", findings[4].basis or "no variant yet")
+swaps = findings[6]
+glue("texts_swaps", f"{swaps.rival_score:.1f}" if swaps.pairs else "an unknown number")
+glue("texts_swaps_basis", swaps.basis or "no variant yet")
+glue("texts_margin", f"{REALISATION_MARGIN:g}")
 glue("texts_short", realisation_findings(stored, FOLLOW_UPS)[2].answer)
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings)
@@ -259,6 +263,12 @@ condition_chart(added, "relation_errors", caption, CHALLENGE)
 # The paper counts swapped roles as *mistaken identity*, or mistID, and finds that more data does
 # little to remove them. Its explanation is that a model can only swap the roles in a comparison
 # that it attempts, and that ten examples teach the construction more safely than three.
+#
+# The answer rests on {glue:text}`texts_swaps_basis`, while the paper's ten-shot models had all the
+# data. It also depends on how much there is to gain. With three examples, our models swap the roles
+# in {glue:text}`texts_swaps` of 100 Challenge items, and ten examples cannot remove more swaps than
+# that. A "no" rules out a gain as large as the margin, {glue:text}`texts_margin` per 100 items.
+# Where an error is about as rare as the margin, a gain that halves it can still go unseen.
 
 # %% tags=["hide-input"]
 challenge = {"Challenge test": CHALLENGE}

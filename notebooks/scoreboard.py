@@ -209,7 +209,9 @@ for treebank, runs in by_treebank.items():
 #
 # Part I
 # : The margin is {glue:text}`board_margin_1` per 100 items, half the difference in relation errors
-#   that the authors' released outputs show. The claims about examples use the Challenge test, and
+#   that the authors' released outputs show. It serves for every kind of error, so for a rare kind,
+#   such as [mistaken identity](realisation_results.ipynb#do-ten-examples-swap-fewer-roles), "does
+#   not hold" says little. The claims about examples use the Challenge test, and
 #   the rest both tests together. The claim about data pairs 1% with {glue:text}`board_limited`%.
 #   Both runs of a pair must have been computed in the same precision (bf16 or fp32), but
 #   may come from different machines, and a processor that lacks bf16 may

@@ -285,6 +285,21 @@ def test_a_finding_names_the_cells_that_it_rests_on(store):
     )
 
 
+def test_an_answers_interval_has_the_sign_of_the_figure_that_it_states(store):
+    results, claim = realisation_results(store, "cpu"), CLAIMS[5]
+    backwards = replace(
+        claim,
+        rival=lambda place, _: place._replace(shots="few") if place.shots == "zero" else None,
+        sides=("no examples", "three"),
+    )
+    fewer, more = realisation_findings(results, [claim, backwards])
+    evidence = "(95% interval of the difference +7.0 to +7.0, 6 seeds)."
+    assert "give 7.0 fewer" in fewer.answer and fewer.answer.endswith(evidence)
+    assert "give 7.0 more" in more.answer and more.answer.endswith(evidence)
+    assert more.interval == "-7.0 to -7.0"  # The scoreboard's is always in favour of the claim.
+    assert (fewer.rival_score, more.rival_score) == (10 + 30 + 3.5, 3 + 30 + 3.5)
+
+
 def test_each_control_is_drawn_from_its_own_runs(store):
     remove(store, "rstt2t", "few", 5, 6)
     wanted = [

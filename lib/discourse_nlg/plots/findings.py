@@ -56,6 +56,8 @@ class Finding:
     link: str  # To the evidence, if the book has any.
     #: In Part I, the favoured runs that the differences average: each variant's portions.
     portions: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    #: Whether the comparison counts "more" errors, and so has the opposite sign to the differences.
+    is_reversed: bool = False
 
     @property
     def basis(self) -> str:
@@ -74,8 +76,12 @@ class Finding:
     @property
     def interval(self) -> str:
         """The 95% interval of the difference, or nothing if there are too few seeds."""
-        ends = confidence_interval(self.differences)
-        return "{:+z.1f} to {:+z.1f}".format(*ends) * (len(self.differences) >= MIN_SEEDS)
+        return _interval(self.differences)
+
+    @property
+    def rival_score(self) -> float:
+        """The rivals' mean score, over the pairs that count."""
+        return _mean(PairedDifference(pair.cell, pair.seed, pair.rival) for pair in self.pairs)
 
     @property
     def seeds_ahead(self) -> str:
@@ -94,9 +100,10 @@ class Finding:
                 f"Undecided, since a verdict needs {MIN_SEEDS} seeds. So far, {self.comparison} "
                 f"({seeds if count > 1 else 'one seed'})."
             )
+        interval = _interval([-gap if self.is_reversed else gap for gap in self.differences])
         return (
             f"{_ANSWERS[self.verdict]}: {self.comparison} "
-            f"(95% interval of the difference {self.interval}, {count} seeds)."
+            f"(95% interval of the difference {interval}, {count} seeds)."
         )
 
     def answer_on(self, corpus: str) -> str:
@@ -124,6 +131,7 @@ def realisation_findings(
                 claim.paper,
                 claim.section,
                 _counted_portions(pairs),
+                is_reversed=mean < 0,
             )
         )
     return findings
@@ -176,7 +184,7 @@ def paired_table(findings: Iterable[Finding]) -> pd.DataFrame:
     rows = {
         each.claim: {
             "Favoured": _mean(map(_of_favoured, each.pairs)),
-            "Rival": _mean(PairedDifference(*pair[:2], pair.rival) for pair in each.pairs),
+            "Rival": each.rival_score,
             "Advantage": round(fmean(each.differences), 2),
             "By seed": " ".join(f"{gap:+z.1f}" for gap in each.differences),
         }
@@ -206,6 +214,11 @@ def further_findings() -> dict[str, str]:
         "extra_random": extra_faulty_range(planners["depstructurer"], "random"),
         **{f"extra_{system}": extra_faulty_range(runs) for system, runs in planners.items()},
     }
+
+
+def _interval(differences: Sequence[float]) -> str:
+    ends = confidence_interval(differences)
+    return "{:+z.1f} to {:+z.1f}".format(*ends) * (len(differences) >= MIN_SEEDS)
 
 
 def _counted_portions(pairs: Iterable[PairedScores]) -> dict[str, list[float]]:
