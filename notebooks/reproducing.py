@@ -296,13 +296,14 @@ for name, value in {
 # at the same beam and length and otherwise with their defaults. It is timed on one epoch and
 # {glue:text}`cost_sample` items, and scaled up.
 #
-# We measured on two machines ({glue:text}`cost_machines`). The baseline computes in fp32 on both.
-# Their processors differ, so compare times only within a machine, as the column "Speed" does.
+# We measured on a machine with bf16 and on one without ({glue:text}`cost_machines`). Their
+# processors differ in other ways too, so compare times only within a machine, as the column "Speed"
+# does. The baseline computes in fp32 on both.
 
 
 # %% tags=["remove-input"]
 def on_each_machine(table):
-    names = {"bf16": "Processor with bf16", "fp32": "Processor without"}
+    names = {"bf16": "With bf16", "fp32": "Without bf16"}
     return pd.concat({names[name]: table(figures) for name, figures in by_precision.items()})
 
 
@@ -324,8 +325,8 @@ on_each_machine(stage_costs)
 # it is done. Both gain from bf16 where the processor has it, but our run in bf16 took more memory.
 # If memory is short, try `DISCOURSE_NLG_PRECISION=fp32`.
 #
-# The next table adds CTranslate2, a library made for fast decoding, on the same sample. It can be
-# faster than our decoder, but some of its texts differ from those of `generate`.
+# The next table adds CTranslate2, a library made for fast decoding, on the same sample and in fp32.
+# It can be faster than our decoder, but some of its texts differ from those of `generate`.
 
 
 # %% tags=["remove-input"]
