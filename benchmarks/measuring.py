@@ -25,6 +25,12 @@ def in_fresh_process(name: str, work: Callable[..., Record], *arguments: Any) ->
 
 @contextmanager
 def stopwatch() -> Iterator[Record]:
+    """Time the block. Every benchmark does this early, so emulated bf16 is refused here."""
+    if current_provenance()["hardware"].get("emulated"):
+        raise SystemExit(
+            "This processor only emulates bf16, and its times would replace those of the real "
+            "instructions. Unset DISCOURSE_NLG_PRECISION."
+        )
     figures: Record = {}
     started = time.perf_counter()
     yield figures
@@ -37,10 +43,13 @@ def store_figures(name: str, figures: Record) -> None:
     path.write_text(json.dumps(figures | {"provenance": current_provenance()}, indent=1) + "\n")
 
 
+def in_bf16() -> bool:
+    return current_provenance()["hardware"]["precision"] == "bf16"
+
+
 def name_for_precision(name: str) -> str:
     """Keep the figures in fp32 apart, so that they never replace those in bf16."""
-    in_bf16 = current_provenance()["hardware"]["precision"] == "bf16"
-    return name if in_bf16 else f"{name}_fp32"
+    return name if in_bf16() else f"{name}_fp32"
 
 
 def megabytes(usage: resource.struct_rusage) -> int:

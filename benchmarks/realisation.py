@@ -13,7 +13,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measuring import in_fresh_process, name_for_precision, stopwatch, store_figures
+from measuring import in_bf16, in_fresh_process, name_for_precision, stopwatch, store_figures
 
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
@@ -21,7 +21,6 @@ from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.sampling import Pair, as_pairs, draw_sample
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.grids.realisation import realisation_config
-from discourse_nlg.study.provenance import current_provenance
 from discourse_nlg.study.store import Record
 
 EPOCHS = 4
@@ -124,6 +123,8 @@ def compare_decoders(model: Path, inputs: list[str]) -> Record:
         "ctranslate2": (decode_ctranslate2, model, inputs),
         "generate": (decode_baseline, model, inputs),
     }
+    if not in_bf16():
+        del decoders["ours_fp32"]
     figures = {name: in_fresh_process(f"sample, {name}", *call) for name, call in decoders.items()}
     outputs = {name: figures[name].pop("outputs") for name in figures}
     for name, texts in outputs.items():
@@ -160,8 +161,7 @@ def main() -> None:
         del decoding["outputs"]
         one_epoch = in_fresh_process("one epoch, Seq2SeqTrainer", train_baseline, *data)
         decoders = compare_decoders(model, inputs)
-        in_bf16 = current_provenance()["hardware"]["precision"] == "bf16"
-        validation = compare_precisions(model, corpus, config) if in_bf16 else {}
+        validation = compare_precisions(model, corpus, config) if in_bf16() else {}
 
     def scaled(figures: Record, times: float) -> Record:
         return {"seconds": round(figures["seconds"] * times, 2), "peak_mb": figures["peak_mb"]}
@@ -181,9 +181,8 @@ def main() -> None:
     versus_bare = decoders["ctranslate2"]["seconds"] / decoders["ours"]["seconds"]
     print(f"A whole run is {baseline / ours:.2f} times as fast as the baseline.")
     print(f"Decoding is {versus_bare:.2f} times as fast as bare CTranslate2.")
-    print(
-        f"In fp32, {decoders['ours_fp32']['same_as_generate']} of {items} texts equal generate's."
-    )
+    in_fp32 = decoders.get("ours_fp32", decoders["ours"])
+    print(f"In fp32, {in_fp32['same_as_generate']} of {items} texts equal generate's.")
     for name, totals in validation.items():
         print(
             f"In {name}, {totals['faulty_items']} of {totals['items']} validation texts are faulty."

@@ -34,7 +34,7 @@ from discourse_nlg.study.grids import realisation_config, structuring_config, st
 
 use_book_style()
 by_precision = benchmarks_by_precision("realisation")
-part_1, part_2, large = map(benchmark, ("realisation", "structuring", "paper_size"))
+part_1, part_2, large = by_precision["bf16"], benchmark("structuring"), benchmark("paper_size")
 books = {
     precision: figures["book"] for precision, figures in benchmarks_by_precision("book").items()
 }
@@ -331,13 +331,13 @@ on_each_machine(stage_costs)
 
 # %% tags=["remove-input"]
 def decoder_costs(figures):
-    decoders = figures["decoders"]
+    precision = figures["provenance"]["hardware"]["precision"]
+    names = {"ours": f"ours in {precision}", "ours_fp32": "ours in fp32"}
+    names |= {"ctranslate2": "CTranslate2"}
+    decoders = {names.get(name, name): each for name, each in figures["decoders"].items()}
     table = cost_table(decoders, against="generate")
     table["Texts equal to generate's"] = [each["same_as_generate"] for each in decoders.values()]
-    if figures["provenance"]["hardware"]["precision"] == "fp32":
-        table = table.drop("ours")  # The same as the next row.
-    names = {"ours": "ours in bf16", "ours_fp32": "ours in fp32", "ctranslate2": "CTranslate2"}
-    return table.rename(index=names)
+    return table
 
 
 on_each_machine(decoder_costs)

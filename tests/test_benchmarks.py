@@ -1,0 +1,31 @@
+"""The benchmarks keep the figures of one kind of processor from replacing another's."""
+
+import importlib
+
+import pytest
+
+from discourse_nlg.common import devices
+from discourse_nlg.common.locations import PROJECT_ROOT
+
+
+@pytest.fixture
+def measuring(monkeypatch):
+    monkeypatch.syspath_prepend(PROJECT_ROOT / "benchmarks")
+    monkeypatch.setenv("DISCOURSE_NLG_DEVICE", "cpu")
+    return importlib.import_module("measuring")
+
+
+@pytest.mark.parametrize(("native", "name"), [(True, "book"), (False, "book_fp32")])
+def test_figures_are_stored_by_precision(measuring, monkeypatch, native, name):
+    monkeypatch.setattr(devices, "has_bf16", lambda _: native)
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "auto")
+    with measuring.stopwatch() as figures:
+        assert measuring.name_for_precision("book") == name
+    assert list(figures) == ["seconds"]
+
+
+def test_emulated_bf16_is_refused_before_anything_is_timed(measuring, monkeypatch):
+    monkeypatch.setattr(devices, "has_bf16", lambda _: False)
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "bf16")
+    with pytest.raises(SystemExit, match="Unset DISCOURSE_NLG_PRECISION"), measuring.stopwatch():
+        pytest.fail("the block ran")
