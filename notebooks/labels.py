@@ -221,7 +221,8 @@ condition_chart(budgets, "faulty_items", caption)
 # The validation loss shows the same runs on their way. A model that is only slow follows the
 # other's curve later. One that is worse levels off above it. A curve that turns upwards shows
 # *overfitting*: the model is learning its few training rows by heart. The learning rate falls to
-# zero at a run's end, so a curve flattens there, whether or not the model had more to learn.
+# zero at a run's end, so a curve flattens there, whether or not the model had more to learn. A run
+# whose loss stops improving ends early, and each line ends with the shortest of its runs.
 
 # %% tags=["hide-input"]
 validation_chart(budgets, caption)

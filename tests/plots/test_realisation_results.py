@@ -17,6 +17,7 @@ from discourse_nlg.plots import (
     fault_kind_rates,
     realisation_findings,
     shot_conditions,
+    validation_chart,
 )
 from discourse_nlg.plots.charts.realisation import EACH_TEST, chart_rows, error_chart
 from discourse_nlg.plots.scoreboard import realisation_scoreboard, seeds, tally
@@ -339,3 +340,10 @@ def test_a_text_counts_once_for_each_kind_of_fault_that_it_has():
     run = replace(made_up("cpu", RealisationConfig()), items=items | {"challenge": [item()]})
     rates = fault_kind_rates({"ours": ("rstt2t", [run]), "none": ("factt2t", [])})
     assert rates.query("ours > 0").to_dict() == {"ours": {"omitted": 50, "wrong value": 25}}
+
+
+def test_every_point_of_a_validation_curve_averages_the_same_seeds():
+    run = made_up("cpu", RealisationConfig(variant="rstt2t"))
+    stopped = replace(run, curve=[epoch | {"validation_loss": 0.5} for epoch in run.curve[:2]])
+    means = validation_chart({"rstt2t": ("rstt2t", [run, stopped])}, "").data
+    assert means[["steps", "loss"]].to_dict("list") == {"steps": [7, 14], "loss": [0.4, 0.3]}

@@ -123,13 +123,16 @@ def fault_kind_chart(rows: Conditions, subtitle: str) -> alt.Chart | Markdown:
 
 
 def validation_chart(rows: Conditions, subtitle: str) -> alt.LayerChart | Markdown:
-    """Return a chart, with this `subtitle`, of the mean validation loss of `rows` by step."""
+    """Return a chart, with this `subtitle`, of the mean validation loss of `rows` by step.
+
+    A line ends where its first seed stopped, so that all its points average the same seeds.
+    """
     losses = pd.DataFrame(
         {"variant": variant, "control": name.removeprefix(variant).lstrip(", ") or "none"}
         | {"steps": steps_after(run.curve, epoch["epoch"]), "loss": epoch["validation_loss"]}
         for name, (variant, runs) in rows.items()
         for run in runs
-        for epoch in run.curve
+        for epoch in run.curve[: min(len(each.curve) for each in runs)]
     )
     if losses.empty:
         return Markdown("*Validation loss: not run.*")
