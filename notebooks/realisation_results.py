@@ -103,6 +103,10 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 # over runs and items. A ring is a cell's only run: it has no interval, and another seed could land
 # far from it.
 #
+# Runs can also differ in the [precision](reference/building.md#precision) of their arithmetic, bf16
+# or fp32, which can itself change a short run's errors. Point at a dot or a ring to see its
+# precision. Every test and verdict pairs only runs that share one, but two rows of a chart may not.
+#
 # Each variant with relations is tested against its twin without, and a mark follows the one with
 # fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
 # runs. Both have Holm's correction for all the pairs in the chart. As the [audit](audit.ipynb)

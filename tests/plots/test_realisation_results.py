@@ -165,6 +165,8 @@ def test_tables_and_charts_pair_runs_as_the_verdicts_do(precision, pairs):
     )
     marks = chart_rows(results, "relation_errors", [("zero", 5)], {"Standard": ["standard"]})
     assert list(marks["shown"]).count("comparison") == pairs
+    drawn = marks.query("shown == 'run'").set_index("variant")["precision"]
+    assert drawn.to_dict() == {"rstt2t": "bf16", "factt2t": precision}
     table = shots_table(results)
     if pairs:
         assert table.loc["Standard test", "Pairs with few-shot ahead"] == "1 of 1"
@@ -211,6 +213,8 @@ def test_a_chart_shows_each_run_and_says_what_was_not_run(half_done):
     marks = shown["comparison"]
     assert list(marks["variant"] + marks["note"]) == ["rststruct*", "rstt2t*", "rststruct*"]
     assert set(marks["p items"]) == {round(6 / 1001, 3)}  # Six tests, each at its floor.
+    # A mark follows the interval, or else the ring: rststruct makes 5 + 30 + 1 errors at ten-shot.
+    assert list(marks["rate"])[1:] == [mean.high, 36]
 
     picture = vl_convert.vegalite_to_svg(error_chart(results, "rho", cells).to_json())
     assert picture.count(">not run<") == 4

@@ -59,7 +59,7 @@ def condition_chart(
     title = f"{METRIC_NAMES[metric].capitalize()} per 100 items"
     points = pd.DataFrame(
         {"row": name, "variant": variant, "seed": run.key.config["seed"]}
-        | {"rate": round(error_rate(run, metric, sets), 2)}
+        | {"precision": run.precision, "rate": round(error_rate(run, metric, sets), 2)}
         for name, (variant, runs) in rows.items()
         for run in runs
     )
@@ -71,7 +71,7 @@ def condition_chart(
     mean = alt.Tooltip("mean(rate):Q", format=".1f")
     return alt.layer(
         dots.mark_circle(size=70, opacity=0.7).encode(
-            alt.X("rate:Q", title=title), tooltip=["row", "seed", "rate"]
+            alt.X("rate:Q", title=title), tooltip=["row", "seed", "precision:N", "rate"]
         ),
         dots.mark_tick(thickness=2, size=20, opacity=1).encode(x="mean(rate):Q", tooltip=[mean]),
         alt.Chart(absent)

@@ -64,7 +64,7 @@ def error_chart(
     rate = rate.axis(tickCount=5, labelSeparation=4)
     colour = variant_colour().legend(orient="bottom")
     summary = ["cell", "variant", "seeds", "rate", "low", "high"]
-    single = ["cell:N", "variant:N", "seed:Q", "rate:Q"]
+    single = ["cell:N", "variant:N", "seed:Q", "precision:N", "rate:Q"]
     # One run has no mean or interval over seeds, and is drawn as a ring.
     means = layer("mean").transform_filter(alt.datum.seeds > 1)
     marks = [
@@ -140,7 +140,7 @@ def _variant_rows(
         rows.append(mean | {"variant": variant, "low": low, "high": high})
         rows += [
             {"shown": "run", "variant": variant, "seed": seed, "seeds": len(runs)}
-            | {"rate": error_rate(run, metric, sets)}
+            | {"precision": run.precision, "rate": error_rate(run, metric, sets)}
             for seed, run in runs.items()
         ]
     return rows
@@ -161,7 +161,8 @@ def _comparisons(
             a, b = (errors(runs, metric, sets) for runs in zip(*pairs, strict=True))
             better = twins[int(b.sum() < a.sum())]
             own = [row for row in drawn if row["variant"] == better]
-            end = max(row[name] for row in own for name in ("rate", "high") if name in row)
+            ends = ("rate", "high") if own[0]["seeds"] > 1 else ("rate",)  # A ring has no interval.
+            end = max(row[name] for row in own for name in ends if name in row)
             rows.append(
                 {"shown": "comparison", "variant": better, "rate": end, "note": ""}
                 | {"p items": p_items(a, b), "p runs": p_runs(a, b, paired=True)}
