@@ -105,7 +105,7 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 #
 # Runs can also differ in the [precision](reference/building.md#precision) of their arithmetic, bf16
 # or fp32, which can itself change a short run's errors. Point at a dot or a ring to see its
-# precision. Every test and verdict pairs only runs that share one, but two rows of a chart may not.
+# precision. The tests and verdicts here pair only runs that share one, but charts show all runs.
 #
 # Each variant with relations is tested against its twin without, and a mark follows the one with
 # fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
