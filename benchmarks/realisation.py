@@ -15,6 +15,7 @@ from pathlib import Path
 
 from measuring import in_bf16, in_fresh_process, name_for_precision, stopwatch, store_figures
 
+from discourse_nlg.common.memory import configure_torch_memory
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.evaluation.scoring import score_outputs
@@ -30,6 +31,7 @@ BASELINE_BATCH = 8  # The default of Seq2SeqTrainer, for training and for genera
 def train_ours(
     config: RealisationConfig, train: list[Pair], held_out: list[Pair], to: Path
 ) -> Record:
+    configure_torch_memory()
     from discourse_nlg.realisation.model import Realiser
     from discourse_nlg.realisation.training import fine_tune
 
@@ -63,6 +65,7 @@ def train_baseline(config: RealisationConfig, train: list[Pair], held_out: list[
 
 
 def decode_ours(model: Path, inputs: list[str], precision: str | None = None) -> Record:
+    configure_torch_memory()
     from discourse_nlg.realisation.decoding import decode
     from discourse_nlg.realisation.model import Realiser
 
