@@ -218,8 +218,9 @@ error_chart(stored, "relation_errors", zero_shot, figures="Figures 13 to 16")
 # reader might pass it.
 #
 # The paper's Examples 1 and 2 suggest that zero-shot models reword or skip, while few-shot models
-# attempt the construction and sometimes swap the roles. The table pools seeds, at the portion that
-# has the most kinds of shots.
+# attempt the construction and sometimes swap the roles. The paper says this of models that had all
+# the data. Of the portions with the most kinds of shots, the table shows the largest, and the one
+# with the most runs. It pools seeds, so a row with more texts has more runs behind it.
 
 # %% tags=["hide-input"]
 opening_table(stored)
@@ -227,9 +228,9 @@ opening_table(stored)
 # %% [markdown]
 # ```{warning}
 # Up to 20%, the `cpu` profile trains on a fixed number of rows, so a larger portion gets fewer
-# epochs. A model on 1% meets each example of the construction many times, and one on 20% meets it
-# once. If the latter skips the comparison, that may be for want of training, and says little about
-# the paper's models, which train until they stop improving.
+# epochs. A model on 1% meets each example of the construction many times, and one on 20% or more
+# meets it once. If the latter skips the comparison, that may be for want of training, and says
+# little about the paper's models, which train until they stop improving.
 # ```
 #
 # The examples are not all that differs between such a pair of runs. Six more rows also change the

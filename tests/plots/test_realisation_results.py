@@ -234,6 +234,15 @@ def test_the_tables(half_done):
     assert list(ends.loc["zero-shot, 5%", "rstt2t"]) == ["4", "0%", "0%", "75%", "25%", "0%"]
 
 
+def test_openings_are_shown_with_six_seeds_and_with_all_the_data(store):
+    texts = opening_table(realisation_results(store, "cpu"))["texts"].xs("rstt2t", level=1)
+    assert texts.to_dict() == {
+        f"{shots}-shot, {portion}%": str(4 * seeds)
+        for portion, seeds in ((5, 6), (100, 1))
+        for shots in ("zero", "few", "ten")
+    }
+
+
 def test_shots_are_compared_in_pairs_and_by_kind_of_item(half_done):
     # The first four items open with a comparison, and every run gets them wrong.
     remove(half_done, "rstt2t", "few", 5, 1)

@@ -1,6 +1,7 @@
 """Part I's tables: the paper's Table 2, the comparisons that open a text, and other models."""
 
 from collections import Counter
+from itertools import product
 from statistics import fmean
 
 import pandas as pd
@@ -36,24 +37,25 @@ def identity_table(results: RealisationResults) -> pd.DataFrame:
 def opening_table(results: RealisationResults) -> pd.DataFrame | Markdown:
     """Return, by shots and variant, what became of the opening comparisons in `results`.
 
-    Rows are only comparable on the same training rows, so it takes the portion at which the most
-    kinds of shots were run, and the largest of those.
+    Rows are only comparable on the same training rows, so it takes the portions at which the most
+    kinds of shots were run. Of those it shows the one with the most runs, and the largest.
     """
-    shots_at: dict[float, set[str]] = {}
-    for place in results.runs:
-        shots_at.setdefault(place.portion, set()).add(place.shots)
-    portion = max(shots_at, key=lambda size: (len(shots_at[size]), size), default=100.0)
-    table = {}
-    for shots in ("zero", "few", "ten"):
-        for variant in VARIANTS:
-            runs = results.seeds(variant, shots, portion).values()
-            ends = Counter(row["opening"] for run in runs for row in run.items["challenge"])
-            del ends[None]
-            shares = {end: f"{ends[end] / ends.total():.0%}" for end in OUTCOMES if ends}
-            counts = {"texts": str(ends.total()) if runs else "not run"}
-            table[cell_name((shots, portion)), variant] = counts | shares
     if not results.runs:
         return Markdown("*Opening comparisons: not run.*")
+    kinds = ("zero", "few", "ten")
+    runs_at = Counter(place.portion for place in results.runs)
+    cells = {(place.shots, place.portion) for place in results.runs}
+    kinds_at = {size: sum((shots, size) in cells for shots in kinds) for size in runs_at}
+    largest = max(runs_at, key=lambda size: (kinds_at[size], size))
+    most_run = max(runs_at, key=lambda size: (kinds_at[size], runs_at[size], size))
+    table = {}
+    for portion, shots, variant in product(sorted({most_run, largest}), kinds, VARIANTS):
+        runs = results.seeds(variant, shots, portion).values()
+        ends = Counter(row["opening"] for run in runs for row in run.items["challenge"])
+        del ends[None]
+        shares = {end: f"{ends[end] / ends.total():.0%}" for end in OUTCOMES if ends}
+        counts = {"texts": str(ends.total()) if runs else "not run"}
+        table[cell_name((shots, portion)), variant] = counts | shares
     columns = ["texts", *OUTCOMES]
     return pd.DataFrame(list(table.values()), pd.MultiIndex.from_tuples(table), columns).fillna("")
 
