@@ -289,6 +289,7 @@ def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_
 def test_a_finding_names_the_cells_that_it_rests_on(store):
     results = realisation_results(store, "cpu")
     assert realisation_findings(results)[0].basis == "rststruct and rstt2t at 5%"
+    assert realisation_findings(results)[2].basis == "rststruct and rstt2t at 100%"
     assert [each.inputs for each in realisation_findings(results)[:2]] == (
         ["bracketed trees and flat sentences", "flat sentences"]
     )

@@ -64,7 +64,9 @@ class Finding:
         """The favoured runs that count, such as "rststruct and rstt2t at 1% and 5%"."""
         variants: dict[str, list[str]] = {}
         for variant, portions in self.portions.items():
-            variants.setdefault(listed([f"{each:g}%" for each in portions]), []).append(variant)
+            # Cells that differ only in their shots share a portion.
+            sizes = [f"{each:g}%" for each in dict.fromkeys(portions)]
+            variants.setdefault(listed(sizes), []).append(variant)
         return "; ".join(f"{listed(names)} at {at}" for at, names in variants.items())
 
     @property
