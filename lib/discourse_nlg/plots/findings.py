@@ -64,9 +64,7 @@ class Finding:
         """The favoured runs that count, such as "rststruct and rstt2t at 1% and 5%"."""
         variants: dict[str, list[str]] = {}
         for variant, portions in self.portions.items():
-            # Cells that differ only in their shots share a portion.
-            sizes = [f"{each:g}%" for each in dict.fromkeys(portions)]
-            variants.setdefault(listed(sizes), []).append(variant)
+            variants.setdefault(listed([f"{each:g}%" for each in portions]), []).append(variant)
         return "; ".join(f"{listed(names)} at {at}" for at, names in variants.items())
 
     @property
@@ -226,7 +224,8 @@ def _interval(differences: Sequence[float]) -> str:
 def _counted_portions(pairs: Iterable[PairedScores]) -> dict[str, list[float]]:
     cells = cast("Iterable[tuple[str, str, float]]", counted_cells(map(_of_favoured, pairs)))
     portions: dict[str, list[float]] = {}
-    for variant, _, portion in sorted(cells):
+    # Cells that differ only in their shots share a portion.
+    for variant, portion in sorted({(variant, portion) for variant, _, portion in cells}):
         portions.setdefault(variant, []).append(portion)
     return portions
 
