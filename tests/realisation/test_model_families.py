@@ -12,28 +12,36 @@ from discourse_nlg.realisation import RealisationConfig, Realiser, fine_tune, re
 from discourse_nlg.realisation.sampling import as_pairs
 
 TOKENS = {"vocab_size": 500, "bos_token_id": 0, "eos_token_id": 2}
+BART = {
+    "d_model": 32,
+    **{f"{side}coder_layers": 1 for side in ("en", "de")},
+    **{f"{side}coder_attention_heads": 4 for side in ("en", "de")},
+    **{f"{side}coder_ffn_dim": 64 for side in ("en", "de")},
+    "init_std": 0.1,
+    **TOKENS,
+}
+LLAMA = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4, **TOKENS}
+GEMMA = LLAMA | {
+    "max_position_embeddings": 1024,
+    "num_hidden_layers": 1,
+    "num_key_value_heads": 4,
+    "head_dim": 8,
+    "pad_token_id": 1,
+}
 FAMILIES = {
-    "bart": lambda: transformers.BartForConditionalGeneration(
-        transformers.BartConfig(
-            d_model=32,
-            **{f"{side}coder_layers": 1 for side in ("en", "de")},
-            **{f"{side}coder_attention_heads": 4 for side in ("en", "de")},
-            **{f"{side}coder_ffn_dim": 64 for side in ("en", "de")},
-            init_std=0.1,
-            **TOKENS,
+    "bart": lambda: transformers.BartForConditionalGeneration(transformers.BartConfig(**BART)),
+    # The next two have no `decoder_start_token_id`.
+    "mbart": lambda: transformers.MBartForConditionalGeneration(transformers.MBartConfig(**BART)),
+    "t5gemma": lambda: transformers.T5GemmaForConditionalGeneration(
+        transformers.T5GemmaConfig(
+            encoder=dict(GEMMA), decoder=dict(GEMMA), vocab_size=500, dropout_rate=0.1
         )
     ),
     "gpt2": lambda: transformers.GPT2LMHeadModel(
         transformers.GPT2Config(n_embd=32, n_layer=2, n_head=4, n_positions=200, **TOKENS)
     ),
     "llama": lambda: transformers.LlamaForCausalLM(
-        transformers.LlamaConfig(
-            hidden_size=32,
-            intermediate_size=64,
-            num_hidden_layers=2,
-            num_attention_heads=4,
-            **TOKENS,
-        )
+        transformers.LlamaConfig(num_hidden_layers=2, **LLAMA)
     ),
 }
 
@@ -56,8 +64,9 @@ def config(request, items, tmp_path_factory):
     )
     tokenizer.train_from_iterator(map(str, items), trainer)
     special = {"eos_token": "</s>"}  # As in GPT-2, there is no token for padding.
-    if request.param == "bart":
+    if request.param in ("bart", "mbart"):
         tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    if request.param in ("bart", "mbart", "t5gemma"):
         special |= {"bos_token": "<s>", "pad_token": "<pad>"}
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(
         folder
@@ -92,7 +101,10 @@ def test_the_loss_is_that_of_the_texts_tokens_alone(config, items, museum):
         if realiser.is_causal:
             scores = network(torch.tensor([source + text])).logits[0, len(source) - 1 : -1]
         else:
-            previous = torch.tensor([[network.config.decoder_start_token_id, *text[:-1]]])
+            start = TOKENS[
+                "eos_token_id" if "bart" in network.config.model_type else "bos_token_id"
+            ]
+            previous = torch.tensor([[start, *text[:-1]]])
             scores = network(torch.tensor([source]), decoder_input_ids=previous).logits[0]
         losses += (-scores.log_softmax(dim=1)[range(len(text)), text]).tolist()
     expected = sum(losses) / len(losses)

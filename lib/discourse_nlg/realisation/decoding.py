@@ -70,7 +70,7 @@ def _library_search(realiser: Realiser) -> _Search:
     network, tokenizer = realiser.network.eval(), realiser.tokenizer
     # In place of the checkpoint's own, whose penalties would make the two searches differ.
     network.generation_config = GenerationConfig(
-        decoder_start_token_id=getattr(network.config, "decoder_start_token_id", None),
+        decoder_start_token_id=_start_token(realiser),
         eos_token_id=tokenizer.eos_token_id,
         pad_token_id=tokenizer.pad_token_id if tokenizer.pad_token else tokenizer.eos_token_id,
     )
@@ -88,3 +88,12 @@ def _library_search(realiser: Realiser) -> _Search:
         return tokens[:, inputs.shape[1] if realiser.is_causal else 1 :].tolist()
 
     return search
+
+
+def _start_token(realiser: Realiser) -> int | None:
+    """The token that a decoder read first in training. Not every family has it in its settings."""
+    network = realiser.network
+    if realiser.is_causal or not hasattr(network, "prepare_decoder_input_ids_from_labels"):
+        return getattr(network.config, "decoder_start_token_id", None)
+    any_text = torch.tensor(realiser.encode_texts(["text"]))  # [1, tokens]
+    return int(network.prepare_decoder_input_ids_from_labels(any_text)[0, 0])

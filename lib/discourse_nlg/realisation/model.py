@@ -17,6 +17,7 @@ from transformers import (
     AutoModelForCausalLM,
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
+    PretrainedConfig,
 )
 
 from discourse_nlg.common.errors import UserError, first_line, notice
@@ -112,7 +113,9 @@ class Realiser:
         One over the limit is refused, as cutting it drops facts.
         """
         encoded = self.encode([text + _END_OF_PROMPT * self.is_causal for text in inputs])
-        positions = getattr(self.network.config, "max_position_embeddings", None) or math.inf
+        settings = self.network.config
+        reader = getattr(settings, "encoder", settings)  # Some have settings for each half.
+        positions = getattr(reader, "max_position_embeddings", None) or math.inf
         room = positions - self.is_causal * self.config.max_output_tokens
         for index, tokens in enumerate(encoded):
             if len(tokens) > room:
@@ -133,10 +136,11 @@ class Realiser:
 
     def encode_texts(self, texts: Sequence[str]) -> list[list[int]]:
         """Return the tokens that the model should write for `texts`, down to the closing one."""
-        if not self.is_causal:
-            return self.encode(texts)
+        end = self.tokenizer.eos_token_id
+        if not self.is_causal:  # Most such tokenizers close a text, but Gemma's does not.
+            return [tokens if end in tokens else [*tokens, end] for tokens in self.encode(texts)]
         rows = self.encode([f" {text}" for text in texts], special_tokens=False)
-        return [[*tokens, self.tokenizer.eos_token_id] for tokens in rows]
+        return [[*tokens, end] for tokens in rows]
 
     def encode(self, texts: Sequence[str], special_tokens: bool = True) -> list[list[int]]:
         """Return the tokens of `texts`, with the tokenizer's `special_tokens` if that is set.
@@ -180,12 +184,20 @@ def _load_network(name: str, dropout: float | None) -> Any:
             raise UserError(
                 f"the model {name!r} is a {settings.model_type} encoder, and cannot write texts"
             )
-        for rate in filter(_DROPOUTS.fullmatch, settings.to_dict()) if dropout is not None else ():
-            setattr(settings, rate, float(dropout or 0))
+        if dropout is not None:
+            _set_dropout(settings, float(dropout))
         kind = AutoModelForSeq2SeqLM if settings.is_encoder_decoder else AutoModelForCausalLM
         return kind.from_pretrained(
             name, config=settings, use_safetensors=True, dtype=torch.float32
         )
+
+
+def _set_dropout(settings: PretrainedConfig, rate: float) -> None:
+    for name, value in vars(settings).items():
+        if isinstance(value, PretrainedConfig):
+            _set_dropout(value, rate)
+        elif _DROPOUTS.fullmatch(name):
+            setattr(settings, name, rate)
 
 
 @contextmanager
