@@ -278,3 +278,23 @@ def test_the_corpus_chapter_takes_the_folder(tmp_path):
 def test_a_text_after_the_wrong_separator_is_not_taken_for_part_of_its_plan(separator, text):
     with pytest.raises(PlanError, match="only a tab separates"):
         parse_any_plan(f"[greet [name Ada ] ]{separator}{text}")
+
+
+def test_relations_that_nothing_erases_bring_a_notice(cli):
+    dry_run = ["study", *TRAINS, "--dry-run"]
+    assert "same inputs" not in cli(*dry_run).stderr
+    Path("trains/corpus.toml").unlink()
+    assert "relations (cause, joint) is declared" in cli(*dry_run).stderr
+
+
+def test_bare_plans_of_another_corpus_are_not_said_to_have_their_facts_checked(cli):
+    Path("plans.txt").write_text(re.sub("\t.*", "", Path("trains/test.tsv").read_text()))
+    result = cli("score", "plans.txt", "templates.txt", "--corpus", "trains")
+    assert "only values are checked" in result.stderr and "values only" in result.stdout
+
+
+@pytest.mark.parametrize("opening", ["", "Behold, dear visitor: "])
+def test_add_says_when_many_texts_are_unjudged(cli, museum, opening):
+    Path("museum.txt").write_text("\n".join(opening + item.text for item in museum.challenge))
+    result = cli("add", "Mine", "challenge=museum.txt", "--corpus", "builtin", "--results", "x")
+    assert (result.exit_code, "texts are unjudged" in result.stderr) == (0, bool(opening))

@@ -11,6 +11,8 @@ from discourse_nlg.api.paths import PathLike
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
+from discourse_nlg.scoring.files import notice_unjudged
 from discourse_nlg.scoring.outputs import read_outputs
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.outside import OUTSIDE, check_sets, store_outside, texts_run, trees_run
@@ -88,7 +90,10 @@ def add(
         test: read_outputs(path, loaded.tests[test], Path(f"the {test} set"), column).texts
         for test, path in paths.items()
     }
-    return store_outside(texts_run(name, seed, loaded, texts), Store(folder))
+    run = texts_run(name, seed, loaded, texts)
+    for test, path in paths.items():
+        notice_unjudged(path, run.scores[test][UNJUDGED], len(texts[test]))
+    return store_outside(run, Store(folder))
 
 
 def _rows(run: Run) -> list[dict[str, Any]]:

@@ -35,10 +35,8 @@ def read_corpus(folder: Path) -> FolderCorpus:
     items = [item for split in splits.values() for item in split]
     if description == Description() and _are_about_exhibits(items):
         description = MUSEUM
-    elif description.relations:
-        used = {name for item in items for name in item.plan.relation_names}
-        for unused in sorted(description.relations.keys() - used):
-            notice(f"{folder}: corpus.toml has relations.{unused}, but no plan has [__rst_{unused}")
+    else:
+        _notice_unmatched_relations(description, items, folder)
     return FolderCorpus(
         name,
         train=splits["train"],
@@ -97,6 +95,17 @@ def _read_settings(path: Path | None, folder: Path) -> tuple[str, Description]:
         return name.strip(), described(table)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path or folder}: {error}") from None
+
+
+def _notice_unmatched_relations(description: Description, items: list[Item], folder: Path) -> None:
+    used = {name for item in items for name in item.plan.relation_names}
+    for unused in sorted(description.relations.keys() - used):
+        notice(f"{folder}: corpus.toml has relations.{unused}, but no plan has [__rst_{unused}")
+    if used and used.isdisjoint(description.relations):
+        notice(
+            f"{folder}: none of the plans' relations ({', '.join(sorted(used))}) is declared in "
+            "corpus.toml, so the FACT variants read the same inputs as the RST variants"
+        )
 
 
 def _are_about_exhibits(items: list[Item]) -> bool:

@@ -76,13 +76,18 @@ def score_files(
                 f"{outputs.path}: has no capitals, or only capitals, "
                 "so it is compared without regard to case"
             )
-        if (unjudged := scores.totals[UNJUDGED] or 0) > _MANY_UNJUDGED * len(texts):
-            notice(
-                f"{outputs.path}: {unjudged} of {len(texts)} texts are unjudged, since the fact "
-                "checker cannot read all their wording. They count in faulty_items, but may be true"
-            )
+        notice_unjudged(outputs.path, scores.totals[UNJUDGED], len(texts))
         files.append(ScoredFile(outputs, covered, scores))
     return Scoring(files, signature)
+
+
+def notice_unjudged(path: Path, unjudged: float | None, texts: int) -> None:
+    """Give a notice if the `unjudged` are many among the `texts` of the file at `path`."""
+    if unjudged and unjudged > _MANY_UNJUDGED * texts:
+        notice(
+            f"{path}: {unjudged} of {texts} texts are unjudged, since the fact "
+            "checker cannot read all their wording. They count in faulty_items, but may be true"
+        )
 
 
 def _resources(
@@ -97,8 +102,10 @@ def _resources(
         _read_vocabulary(vocabulary_path, any_labels=bool(own)) if vocabulary_path else None
     )
     if items[0].text is None:
-        notice("the plans have no reference texts, so only facts and values are checked")
-        return None, None, "fact checker only"
+        has_checker = not own or own.description == MUSEUM
+        checked = "facts and values" if has_checker else "values"
+        notice(f"the plans have no reference texts, so only {checked} are checked")
+        return None, None, "fact checker only" if has_checker else "values only"
     default = "none"
     if own:
         default = f"{own.name} corpus"
