@@ -198,10 +198,9 @@ pd.DataFrame(summary).T
 #
 # ## Is it right about real outputs?
 #
-# Once the checker was frozen, we drew a random sample of the T5-large outputs that differ from
-# their references, half flagged and half passed. The sample is **model-labelled**: a language
-# model read each text against its plan without seeing the verdict. No person has checked the
-# labels.
+# We drew a random sample of the T5-large outputs that differ from their references, half flagged
+# and half passed. The sample is **model-labelled**: a language model read each text against its
+# plan without seeing the verdict. No person has checked the labels.
 
 # %% tags=["hide-input"]
 systems = released_systems()
@@ -220,8 +219,8 @@ sample[sample["faulty"] != sample["flagged"]].set_index(["file", "line"])
 
 # %% [markdown]
 # This agreement is probably optimistic. The same model wrote the checker, so both share one idea of
-# a fault, and the grammar was developed with these ten files in view. Another system's wording
-# brings more false alarms, as the next section shows.
+# a fault. The grammar was developed with these ten files in view, and was widened after the sample
+# had been labelled. Another system's wording brings more false alarms, as the next section shows.
 #
 # ## Does it read everyday English?
 #

@@ -139,8 +139,8 @@ for units in (5, 14, 60):
 # %% [markdown]
 # Shuffling earns a Blocked τ of {glue:text}`chance_5` on five units, {glue:text}`chance_14` on
 # fourteen and {glue:text}`chance_60` on sixty. Scores on treebanks of different lengths are
-# therefore not comparable, and a system with a positive score may know nothing. Each of our tables
-# has a row for chance.
+# therefore not comparable, and a system with a positive score may know nothing. So set a score
+# beside that of chance on the same documents.
 #
 # ## Blocked τ can be fooled
 #

@@ -235,11 +235,13 @@ else:
 #
 # These results are read from stored runs of the `cpu` profile, on each whole test set, with the
 # [95% interval](scoreboard.ipynb#the-rule) over seeds where there are six. The claims below the
-# table are tested on the short documents.
+# table are tested on the short documents. In some pairs of runs, one encoder computed in bf16 and
+# the other in fp32. We have not measured how much that changes a score, so be wary of a verdict
+# whose interval nearly touches zero.
 
 # %% tags=["hide-input"]
 stored = study_runs(Store(STORED_RESULTS), "cpu")
-rivals = ["pointer", "depstructurer", "pointer_minilm", "depstructurer_minilm"]
+rivals = ["chance", "pointer", "depstructurer", "pointer_minilm", "depstructurer_minilm"]
 all_systems_table(stored, [*rivals, "pairwise", "pairwise_no_tree"])
 
 # %% tags=["hide-input"]

@@ -1,4 +1,4 @@
-"""Part III's stored runs: one realiser, with three seeds of each planner.
+"""Part III's stored runs: one seed of the realiser, with three seeds of each planner.
 
 Run as a module, it makes the runs that are missing, and keeps the realiser's weights for the next.
 """
