@@ -300,7 +300,7 @@ identity_table(stored)
 # several seeds, it has their mean and range.
 
 # %% tags=["hide-input"]
-model_table(stored)
+model_table(stored, store)
 
 # %% [markdown]
 # One seed gets no verdict, and we did not tune the two other models' learning rates. So this shows

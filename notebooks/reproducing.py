@@ -192,6 +192,10 @@ for name, value in {
 # with `discourse-nlg results`. The weather chapter and Part II take the runs that have the profile's
 # own settings, the latter on any treebank.
 #
+# An [outside system](reference/experiment.md#an-outside-system) in the same folder gets a row in
+# Part I's table of models, or in Part II's table of all systems, if it answers every test item of
+# the same data.
+#
 # ## On GPUs
 #
 # **1. Install.** In a copy of the project, `make setup` installs a torch that is built for CUDA.

@@ -116,7 +116,7 @@ headline_chart(by_treebank, encoder)
 # six. The [pairwise model](pairwise.ipynb) is our own, and fine-tunes a faster encoder, MiniLM.
 
 # %% tags=["hide-input"]
-all_systems_table(by_treebank)
+all_systems_table(by_treebank, store=store)
 
 # %% [markdown]
 # ## Do the other claims hold?

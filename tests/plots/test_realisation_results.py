@@ -120,6 +120,25 @@ def test_other_models_stand_beside_t5_and_in_none_of_its_figures(store, tmp_path
     assert "not run" in model_table(realisation_results(Store(tmp_path / "none"), "cpu")).data
 
 
+def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items(store):
+    results = realisation_results(store, "cpu")
+
+    def add(name, seed, data, tests=("standard", "challenge")):
+        run = results.runs[Place("rstt2t", "few", 5, seed)]
+        key = replace(run.key, profile="outside", config={"system": name, "seed": seed}, data=data)
+        store.put(replace(run, key=key, items={test: run.items[test] for test in tests}))
+
+    add("<b>Mine", 1, {})
+    add("<b>Mine", 2, {})
+    add("One test", 1, {}, ["standard"])
+    add("Other data", 1, {"standard": "edited"})
+    table = model_table(results, store)
+    assert table[["Seeds", "Faulty texts"]][3:].T.to_dict("list") == {
+        "<b>Mine (outside)": ["2", "34.5 (34.0 to 35.0)"]
+    }
+    assert "&lt;b&gt;Mine" in table._repr_html_()
+
+
 def test_choosing_a_model_keeps_the_others_out_of_the_grid():
     assert {config.model for config in realisation_grid("cpu", {"model": "mine"})} == {"mine"}
 

@@ -65,6 +65,17 @@ def test_the_table_of_all_systems_has_the_papers_rows_and_an_interval_from_six_s
     assert "(" not in table.loc[("GUM", "Chance"), "Blocked τ"]
 
 
+def test_an_outside_system_joins_the_rows_of_its_own_treebank(store):
+    by_treebank = study_runs(store, "cpu")
+    run = next(run for run in by_treebank["GUM"] if run.key.config["system"] == "gold_tree")
+    config = {"system": "Mine", "seed": 1}
+    store.put(replace(run, key=replace(run.key, profile="outside", config=config)))
+    table = all_systems_table(by_treebank, store=store)
+    assert [row for row in table.index if "Mine" in row[1]] == [("GUM", "Mine (outside)")]
+    taus = [row["tau"] for rows in run.items.values() for row in rows]
+    assert table.loc[("GUM", "Mine (outside)"), "Kendall's τ"] == f"{fmean(taus):.1f}"
+
+
 def test_changed_plans_account_for_all_of_the_difference_in_faults():
     run = planner_runs()["depstructurer"][0]
     changed, totals = changed_plans_table(run), fault_table(run)

@@ -14,6 +14,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "study_runs",
             "system_jobs",
         ],
+        "outside": ["outside_rivals"],
         "rescoring": ["rescored"],
         "store": ["Run", "Store"],
     },

@@ -57,6 +57,21 @@ def store_outside(run: Run, store: Store) -> Path:
     return store.run_folder(run.key)
 
 
+def outside_rivals(store: Store, ours: Sequence[Run]) -> dict[str, list[Run]]:
+    """Return, by a label for each system, the outside runs in `store` that may stand beside `ours`.
+
+    They answer the same data, and as many items of each test set as the fullest of `ours`.
+    """
+    rivals: dict[str, list[Run]] = {}
+    if ours:
+        fullest = max(ours, key=lambda run: sum(_test_sizes(run).values()))
+        for run in store.runs(fullest.key.task):
+            is_alike = run.key.data.items() <= fullest.key.data.items()
+            if run.key.profile == OUTSIDE and is_alike and _test_sizes(run) == _test_sizes(fullest):
+                rivals.setdefault(f"{run.key.config['system']} ({OUTSIDE})", []).append(run)
+    return rivals
+
+
 def rescored_outside(run: Run, corpus: str) -> Run:
     """Return the outside `run` with today's scores. If it has texts, they are for `corpus`."""
     key = run.key
@@ -91,6 +106,10 @@ def _scored_trees(treebank: Treebank, answers: Mapping[str, Sequence[Structure]]
         for test, some in answers.items()
     }
     return {test: {"documents": len(r), **metrics.average(r)} for test, r in items.items()}, items
+
+
+def _test_sizes(run: Run) -> dict[str, int]:
+    return {test: len(rows) for test, rows in run.items.items() if rows}
 
 
 def _outputs(run: Run) -> dict[str, list[list[object]]]:

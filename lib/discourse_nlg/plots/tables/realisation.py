@@ -13,7 +13,8 @@ from discourse_nlg.plots.charts.realisation import Cell, cell_name
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.evaluation.openings import OUTCOMES
 from discourse_nlg.study.grids.realisation import OTHER_MODELS
-from discourse_nlg.study.store import Run
+from discourse_nlg.study.outside import outside_rivals
+from discourse_nlg.study.store import Run, Store
 
 
 def identity_table(results: RealisationResults) -> pd.DataFrame:
@@ -80,16 +81,12 @@ def shots_table(results: RealisationResults) -> pd.DataFrame | Markdown:
     )
 
 
-def model_table(results: RealisationResults) -> pd.DataFrame | Markdown:
+def model_table(results: RealisationResults, store: Store | None = None) -> pd.DataFrame | Markdown:
     """Return each model's errors per 100 items in `results`, for `rstt2t` at few-shot 5%.
 
-    A model with several seeds has their mean, and their range in brackets.
+    The outside systems in `store` follow. A row with several seeds has their mean, and their range
+    in brackets.
     """
-    metrics = {
-        "Relation errors": "relation_errors",
-        "RHO errors": "rho",
-        "Faulty texts": "faulty_items",
-    }
     table = {}
     for control in ("", *OTHER_MODELS):
         if runs := list(results.control(control).seeds("rstt2t", "few", 5).values()):
@@ -97,13 +94,24 @@ def model_table(results: RealisationResults) -> pd.DataFrame | Markdown:
             table[control or config["model"].rpartition("/")[2]] = {
                 "Seeds": str(len(runs)),
                 "Learning rate": f"{config['learning_rate']:g}",
-                **{title: _mean_and_range(runs, metric) for title, metric in metrics.items()},
+                **_error_rates(runs),
             }
         elif control:
             table[control] = {"Seeds": "not run"}
+    for label, runs in (outside_rivals(store, results.all_runs) if store else {}).items():
+        table[label] = {"Seeds": str(len(runs)), **_error_rates(runs)}
     if not any(row["Seeds"].isdigit() for row in table.values()):
         return Markdown("*Other models: not run.*")
     return pd.DataFrame(list(table.values()), list(table)).fillna("")
+
+
+def _error_rates(runs: list[Run]) -> dict[str, str]:
+    metrics = {
+        "Relation errors": "relation_errors",
+        "RHO errors": "rho",
+        "Faulty texts": "faulty_items",
+    }
+    return {title: _mean_and_range(runs, metric) for title, metric in metrics.items()}
 
 
 def _mean_and_range(runs: list[Run], metric: str) -> str:

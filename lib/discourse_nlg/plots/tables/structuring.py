@@ -11,7 +11,8 @@ from discourse_nlg.analysis.verdicts import MIN_SEEDS, confidence_interval
 from discourse_nlg.structuring.metrics import METRICS, average
 from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.grids.structuring import structuring_grid
-from discourse_nlg.study.store import Record, Run
+from discourse_nlg.study.outside import outside_rivals
+from discourse_nlg.study.store import Record, Run, Store
 
 WHOLE, LONG = ("test_short", "test_long"), ("test_long",)
 _MAIN = ("blocked_tau", "tau", "uas")
@@ -52,12 +53,14 @@ def our_table(
 
 
 def all_systems_table(
-    by_treebank: Mapping[str, Sequence[Run]], systems: Collection[str] | None = None
+    by_treebank: Mapping[str, Sequence[Run]],
+    systems: Collection[str] | None = None,
+    store: Store | None = None,
 ) -> pd.DataFrame:
     """Return the paper's Table 1 and our runs `by_treebank`, trained on all the data.
 
     Each score is a mean over seeds, with its 95% interval if there are enough. With `systems`, it
-    has only our rows for those.
+    has only our rows for those. The outside systems in `store` follow each treebank's rows.
     """
     table = {}
     cited = paper_figures("depstructurer")["table_1"]["whole"] if systems is None else {}
@@ -66,16 +69,17 @@ def all_systems_table(
             shown = {METRICS[m]: f"{scores[m]:g}" for m in _MAIN if scores.get(m) is not None}
             table["MEGA-DT (cited)", name.removesuffix(" (215k)")] = shown
     for treebank, runs in by_treebank.items():
-        for system in filter(lambda name: systems is None or name in systems, REGISTRY):
-            own = [
-                [row for name in WHOLE for row in run.items.get(name, ())]
-                for run in runs
-                if (run.key.config["system"], run.key.config["train_share"]) == (system, 1)
-            ]
-            if own:
+        on_all_data = [run for run in runs if run.key.config["train_share"] == 1]
+        by_label = {
+            SYSTEMS[system]: [run for run in on_all_data if run.key.config["system"] == system]
+            for system in REGISTRY
+            if systems is None or system in systems
+        } | (outside_rivals(store, runs) if store else {})
+        for label, some in by_label.items():
+            if own := [[row for name in WHOLE for row in run.items.get(name, ())] for run in some]:
                 shown = {METRICS[m]: _with_interval([average(r)[m] for r in own]) for m in _MAIN}
                 counts = {"Seeds": str(len(own)), "Texts": str(len(own[0]))}
-                table[treebank, SYSTEMS[system]] = shown | counts
+                table[treebank, label] = shown | counts
     columns = [*map(METRICS.get, _MAIN), "Seeds", "Texts"]
     index = pd.MultiIndex.from_tuples(table, names=[None, None])
     return pd.DataFrame(list(table.values()), index, columns).fillna("")
