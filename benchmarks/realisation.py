@@ -78,16 +78,20 @@ def decode_ours(model: Path, inputs: list[str], precision: str | None = None) ->
 
 
 def decode_baseline(model: Path, inputs: list[str]) -> Record:
+    import transformers
+
     from discourse_nlg.realisation.model import Realiser
 
     realiser, texts = Realiser.load(model), []
     config, tokenizer = realiser.config, realiser.tokenizer
+    del realiser  # Its network has our choice of attention, and not the default.
+    network = transformers.T5ForConditionalGeneration.from_pretrained(model)
     with stopwatch() as figures:
         for start in range(0, len(inputs), BASELINE_BATCH):
             batch = tokenizer(
                 inputs[start : start + BASELINE_BATCH], padding=True, return_tensors="pt"
             )
-            tokens = realiser.network.generate(
+            tokens = network.generate(
                 **batch, num_beams=config.beam, max_new_tokens=config.max_output_tokens
             )
             texts += tokenizer.batch_decode(tokens, skip_special_tokens=True)

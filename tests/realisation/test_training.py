@@ -13,6 +13,7 @@ from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.model import Realiser, load_tokenizer
 from discourse_nlg.realisation.sampling import as_pairs, draw_sample
+from discourse_nlg.realisation.stepping import best_tokens
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +59,16 @@ def test_decoding_equals_generate_on_unseen_plans(memoriser, museum, config, bea
     realiser = replace(memoriser, config=replace(config, beam=beam, max_output_tokens=limit))
     inputs = [source for source, _ in as_pairs(museum.challenge[:40], config)]
     assert decoding.decode(realiser, inputs) == generated(realiser, inputs)
+
+
+@pytest.mark.parametrize("size", [4, 768, 769, 1024, 32128, 32143])
+@pytest.mark.parametrize("favoured", [slice(0), slice(0, 9), slice(-3, None)])
+def test_the_best_tokens_are_those_of_topk_even_in_one_group_or_at_the_end(size, favoured):
+    torch.manual_seed(size)
+    scores = torch.randn(3, 5, size, dtype=torch.float64)
+    scores[:, :, favoured] += 10
+    expected = scores.topk(min(6, size))
+    assert all(map(torch.equal, best_tokens(scores, 6), expected))
 
 
 def test_decoding_on_a_gpu_equals_generate_on_the_cpu(memoriser, museum, config, real_cuda):

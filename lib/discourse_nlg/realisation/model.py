@@ -187,8 +187,11 @@ def _load_network(name: str, dropout: float | None) -> Any:
         if dropout is not None:
             _set_dropout(settings, float(dropout))
         kind = AutoModelForSeq2SeqLM if settings.is_encoder_decoder else AutoModelForCausalLM
+        # T5's learned position bias keeps torch's fused attention from its fast kernels, so in
+        # bf16 on a CPU the plain products train faster.
+        options = {"attn_implementation": "eager"} if settings.model_type == "t5" else {}
         return kind.from_pretrained(
-            name, config=settings, use_safetensors=True, dtype=torch.float32
+            name, config=settings, use_safetensors=True, dtype=torch.float32, **options
         )
 
 

@@ -15,6 +15,7 @@ from torch.nn import functional
 from discourse_nlg.common.devices import emulates_bf16, mixed_precision, precision
 
 _STEPS_OF_ROOM = 16  # A cache grows by this many steps at a time.
+_GROUP = 128  # Tokens of the vocabulary that `best_tokens` can rule out together.
 
 
 def has_fast_path(device: torch.device) -> bool:
@@ -38,6 +39,23 @@ def linear_map(weight: Tensor, dtype: torch.dtype) -> Callable[[Tensor], Tensor]
     packed = torch.ops.mkldnn._reorder_linear_weight(weight)
     product = torch.ops.mkldnn._linear_pointwise
     return lambda inputs: product(inputs.to(dtype), packed, None, "none", [], "")
+
+
+def best_tokens(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """Return the `count` highest `scores` [items, beam, vocabulary], and their tokens.
+
+    `topk` is slow on a CPU, so it reads only the groups of tokens that have the highest maxima.
+    """
+    size = scores.shape[2]
+    if size <= count * _GROUP:
+        return scores.topk(min(count, size))
+    tokens = torch.arange(size, device=scores.device)
+    groups = scores.unfold(2, _GROUP, _GROUP).amax(dim=3).topk(count).indices
+    in_groups = tokens.unfold(0, _GROUP, _GROUP)[groups].flatten(2)  # [items, beam, count * group]
+    left_over = tokens[size - size % _GROUP :].expand(*scores.shape[:2], -1)
+    candidates = torch.cat([in_groups, left_over], dim=2)
+    best, positions = scores.gather(2, candidates).topk(count)
+    return best, candidates.gather(2, positions)
 
 
 class _Block:
@@ -113,7 +131,7 @@ class T5Stepper:
         if settings.scale_decoder_outputs:
             states *= settings.d_model**-0.5
         scores = self.to_scores(states).log_softmax(dim=2, dtype=torch.float32)
-        return scores.topk(min(count, scores.shape[2]))
+        return best_tokens(scores, count)
 
     def extend(self, parents: Tensor, tokens: Tensor) -> None:
         """Each text becomes one of `parents` followed by one of `tokens`.
