@@ -195,7 +195,7 @@ condition_chart(starts, "faulty_items", caption)
 # **{glue:text}`labels_budget`**
 #
 # A run marked "longer" may see the same rows four times as often. If trees are only slow, their gap
-# to flat input should close. This control has three seeds at most, so it gets no verdict.
+# to flat input should close. This control has only three seeds, so it gets no verdict.
 #
 # The table compares `rststruct` with `rstt2t`, on the seeds that were run at both budgets. The
 # precision of a run's arithmetic, bf16 or fp32, can itself change its errors, so the two runs of a

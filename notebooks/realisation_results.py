@@ -96,8 +96,8 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 #
 # ## How to read the charts
 #
-# The charts have room for the paper's whole grid. A cell with no stored run says "not run", and
-# fills in when you [run it](reproducing.ipynb).
+# The charts follow the paper's grid, and the book's own results have a run in every cell. With
+# other results, a cell says "not run" until you [run it](reproducing.ipynb).
 #
 # A dot is one run. A tick is the mean over seeds, and the line through it a 95% bootstrap interval
 # over runs and items. A ring is a cell's only run: it has no interval, and another seed could land
