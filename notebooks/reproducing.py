@@ -326,10 +326,10 @@ on_each_machine(stage_costs)
 # %% [markdown]
 # Training gains from batches of like length, no dropout, and an output layer that skips padding.
 # Decoding gains from sharing one cache among a beam's texts, and from dropping an item as soon as
-# it is done. Both gain from bf16 where the processor has it, but our run in bf16 took more memory.
-# Part of that is torch's caches of kernels, which the commands
-# [limit](reference/building.md#memory). The figures above were measured without that limit. If
-# memory is still short, try `DISCOURSE_NLG_PRECISION=fp32`.
+# it is done. Both gain from bf16 where the processor has it, but training in bf16 takes more
+# memory. Our figures in bf16 include the commands' [settings for
+# memory](reference/building.md#memory), which the baseline does not get. If memory is short, try
+# `DISCOURSE_NLG_PRECISION=fp32`.
 #
 # The next table adds CTranslate2, a library made for fast decoding, on the same sample and in fp32.
 # It can be faster than our decoder, but some of its texts differ from those of `generate`.
