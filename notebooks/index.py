@@ -25,6 +25,7 @@ from discourse_nlg.analysis import (
     weather_results,
 )
 from discourse_nlg.plots import (
+    budget_answer,
     further_findings,
     headline_chart,
     plan_tree,
@@ -67,6 +68,7 @@ for name, value in {
     "inputs": relations.inputs,
     "flat": flat.answer,
     "start": better_start.answer,
+    "budget": budget_answer(stored),
     "weather": weather.answer,
     "weather_inputs": weather.inputs,
     "cited": on_gum.paper.lstrip("+"),
@@ -97,6 +99,8 @@ for name, value in {
 # - **[Are flat sentences a better input than a tree?](labels.ipynb)** {glue:text}`front_flat` The
 #   trees have a handicap, since {glue:text}`front_alike` of their {glue:text}`front_labels` labels
 #   start with nearly the same embedding. Does a better start help? {glue:text}`front_start`
+#   Our runs are also short, so we tried longer ones, with too few seeds for a verdict.
+#   {glue:text}`front_budget`
 # - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
 #   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
 #   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`

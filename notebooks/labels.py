@@ -238,8 +238,11 @@ findings_table([better_start, flat_still_wins])
 
 # %% [markdown]
 # **{glue:text}`labels_conclusion`** Any gap that remains may come from the form or from the budget.
-# The longer runs hint at which, but are too few to decide. The paper's question about *relations*
-# is a separate one, since it compares a tree with a tree, and flat input with flat input.
+# The longer runs bear on that, though they are too few for a verdict. {glue:text}`labels_budget`
+# Where the gap closes because the trees improve, it points to short training, and not to the form.
+#
+# The paper's question about *relations* is a separate one, since it compares a tree with a tree,
+# and flat input with flat input.
 #
 # ```{warning}
 # Our model is small and our runs are short. The paper's T5-large trained until it stopped
