@@ -18,7 +18,7 @@ from measuring import megabytes
 from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.study.store import Record
 
-# The grid has one such run at every commit.
+# These settings must select exactly one run in each commit's grid.
 RUN = {"part": "realisation", "variant": "factt2t", "shots": "few", "portion": 20, "seed": 1}
 
 

@@ -16,7 +16,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoToken
 from discourse_nlg.common.devices import find_device, has_bf16
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.decoding import BATCH_SIZE, _own_search, decode
-from discourse_nlg.realisation.model import Realiser, load_tokenizer
+from discourse_nlg.realisation.model import Realiser, attention_options, load_tokenizer
 from discourse_nlg.realisation.sampling import as_pairs, draw_sample
 from discourse_nlg.realisation.training import fine_tune, padded
 from discourse_nlg.structuring.models import new_model
@@ -41,8 +41,9 @@ def peak_gpu_memory() -> Record:
 
 def random_realiser() -> Realiser:
     torch.manual_seed(0)
+    settings = AutoConfig.from_pretrained(REALISER.model)
     with find_device():
-        network = AutoModelForSeq2SeqLM.from_config(AutoConfig.from_pretrained(REALISER.model))
+        network = AutoModelForSeq2SeqLM.from_config(settings, **attention_options(settings))
     tokenizer = load_tokenizer(REALISER.model, load_corpus("published").labels)
     if len(tokenizer) > network.config.vocab_size:
         network.resize_token_embeddings(len(tokenizer), mean_resizing=False)

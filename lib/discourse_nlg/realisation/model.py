@@ -175,6 +175,13 @@ def load_tokenizer(name: str, labels: Iterable[str] = ()) -> Any:
     return tokenizer
 
 
+def attention_options(settings: PretrainedConfig) -> dict[str, str]:
+    """Return the arguments that choose the attention of a network with these `settings`."""
+    # T5's learned position bias keeps torch's fused attention from its fast kernels, so in bf16 on
+    # a CPU the plain products train faster.
+    return {"attn_implementation": "eager"} if settings.model_type == "t5" else {}
+
+
 def _load_network(name: str, dropout: float | None) -> Any:
     with _loading(name):
         settings = AutoConfig.from_pretrained(name)
@@ -187,11 +194,12 @@ def _load_network(name: str, dropout: float | None) -> Any:
         if dropout is not None:
             _set_dropout(settings, float(dropout))
         kind = AutoModelForSeq2SeqLM if settings.is_encoder_decoder else AutoModelForCausalLM
-        # T5's learned position bias keeps torch's fused attention from its fast kernels, so in
-        # bf16 on a CPU the plain products train faster.
-        options = {"attn_implementation": "eager"} if settings.model_type == "t5" else {}
         return kind.from_pretrained(
-            name, config=settings, use_safetensors=True, dtype=torch.float32, **options
+            name,
+            config=settings,
+            use_safetensors=True,
+            dtype=torch.float32,
+            **attention_options(settings),
         )
 
 
