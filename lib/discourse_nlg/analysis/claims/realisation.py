@@ -55,6 +55,11 @@ def _fewer_shots(more: str, fewer: str) -> Rival:
     return lambda place, _: place._replace(shots=fewer) if place.shots == more else None
 
 
+def _three_shots_for_trees(place: Place, _: Collection[Place]) -> Place | None:
+    """The paper's Table 2 has swaps to cure only for trees with all the data: 10 against 3."""
+    return place._replace(shots="few") if place[:3] == ("rststruct", "ten", 100) else None
+
+
 def _least_data(place: Place, _: Collection[Place]) -> Place | None:
     """Under the cpu profile these two train on as many rows, so only the data differs."""
     return place._replace(portion=1) if place[1:3] == ("few", LIMITED) else None
@@ -115,7 +120,7 @@ CLAIMS = (
     Claim(
         "Ten examples swap fewer roles than three",
         "mistaken_identity",
-        _fewer_shots("ten", "few"),
+        _three_shots_for_trees,
         test_sets=CHALLENGE,
         sides=("ten examples", "three"),
         paper="Ahead in Table 2",
@@ -148,6 +153,14 @@ FOLLOW_UPS = (
         test_sets=CHALLENGE,
         sides=("three examples", "as many other short rows"),
         section="realisation_results.ipynb#do-the-examples-beat-other-short-rows",
+    ),
+    Claim(
+        "Flat input beats those trees after longer training too",
+        "faulty_items",
+        other_variant(_AS_TREE, _is_limited),
+        controls=("longer", "words, longer"),
+        sides=("flat inputs", "trees whose labels start from words"),
+        section="labels.ipynb#do-trees-just-learn-more-slowly",
     ),
 )
 
