@@ -1,9 +1,47 @@
-"""What transformers does not check or report about a pre-trained model's files."""
+"""The one way to load a pre-trained model's files, from a folder or from Hugging Face."""
 
+import os
+import re
 from pathlib import Path
 from typing import Any
 
-from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.errors import UserError, first_line
+
+_NO_SAFETENSORS = (
+    "no model.safetensors was found, and weights in .bin files are never read, since they are "
+    "pickles. Choose a model with safetensors weights, or convert this one into a folder"
+)
+
+
+def load_pretrained(kind: Any, name: str, role: str = "model", **options: object) -> Any:
+    """Return `kind.from_pretrained(name, **options)`, such as the settings or the tokenizer.
+
+    An error calls `name` by its `role`. For weights, use `load_weights`.
+    """
+    import transformers
+
+    transformers.logging.disable_progress_bar()
+    try:
+        loaded = kind.from_pretrained(name, **options)
+    except Exception as error:  # The hub's client raises many kinds, such as for a bad proxy.
+        cause = re.split(r"(?<=\.) ", first_line(error))[0]
+        if "file named model.safetensors" in cause:
+            cause = _NO_SAFETENSORS
+        raise UserError(
+            f"cannot load the {role} {name!r}, which must be a folder or a Hugging Face name: "
+            f"{cause}"
+        ) from error
+    if kind is transformers.AutoTokenizer:
+        check_vocabulary(loaded, name)
+    return loaded
+
+
+def load_weights(kind: Any, name: str, role: str = "model", **options: object) -> Any:
+    """Return the network `name` as a model of this `kind`, in fp32 and from safetensors."""
+    # Otherwise, for a hub model with only .bin weights, transformers sends its name and the user's
+    # token to an outside service, which opens a pull request on it.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    return load_pretrained(kind, name, role, use_safetensors=True, dtype="float32", **options)
 
 
 def check_vocabulary(tokenizer: Any, name: str) -> None:

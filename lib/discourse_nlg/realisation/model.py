@@ -3,8 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -20,8 +19,8 @@ from transformers import (
     PretrainedConfig,
 )
 
-from discourse_nlg.common.errors import UserError, first_line, notice
-from discourse_nlg.common.pretrained import check_vocabulary
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.pretrained import load_pretrained, load_weights
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.description import MUSEUM, Description, described
 from discourse_nlg.realisation.labels import embed_labels_as_words
@@ -166,9 +165,7 @@ class Realiser:
 
 def load_tokenizer(name: str, labels: Iterable[str] = ()) -> Any:
     """Return the tokenizer of the checkpoint `name`, with a token for each of `labels` and "]"."""
-    with _loading(name):
-        tokenizer = AutoTokenizer.from_pretrained(name)
-    check_vocabulary(tokenizer, name)
+    tokenizer = load_pretrained(AutoTokenizer, name)
     if tokens := sorted(labels):
         # T5 has "]", but spends a second token on the space before it unless it is added.
         tokenizer.add_tokens([AddedToken(t, lstrip=True, rstrip=True) for t in [*tokens, "]"]])
@@ -183,24 +180,17 @@ def attention_options(settings: PretrainedConfig) -> dict[str, str]:
 
 
 def _load_network(name: str, dropout: float | None) -> Any:
-    with _loading(name):
-        settings = AutoConfig.from_pretrained(name)
-        # BERT and its kin load as causal models too, but would see the text that they predict.
-        looks_ahead = type(settings) in transformers.MODEL_FOR_MASKED_LM_MAPPING
-        if looks_ahead and not (settings.is_encoder_decoder or getattr(settings, "is_decoder", 0)):
-            raise UserError(
-                f"the model {name!r} is a {settings.model_type} encoder, and cannot write texts"
-            )
-        if dropout is not None:
-            _set_dropout(settings, float(dropout))
-        kind = AutoModelForSeq2SeqLM if settings.is_encoder_decoder else AutoModelForCausalLM
-        return kind.from_pretrained(
-            name,
-            config=settings,
-            use_safetensors=True,
-            dtype=torch.float32,
-            **attention_options(settings),
+    settings = load_pretrained(AutoConfig, name)
+    # BERT and its kin load as causal models too, but would see the text that they predict.
+    looks_ahead = type(settings) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+    if looks_ahead and not (settings.is_encoder_decoder or getattr(settings, "is_decoder", 0)):
+        raise UserError(
+            f"the model {name!r} is a {settings.model_type} encoder, and cannot write texts"
         )
+    if dropout is not None:
+        _set_dropout(settings, float(dropout))
+    kind = AutoModelForSeq2SeqLM if settings.is_encoder_decoder else AutoModelForCausalLM
+    return load_weights(kind, name, config=settings, **attention_options(settings))
 
 
 def _set_dropout(settings: PretrainedConfig, rate: float) -> None:
@@ -209,18 +199,3 @@ def _set_dropout(settings: PretrainedConfig, rate: float) -> None:
             _set_dropout(value, rate)
         elif _DROPOUTS.fullmatch(name):
             setattr(settings, name, rate)
-
-
-@contextmanager
-def _loading(name: str) -> Iterator[None]:
-    transformers.logging.disable_progress_bar()
-    try:
-        yield
-    except UserError:
-        raise
-    except Exception as error:  # The hub's client raises many kinds, such as for a bad proxy.
-        cause = re.split(r"(?<=\.) ", first_line(error))[0]
-        raise UserError(
-            f"cannot load the model {name!r}, which must be a folder or a Hugging Face name, "
-            f"with safetensors weights: {cause}"
-        ) from error
