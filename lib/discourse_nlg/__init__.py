@@ -4,12 +4,9 @@ The functions here mirror the commands of `discourse-nlg`. Each is loaded on fir
 scoring a file imports no torch. A mistake in the input raises `UserError`.
 """
 
-import sys
 import warnings
 
 import lazy_loader
-
-from discourse_nlg._aliases import AliasFinder
 
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
@@ -21,6 +18,5 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     },
 )
 
-sys.meta_path.insert(0, AliasFinder())
 # transformers asks tqdm for notebook widgets, and tqdm then warns at the top of every chapter.
 warnings.filterwarnings("ignore", message="IProgress not found")
