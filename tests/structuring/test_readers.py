@@ -9,6 +9,7 @@ import pytest
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.structuring.clauses import read_sets
 from discourse_nlg.structuring.readers import as_document, read_documents, read_file
 from discourse_nlg.structuring.readers.limits import MAX_NESTING
 from discourse_nlg.structuring.treebanks import from_folder
@@ -243,3 +244,44 @@ def test_the_book_says_how_many_heads_guessed_sentence_ends_change():
         units += len(tree)
     page = (PROJECT_ROOT / "book" / "differences.md").read_text("utf-8")
     assert f"{changed} of {units:,} heads ({changed / units:.1%})" in page
+
+
+@pytest.mark.parametrize("suffix", FILES)
+def test_a_tag_in_a_clause_is_its_text(read, suffix):
+    tags = "&lt;p&gt; or &lt;S&gt;" if suffix in ("rs3", "rs4") else "<p> or <S>"
+    document = read(suffix, FILES[suffix].replace("rains", tags), rule="hirao")
+    assert document.edus == ("If it <p> or <S> :-)", *EDUS[1:])
+    assert document.heads == read(suffix, FILES[suffix], rule="hirao").heads
+
+
+@pytest.mark.parametrize("suffix", FILES)
+def test_a_final_tag_is_a_mark_only_in_a_format_that_has_marks(read, suffix):
+    tag = "&lt;P&gt;" if suffix in ("rs3", "rs4") else "<P>"
+    last = read(suffix, FILES[suffix].replace("go !", f"go {tag}")).edus[-1]
+    assert last == ("or we go" if suffix in ("dis", "dep") else "or we go <P>")
+
+
+@pytest.mark.parametrize("sentences", [False, True])
+def test_a_users_clauses_keep_their_tags(tmp_path, sentences):
+    clauses = ["Open it with <p> here.", "<p>", "Then type <s>"]
+    (tmp_path / "clauses.txt").write_text("\n\n".join(clauses))
+    assert read_sets(tmp_path / "clauses.txt", sentences) == {"clauses": clauses}
+
+
+@pytest.mark.parametrize("suffix", FILES)
+def test_masked_words_are_refused_but_a_few_blanks_are_not(read, suffix):
+    text = FILES[suffix].replace("\\u00e9", "é")
+    for edu in EDUS[:2]:
+        text = text.replace(edu, "___ _")
+    assert read(suffix, text).edus == ("___ _", "___ _", *EDUS[2:])
+    with pytest.raises(UserError, match=rf"doc\.{suffix}: the words of 'doc' are masked"):
+        read(suffix, text.replace(EDUS[3], "__ __ __ ."))
+
+
+def test_gums_masking_is_refused_in_trees_clauses_and_texts(tmp_path):
+    (tmp_path / "masked.txt").write_text("___ ____ _\n_______ __\n")
+    for path in (CASES / "masked.rsd", tmp_path / "masked.txt"):
+        with pytest.raises(UserError, match="are masked"):
+            read_sets(path)
+    with pytest.raises(UserError, match="are masked"):
+        from_folder(tmp_path, "li")

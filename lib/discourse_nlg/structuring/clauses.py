@@ -6,10 +6,11 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_lines
 from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE
-from discourse_nlg.structuring.constituency import clean_text
+from discourse_nlg.structuring.constituency import single_spaced
 from discourse_nlg.structuring.documents import Structure, depths
 from discourse_nlg.structuring.readers import READERS, read_documents
 from discourse_nlg.structuring.readers.limits import MAX_TREE_BYTES
+from discourse_nlg.structuring.readers.masking import refuse_masked
 from discourse_nlg.structuring.readers.plain import read_sentences
 
 
@@ -22,7 +23,8 @@ def read_sets(path: Path, sentences: bool = False) -> dict[str, Sequence[str]]:
     if path.is_dir() or path.suffix.lower() in READERS:
         sets = {document.id: document.edus for document in read_documents(path)}
     else:
-        lines = list(filter(None, map(clean_text, read_lines(path, MAX_TREE_BYTES))))
+        lines = list(filter(None, map(single_spaced, read_lines(path, MAX_TREE_BYTES))))
+        refuse_masked(path, path.stem, lines)
         sets = {path.stem: read_sentences(path) if sentences or len(lines) == 1 else lines}
     for name, clauses in sets.items():
         if not 1 <= len(clauses) <= MAX_UNITS_TO_STRUCTURE:

@@ -16,8 +16,8 @@ from discourse_nlg.structuring.documents import Document, depths
 _CLOSERS = " \"'”’»)]"
 # The full stops of other scripts, such as "。" and "।", before any closing quotes and brackets.
 _OTHER_STOP = regex.compile(r"""(?V1)[\p{Sentence_Terminal}--[.!?]][\s"'\p{Pe}\p{Pf}\p{Pi}]*+$""")
-_SENTENCE_MARK = re.compile(r"<s>", re.IGNORECASE)
-_ANY_MARK = re.compile(r"<[sp]>", re.IGNORECASE)
+# RST-DT, MEGA-DT and SciDTB put these at the end of a unit. Anywhere else, they are its text.
+_MARKS = re.compile(r"(?:<[sp]>\s*+)++$", re.IGNORECASE)
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -37,9 +37,15 @@ class ConstituencyTree:
     id: str
     roots: Sequence[Node]
     texts: Sequence[str]  # As in the file, marks of sentence and paragraph ends included.
+    has_marks: bool = True  # Whether its format has such marks.
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @property
+    def edus(self) -> tuple[str, ...]:
+        """The texts as a system sees them."""
+        return tuple(map(clean_text if self.has_marks else single_spaced, self.texts))
 
 
 def walk(roots: Sequence[Node]) -> Iterator[tuple[Node, int]]:
@@ -51,15 +57,25 @@ def walk(roots: Sequence[Node]) -> Iterator[tuple[Node, int]]:
         stack.extend((child, depth + 1) for child in reversed(node.children))
 
 
+def single_spaced(text: str) -> str:
+    """Return `text` on one line, with one space between its words."""
+    return " ".join(text.split())
+
+
 def clean_text(text: str) -> str:
-    """Return `text` without sentence and paragraph marks, which would give away the order."""
-    return " ".join(_ANY_MARK.sub(" ", text).split())
+    """Return `text` without final sentence and paragraph marks, which would give away the order."""
+    return single_spaced(_MARKS.sub("", text))
 
 
-def sentence_numbers(texts: Sequence[str]) -> list[int]:
-    """Return the sentence of each of `texts`: by `<s>` marks if there are any, else punctuation."""
-    marked = any(map(_SENTENCE_MARK.search, texts))
-    ends = [bool(_ANY_MARK.search(text)) or (not marked and _has_stop(text)) for text in texts]
+def sentence_numbers(texts: Sequence[str], has_marks: bool = True) -> list[int]:
+    """Return the sentence of each of `texts`: by `<s>` marks if there are any, else punctuation.
+
+    Unless their format `has_marks`, only punctuation counts.
+    """
+    marks = ["".join(_MARKS.findall(text)).lower() if has_marks else "" for text in texts]
+    marked = any("<s>" in mark for mark in marks)
+    pairs = zip(marks, texts, strict=True)
+    ends = [bool(mark) or (not marked and _has_stop(text)) for mark, text in pairs]
     return list(accumulate(ends[:-1], initial=0))
 
 
@@ -77,8 +93,9 @@ def to_dependencies(tree: ConstituencyTree, rule: Rule) -> Document:
             heads[unit - 1], parts[unit - 1] = head, part
     if rule == "hirao":
         # A loose heading has no full stop, but is no part of the sentence after it.
-        _join_sentences(heads, list(zip(parts, sentence_numbers(tree.texts), strict=True)))
-    return Document(tree.id, tuple(map(clean_text, tree.texts)), tuple(heads))
+        sentences = sentence_numbers(tree.texts, tree.has_marks)
+        _join_sentences(heads, list(zip(parts, sentences, strict=True)))
+    return Document(tree.id, tree.edus, tuple(heads))
 
 
 def maximal_subtrees(tree: ConstituencyTree, fewest: int, most: int) -> Iterator[ConstituencyTree]:
@@ -104,7 +121,9 @@ def _excerpt(tree: ConstituencyTree, root: Node) -> ConstituencyTree:
         children = [copies[child] for child in node.children]
         copies[node] = Node(number[node.unit], children, node.is_nucleus, node.relation)
     texts = [tree.texts[unit - 1] for unit in units]
-    return ConstituencyTree(f"{tree.id}:{units[0]}-{units[-1]}", [copies[root]], texts)
+    return ConstituencyTree(
+        f"{tree.id}:{units[0]}-{units[-1]}", [copies[root]], texts, tree.has_marks
+    )
 
 
 def _head_units(root: Node) -> dict[Node, int]:

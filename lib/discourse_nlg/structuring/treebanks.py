@@ -2,28 +2,26 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError, notice
-from discourse_nlg.common.textfiles import read_lines, read_text
+from discourse_nlg.common.textfiles import read_text
 from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE, Rule, StructuringConfig
 from discourse_nlg.structuring.constituency import ConstituencyTree, maximal_subtrees
 from discourse_nlg.structuring.documents import Document
-from discourse_nlg.structuring.readers import (
-    READERS,
-    SPLITS,
-    Tree,
-    as_document,
-    named_split,
-    read_file,
-    read_trees,
-    visible_files,
-)
+from discourse_nlg.structuring.readers import READERS, Tree, as_document, read_file, read_trees
+from discourse_nlg.structuring.readers.folders import document_files, visible_files
 from discourse_nlg.structuring.readers.plain import read_passages
+from discourse_nlg.structuring.splits import (
+    listed_splits,
+    refuse_unread_splits,
+    split_lists,
+    splits_by_name,
+)
 
 # In units. The paper trains below 35 (section 4.1); the outer bounds are for cutting subtrees.
 SHORT = (4, 34)
@@ -47,7 +45,7 @@ class Treebank:
         They are sorted into sets by length. Long training documents are not used.
         """
         sets: dict[str, list[Document]] = {"train": []}
-        sets |= {f"{split}_{length}": [] for split in SPLITS[1:] for length in ("short", "long")}
+        sets |= {f"{split}_{length}": [] for split in PAPER_SIZES for length in ("short", "long")}
         for split, document in splits:
             is_long = len(document) >= LONG[0]
             if split != "train":
@@ -116,56 +114,99 @@ def gum(rule: Rule) -> Treebank:
 
 
 def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
-    """Return the trees in `folder`, split by their lists, else by subfolders, else at random.
+    """Return the trees in `folder`, split by their lists, else by their names, else at random.
 
     Constituency trees are converted by `rule`, and first cut into `subtrees` if that is set. A
     folder with no tree file is read for its plain texts.
     """
+    files = visible_files(folder)
+    tree_files = document_files(files, READERS)
     parts: dict[str, list[Document]] = {}
-    by_subfolder = {}
-    texts = [] if visible_files(folder, READERS) else _plain_texts(folder)
-    for file, name, documents in texts or _trees(folder, rule, subtrees):
-        parts[name] = documents
-        if split := named_split(file, folder):
-            by_subfolder[name] = split
-    if "train" not in by_subfolder.values():  # A lone test.dis is a tree, and not a split.
-        by_subfolder = {}
+    file_of: dict[str, Path] = {}
+    if not tree_files and (texts := document_files(files, [".txt"])):
+        names = {file: file.relative_to(folder).with_suffix("").as_posix() for file in texts}
+        lists = split_lists(files, names.values())
+        file_of = {name: file for file, name in names.items() if file not in lists}
+        parts = {name: read_passages(file, name, SHORT[1]) for name, file in file_of.items()}
+        others = sorted(set(files) - set(texts))
+    else:
+        for file, tree in read_trees(folder, tree_files):
+            file_of[tree.id] = file
+            parts[tree.id] = _subtrees(tree, rule) if subtrees else [as_document(tree, rule)]
+        # A tree's source text is often kept beside it, under its name.
+        others = [file for file in sorted(set(files) - set(tree_files)) if file.stem not in parts]
+        lists = split_lists(others, parts)
     usable = {
         name: documents
         for name, documents in parts.items()
         if documents and all(2 <= len(part) <= MAX_UNITS_TO_STRUCTURE for part in documents)
     }
-    listed = _listed_splits(folder, parts.keys(), plain=bool(texts))
-    split_of = listed or by_subfolder or _random_splits(usable)
-    kept = [name for name in usable if name in split_of]
-    if len(kept) < len(parts):
-        kind = "texts" if texts else "trees"
-        notice(
-            f"{folder}: {len(parts) - len(kept):,} of {len(parts):,} {kind} are left out: they are "
-            f"in no split, too small to order, or over {MAX_UNITS_TO_STRUCTURE:,} units"
-        )
-    pairs = ((split_of[name], part) for name in kept for part in usable[name])
+    split_of = listed_splits(lists, parts)
+    if parts and not split_of:
+        by_file = splits_by_name(list(dict.fromkeys(file_of.values())), folder)
+        split_of = {name: by_file[file] for name, file in file_of.items() if file in by_file}
+    if not split_of:
+        refuse_unread_splits(others)
+        notice(f"{folder}: names no splits, so its documents are split at random")
+        split_of = _random_splits(usable)
+    elif "dev" not in split_of.values():
+        notice(f"{folder}: has no dev split, so one is drawn from the training documents")
+        drawn = _random_splits({k: v for k, v in usable.items() if split_of.get(k) == "train"})
+        split_of |= {name: split for name, split in drawn.items() if split == "dev"}
+    kept = {name: documents for name, documents in usable.items() if name in split_of}
+    pairs = ((split_of[name], part) for name in kept for part in kept[name])
     treebank = Treebank.of(folder.resolve().name, pairs)
+    _notice_left_out(folder, parts, usable, split_of, "trees" if tree_files else "texts")
     for split, name in (("train", "train"), ("dev", "dev_short")):
         if not treebank.sets[name]:
             raise UserError(
                 f"{folder}: the {split} split has no document of 2 to {SHORT[1]} units. Add some, "
                 "or set the parameter 'subtrees' to cut long constituency trees"
             )
-    return replace(treebank, has_trees=not texts)
+    _notice_overlap(folder, treebank)
+    return replace(treebank, has_trees=bool(tree_files))
 
 
-def _trees(folder: Path, rule: Rule, subtrees: bool) -> Iterator[tuple[Path, str, list[Document]]]:
-    for file, tree in read_trees(folder):
-        yield file, tree.id, _subtrees(tree, rule) if subtrees else [as_document(tree, rule)]
+def _notice_left_out(
+    folder: Path,
+    parts: dict[str, list[Document]],
+    usable: dict[str, list[Document]],
+    split_of: dict[str, str],
+    kind: str,
+) -> None:
+    causes = {
+        f"too small to order, or over {MAX_UNITS_TO_STRUCTURE:,} units": [
+            name for name in parts if name not in usable
+        ],
+        "in no split": [name for name in usable if name not in split_of],
+        f"too long to train on, at over {SHORT[1]} units ('subtrees' cuts constituency trees)": [
+            name
+            for name, documents in usable.items()
+            if split_of.get(name) == "train" and min(map(len, documents)) > SHORT[1]
+        ],
+    }
+    for cause, names in causes.items():
+        if names:
+            notice(
+                f"{folder}: {len(names):,} of {len(parts):,} {kind} are left out, such as "
+                f"{names[0]!r}: they are {cause}"
+            )
 
 
-def _plain_texts(folder: Path) -> list[tuple[Path, str, list[Document]]]:
-    files = visible_files(folder, [".txt"])
-    names = {file: file.relative_to(folder).with_suffix("").as_posix() for file in files}
-    # train.txt lists a split's files if there are others, and is otherwise that split's text.
-    texts = {file: name for file, name in names.items() if name.lower() not in SPLITS} or names
-    return [(file, name, read_passages(file, name, SHORT[1])) for file, name in texts.items()]
+def _notice_overlap(folder: Path, treebank: Treebank) -> None:
+    def wording(document: Document) -> int:
+        """The same for two annotations of one text, however they divide it."""
+        return hash("".join(document.edus).replace(" ", "").casefold())
+
+    trained = {wording(document): document.id for document in treebank.sets["train"]}
+    for split in PAPER_SIZES:
+        held_out = treebank.sets[f"{split}_short"] + treebank.sets[f"{split}_long"]
+        if seen := [document for document in held_out if wording(document) in trained]:
+            notice(
+                f"{folder}: {len(seen):,} of {len(held_out):,} {split} documents are also in "
+                f"training, which inflates their scores; {seen[0].id!r} has the text of "
+                f"{trained[wording(seen[0])]!r}"
+            )
 
 
 def _subtrees(tree: Tree, rule: Rule) -> list[Document]:
@@ -173,24 +214,6 @@ def _subtrees(tree: Tree, rule: Rule) -> list[Document]:
         return [tree]
     parts = [*maximal_subtrees(tree, *SHORT), *maximal_subtrees(tree, *LONG)]
     return [as_document(part, rule) for part in parts]
-
-
-def _listed_splits(folder: Path, ids: Iterable[str], plain: bool) -> dict[str, str]:
-    """From train.txt, dev.txt and test.txt, which give one id or file name per line."""
-    known = set(ids)
-    split_of: dict[str, str] = {}
-    for path in sorted(folder.glob("*.[tT][xX][tT]")):
-        split = path.stem.lower()
-        is_list = split in SPLITS and not (plain and path.stem in known)
-        for number, line in enumerate(read_lines(path) if is_list else [], 1):
-            if not (entry := line.strip()):
-                continue
-            name = entry if entry in known else Path(entry.replace("\\", "/")).stem
-            if name not in known:
-                raise UserError(f"{path}, line {number}: no tree has the id {entry[:80]!r}")
-            if split_of.setdefault(name, split) != split:
-                raise UserError(f"{path}, line {number}: {name!r} is also in {split_of[name]}")
-    return split_of
 
 
 def _random_splits(parts: dict[str, list[Document]]) -> dict[str, str]:

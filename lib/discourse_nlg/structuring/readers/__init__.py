@@ -1,19 +1,20 @@
 """Reading discourse trees from a file or a folder, whose suffixes give the formats."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.structuring.config import Rule
-from discourse_nlg.structuring.constituency import ConstituencyTree, clean_text, to_dependencies
+from discourse_nlg.structuring.constituency import ConstituencyTree, to_dependencies
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.readers.dependencies import read_jsonl, read_rsd, read_scidtb
 from discourse_nlg.structuring.readers.dis import read_dis
+from discourse_nlg.structuring.readers.folders import document_files, visible_files
+from discourse_nlg.structuring.readers.masking import refuse_masked
 from discourse_nlg.structuring.readers.rstweb import read_rstweb
-
-SPLITS = ("train", "dev", "test")
+from discourse_nlg.structuring.splits import named_split
 
 Tree = ConstituencyTree | Document
 
@@ -33,17 +34,16 @@ def read_documents(path: Path, rule: Rule = "hirao") -> list[Document]:
     return [as_document(tree, rule) for _, tree in read_trees(path)]
 
 
-def read_trees(path: Path) -> Iterator[tuple[Path, Tree]]:
-    """Yield each tree in the file or folder `path`, with the file that holds it.
+def read_trees(path: Path, files: Sequence[Path] = ()) -> Iterator[tuple[Path, Tree]]:
+    """Yield each tree in the file or folder `path`, or in those `files` of it, with its file.
 
     Splits may number their documents alike, so a second text of one id gets its split as a prefix.
     """
     first_seen: dict[str, Path] = {}
     contents: set[tuple[str, int]] = set()
-    for file in progress(_tree_files(path), "Reading trees", delay=2):
+    for file in progress(files or _tree_files(path), "Reading trees", delay=2):
         for tree in read_file(file):
-            texts = tree.edus if isinstance(tree, Document) else tree.texts
-            content = tree.id, hash(tuple(map(clean_text, texts)))
+            content = tree.id, hash(tree.edus)
             first = first_seen.setdefault(tree.id, file)
             # The same text in two splits would leak from training into a test.
             if first != file and content not in contents:
@@ -57,32 +57,17 @@ def read_trees(path: Path) -> Iterator[tuple[Path, Tree]]:
             yield file, tree
 
 
-def named_split(file: Path, folder: Path) -> str | None:
-    """Return the split that `file` is in, by its name or its top subfolder's in `folder`."""
-    top = file.relative_to(folder).parts[:1]
-    return name if top and (name := Path(top[0]).stem.lower()) in SPLITS else None
-
-
 def read_file(path: Path) -> Sequence[Tree]:
     """Return the trees in the file `path`, whose suffix gives its format."""
-    return READERS[path.suffix.lower()](path)
+    trees = READERS[path.suffix.lower()](path)
+    for tree in trees:
+        refuse_masked(path, tree.id, tree.edus)
+    return trees
 
 
 def as_document(tree: Tree, rule: Rule) -> Document:
     """Return `tree` as a dependency tree, converting it by `rule` if it is not one."""
     return tree if isinstance(tree, Document) else to_dependencies(tree, rule)
-
-
-def visible_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """Return the files in `folder` and its subfolders that have one of these `suffixes`."""
-    return sorted(
-        file
-        for file in folder.rglob("*")
-        if file.suffix.lower() in suffixes
-        and file.is_file()
-        # Editors, notebooks and archives made on a Mac leave hidden copies about.
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-    )
 
 
 def _tree_files(path: Path) -> list[Path]:
@@ -93,7 +78,7 @@ def _tree_files(path: Path) -> list[Path]:
         if path.suffix.lower() not in READERS:
             raise UserError(f"{path}: the name of a tree file must end in one of {known}")
         return [path]
-    files = visible_files(path, READERS)
+    files = document_files(visible_files(path), READERS)
     if not files:
         raise UserError(f"{path}: holds no tree file ({known})")
     return files

@@ -8,7 +8,7 @@ from typing import Any
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_lines, read_text
-from discourse_nlg.structuring.constituency import clean_text
+from discourse_nlg.structuring.constituency import clean_text, single_spaced
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.readers.limits import MAX_TREE_BYTES, MAX_UNITS
 
@@ -35,7 +35,7 @@ def read_rsd(path: Path) -> list[Document]:
                 raise ValueError(f"expected unit {len(texts) + 1}, but found {cells[0][:30]!r}")
             if not cells[_RSD_HEAD_COLUMN].isdecimal():
                 raise ValueError(f"the head {cells[_RSD_HEAD_COLUMN][:30]!r} is not a number")
-            if not clean_text(cells[1]):
+            if not cells[1]:
                 raise ValueError(f"unit {cells[0]} has no text")
             texts.append(cells[1])
             heads.append(int(cells[_RSD_HEAD_COLUMN]))
@@ -56,7 +56,7 @@ def read_scidtb(path: Path) -> list[Document]:
                 raise ValueError(f"unit {number} needs a 'text', and a whole number as 'parent'")
         # A few of SciDTB's units were never attached, and have -1: they are further roots.
         heads = [0 if unit["parent"] == -1 else unit["parent"] for unit in units]
-        return [_document(path.stem, [unit["text"] for unit in units], heads)]
+        return [_document(path.stem, [clean_text(unit["text"]) for unit in units], heads)]
 
 
 def read_jsonl(path: Path) -> list[Document]:
@@ -135,4 +135,4 @@ def _document(name: str, texts: Sequence[str], heads: Sequence[int]) -> Document
     if len(texts) > MAX_UNITS:
         raise ValueError(f"more than the limit of {MAX_UNITS:,} units")
     "".join(texts).encode()  # Refuses half a surrogate pair, which nothing could print.
-    return Document(name, tuple(map(clean_text, texts)), tuple(heads))
+    return Document(name, tuple(map(single_spaced, texts)), tuple(heads))

@@ -6,9 +6,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from discourse_nlg.common.textfiles import read_lines
-from discourse_nlg.structuring.constituency import clean_text
+from discourse_nlg.structuring.constituency import single_spaced
 from discourse_nlg.structuring.documents import Document, as_chain
 from discourse_nlg.structuring.readers.limits import MAX_TREE_BYTES
+from discourse_nlg.structuring.readers.masking import refuse_masked
 
 
 def read_sentences(path: Path) -> list[str]:
@@ -16,8 +17,10 @@ def read_sentences(path: Path) -> list[str]:
     from sentencex import segment
 
     paragraphs = re.split(r"\n\s*\n", "\n".join(read_lines(path, MAX_TREE_BYTES)))
-    sentences = (each for text in paragraphs for each in segment("en", " ".join(text.split())))
-    return list(filter(None, map(clean_text, sentences)))
+    sentences = (each for text in paragraphs for each in segment("en", single_spaced(text)))
+    units = list(filter(None, map(single_spaced, sentences)))
+    refuse_masked(path, path.stem, units)
+    return units
 
 
 def read_passages(path: Path, name: str, longest: int) -> list[Document]:

@@ -26,7 +26,7 @@ def read_rstweb(path: Path) -> list[ConstituencyTree]:
             raise ValueError("holds no <segment> in its <body>, and so no tree")
         if len(texts) > MAX_UNITS:
             raise ValueError(f"more than the limit of {MAX_UNITS:,} units")
-        return [ConstituencyTree(path.stem, _roots(document), texts)]
+        return [ConstituencyTree(path.stem, _roots(document), texts, has_marks=False)]
     except ParseError as error:
         cause, line = str(error).partition(":")[0], error.position[0]
         text = source.decode("latin-1") if isinstance(source, bytes) else source
