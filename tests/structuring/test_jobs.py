@@ -145,3 +145,20 @@ def test_only_auto_falls_back_and_never_from_a_users_folder(tiny, tmp_path, monk
         structuring_runs.load_treebank(choose_treebank(tiny(), "published"))
     with pytest.raises(UserError, match="or a folder of trees, not 'nowhere'"):
         structuring_runs.load_treebank(choose_treebank(tiny(treebank="nowhere"), "builtin"))
+
+
+def test_cut_units_are_counted_for_a_users_treebank_only(job, tiny, store, toy_documents, capsys):
+    job(unit_tokens=5).run(store)  # Three words, between the tokenizer's two marks.
+    StructuringJob(
+        "cpu",
+        tiny(
+            treebank="builtin", unit_tokens=3, train_documents=4, dev_documents=2, short_documents=2
+        ),
+    ).run(store)
+    assert "are cut" not in capsys.readouterr().err
+    job(unit_tokens=4).run(store)
+    said = capsys.readouterr().err
+    sets = {"training and development": toy_documents[:52], "test": toy_documents[52:]}
+    for kind, documents in sets.items():
+        words = [len(edu.split()) for document in documents for edu in document.edus]
+        assert f"{words.count(3)} of {len(words)} {kind} units are cut to their first 4" in said

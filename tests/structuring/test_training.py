@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import torch
 
@@ -112,7 +114,7 @@ def test_a_saved_model_is_the_same_model(tiny, toy_documents, tmp_path, fine_tun
     assert any(not torch.equal(before[name], after[name]) for name in before) == fine_tune
     save_model(model, tmp_path)
     loaded = load_model(tmp_path)
-    assert loaded.config == model.config
+    assert loaded.config == replace(model.config, encoder=str(tmp_path))
     assert mean_loss(loaded, toy_documents) == mean_loss(model, toy_documents)
     (tmp_path / WEIGHTS_FILE).write_bytes(b"cut")
     with pytest.raises(UserError, match="cannot load this model"):

@@ -28,7 +28,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "readers": ["read_documents"],
         "readers.dis": ["parse_dis"],
         "registry": ["SYSTEMS", "SystemSpec", "register_system"],
-        "saving": ["load_model"],
+        "saving": ["load_model", "save_model"],
         "spanning": ["best_tree"],
         "systems": ["System", "arrange_trees", "sibling_groups"],
     },

@@ -44,7 +44,7 @@ class UnsupervisedTrees(System):
 
     def __init__(self, config: StructuringConfig) -> None:
         super().__init__(config.seed)
-        self.embedder = FrozenEmbedder(config.encoder, config.unit_tokens)
+        self.embedder = FrozenEmbedder(config.encoder, config.unit_tokens, config.encoder_revision)
         self.language_model = LanguageModel(config)
 
     def prepare(self, texts: Sequence[str]) -> None:

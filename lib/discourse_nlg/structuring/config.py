@@ -69,6 +69,7 @@ class StructuringConfig:
     # Of `epochs`, how many come before fine-tuning starts. A small treebank can be memorised by
     # the encoder sooner than the new layers learn to compare units.
     frozen_epochs: int = 0
+    encoder_revision: str | None = None  # A commit of an encoder on the hub; None is the latest.
 
     @property
     def encoder_name(self) -> str:

@@ -15,48 +15,73 @@ from torch import Tensor, nn
 
 from discourse_nlg.common.devices import find_device, mixed_precision, precision
 from discourse_nlg.common.emulation import bf16_emulation
-from discourse_nlg.common.errors import UserError, first_line
+from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import cache_folder
-from discourse_nlg.common.pretrained import check_vocabulary, hub_revision
+from discourse_nlg.common.pretrained import hub_revision, load_pretrained, load_weights
 from discourse_nlg.common.progress import progress
+from discourse_nlg.structuring.config import StructuringConfig
 
 _TOKENS_PER_PASS = 1024
 _PADDING_PER_PASS = 64  # Tokens that cost about as much as starting another pass.
 _UNITS_PER_SHARD = 2048
+# An encoder's settings, weights and tokenizer, and no training log or pickle beside them.
+_ENCODER_FILES = (
+    *("config.json", "model*.safetensors*", "*token*.json", "*vocab*"),
+    *("*.model", "*.spm", "*.codes", "merges.txt", "dict.txt"),
+)
 
 
 def pretrained(kind: Any, name: str, **options: object) -> Any:
     """Return `kind.from_pretrained(name, **options)`, or raise an error that names the encoder."""
     # Using part of a checkpoint is intended here, and would otherwise print a table of warnings.
     transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        loaded = kind.from_pretrained(name, **options)
-    except Exception as error:  # The hub's client raises many kinds, such as for a bad proxy.
-        raise UserError(f"cannot load the encoder {name!r}: {first_line(error)}") from error
-    if kind is transformers.AutoTokenizer:
-        check_vocabulary(loaded, name)
-    return loaded
+    if options.get("revision") and Path(name).is_dir():
+        raise UserError(
+            f"{name}: is a folder here, but 'encoder_revision' asks for the hub's model"
+        )
+    return load_pretrained(kind, name, "encoder", **options)
 
 
-def pretrained_network(kind: Any, name: str) -> Any:
-    """Return the encoder `name` as a model of this `kind`, in fp32 and from safetensors."""
-    settings = pretrained(transformers.AutoConfig, name)
+def pretrained_network(kind: Any, name: str, revision: str | None = None) -> Any:
+    """Return the encoder `name` at this `revision`, as a model of this `kind`."""
+    settings = pretrained(transformers.AutoConfig, name, revision=revision)
     if getattr(settings, "hidden_act", None) == "gelu_new":
         settings.hidden_act = "gelu_pytorch_tanh"  # The same function, in one operation.
-    return pretrained(kind, name, config=settings, use_safetensors=True, dtype=torch.float32)
+    return load_weights(kind, name, "encoder", config=settings, revision=revision)
+
+
+def encoder_files(name: str) -> list[Path]:
+    """Return the files that make up the encoder in the folder `name`. A hub model has none."""
+    found = {file for pattern in _ENCODER_FILES for file in Path(name).glob(pattern)}
+    return sorted(filter(Path.is_file, found))
+
+
+def notice_cut_units(config: StructuringConfig, texts: Sequence[str], kind: str) -> None:
+    """Say how many of `texts`, called `kind`, are longer than the encoder of `config` reads."""
+    limit, revision = config.unit_tokens, config.encoder_revision
+    tokenizer = pretrained(transformers.AutoTokenizer, config.encoder, revision=revision)
+    cut = []
+    for start in range(0, len(texts), _UNITS_PER_SHARD):
+        chunk = list(texts[start : start + _UNITS_PER_SHARD])
+        rows = tokenizer(chunk, truncation=True, max_length=limit + 1).input_ids
+        cut += [text for text, row in zip(chunk, rows, strict=True) if len(row) > limit]
+    if cut:
+        notice(
+            f"{len(cut):,} of {len(texts):,} {kind} are cut to their first {limit} tokens, such as "
+            f"the one that starts {cut[0][:40]!r}; 'unit_tokens' sets this limit for a new model"
+        )
 
 
 class Embedder(nn.Module):
     """Runs the pretrained encoder, whose weights are trained with the rest of the model."""
 
-    def __init__(self, name: str, unit_tokens: int) -> None:
+    def __init__(self, name: str, unit_tokens: int, revision: str | None = None) -> None:
         super().__init__()
-        self.tokenizer = pretrained(transformers.AutoTokenizer, name)
+        self.tokenizer = pretrained(transformers.AutoTokenizer, name, revision=revision)
         if self.tokenizer.mask_token is None:
             raise UserError(f"the encoder {name!r} is not a masked language model like ALBERT")
-        self.network = pretrained_network(transformers.AutoModel, name)
+        self.network = pretrained_network(transformers.AutoModel, name, revision)
         self.token_width: int = self.network.config.hidden_size
         self.width = self.token_width
         self.unit_tokens = unit_tokens
@@ -96,8 +121,8 @@ class Embedder(nn.Module):
 class EdgeEmbedder(Embedder):
     """Beside the mean, a unit's first and last token, where connectives and punctuation sit."""
 
-    def __init__(self, name: str, unit_tokens: int) -> None:
-        super().__init__(name, unit_tokens)
+    def __init__(self, name: str, unit_tokens: int, revision: str | None = None) -> None:
+        super().__init__(name, unit_tokens, revision)
         self.width = 3 * self.token_width
         self.tokenizer.padding_side = "right"
         # Half of a small encoder's weights, of which a small treebank would move only a few.
@@ -125,18 +150,18 @@ def _passes(longest_first: Sequence[list[int]]) -> list[list[list[int]]]:
 class FrozenEmbedder(nn.Module):
     """The same vectors from an encoder that is never trained, so a text is embedded only once."""
 
-    def __init__(self, name: str, unit_tokens: int) -> None:
+    def __init__(self, name: str, unit_tokens: int, revision: str | None = None) -> None:
         super().__init__()
-        settings = pretrained(transformers.AutoConfig, name)
+        settings = pretrained(transformers.AutoConfig, name, revision=revision)
         self.token_width: int = settings.hidden_size
         self.width = self.token_width
-        # A hub model is known by its revision, and a folder by its files.
-        files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
-        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        identity = repr((name, hub_revision(name), stamps, unit_tokens, precision(find_device())))
+        # A hub model is known by its revision, and a folder by its content: copies share vectors.
+        digests = [(file.name, _digest(file)) for file in encoder_files(name)]
+        source = (None if digests else name, revision or hub_revision(name), digests)
+        identity = repr((*source, unit_tokens, precision(find_device())))
         folder = cache_folder() / "embeddings" / _key(identity).decode()
         # Not the cache itself, which would then be copied and saved along with this module.
-        self._source = (folder, name, unit_tokens)
+        self._source = (folder, name, unit_tokens, revision)
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         """Return a vector for each of `texts`, [texts, width], on the CPU."""
@@ -150,8 +175,8 @@ class FrozenEmbedder(nn.Module):
 class _Cache:
     """Vectors on disk, by a hash of the text. Shards are only added, so runs can share them."""
 
-    def __init__(self, folder: Path, name: str, unit_tokens: int) -> None:
-        self.folder, self.name, self.unit_tokens = folder, name, unit_tokens
+    def __init__(self, folder: Path, name: str, unit_tokens: int, revision: str | None) -> None:
+        self.folder, self.encoder = folder, (name, unit_tokens, revision)
         self.rows: dict[bytes, tuple[np.ndarray, int]] = {}
         for path in sorted(folder.glob("*.npy")):
             try:
@@ -169,7 +194,7 @@ class _Cache:
         if not missing:
             return
         texts = sorted(missing, key=lambda text: (len(text), text))
-        embedder = Embedder(self.name, self.unit_tokens).to(find_device()).eval()
+        embedder = Embedder(*self.encoder).to(find_device()).eval()
         self.folder.mkdir(parents=True, exist_ok=True)
         for start in progress(range(0, len(texts), _UNITS_PER_SHARD), "Embedding"):
             chunk = texts[start : start + _UNITS_PER_SHARD]
@@ -188,6 +213,11 @@ class _Cache:
 
 
 _open_cache = cache(_Cache)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _key(text: str) -> bytes:

@@ -24,8 +24,9 @@ class LanguageModel:
 
     def __init__(self, config: StructuringConfig) -> None:
         self.config = config
-        self.tokenizer = pretrained(transformers.AutoTokenizer, config.encoder)
-        self.network = pretrained_network(transformers.AutoModelForMaskedLM, config.encoder)
+        name, revision = config.encoder, config.encoder_revision
+        self.tokenizer = pretrained(transformers.AutoTokenizer, name, revision=revision)
+        self.network = pretrained_network(transformers.AutoModelForMaskedLM, name, revision)
         self.network.to(find_device()).eval()
 
     def order(self, texts: Sequence[str]) -> list[int]:

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.devices import find_device
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.documents import (
     Document,
     Structure,
@@ -17,7 +18,7 @@ from discourse_nlg.structuring.documents import (
     dependents,
     with_one_root,
 )
-from discourse_nlg.structuring.embeddings import Embedder, FrozenEmbedder
+from discourse_nlg.structuring.embeddings import Embedder, FrozenEmbedder, notice_cut_units
 from discourse_nlg.structuring.language_model import LanguageModel
 from discourse_nlg.structuring.layers import Pointer, SetEncoder, TreeScorer
 from discourse_nlg.structuring.matrix_tree import tree_loss
@@ -37,7 +38,7 @@ class Model(System, nn.Module):
         super().__init__(config.seed)
         self.config = config
         embedder = self.fine_tuned_embedder if config.fine_tune else FrozenEmbedder
-        self.embedder = embedder(config.encoder, config.unit_tokens)
+        self.embedder = embedder(config.encoder, config.unit_tokens, config.encoder_revision)
         self.encoder = SetEncoder(
             self.embedder.width, config.width, config.layers, config.attention_heads, config.dropout
         )
@@ -55,6 +56,13 @@ class Model(System, nn.Module):
 
         The units need no shuffling here: no layer sees positions, and a loss breaks no ties.
         """
+
+    def structure(
+        self, sets: Sequence[Units], kept: DecodedBatches | None = None
+    ) -> list[Structure]:
+        """As `System.structure`, and say if any unit is too long for the encoder."""
+        notice_cut_units(self.config, [text for units in sets for text in units], "units")
+        return super().structure(sets, kept)
 
     def prepare(self, texts: Sequence[str]) -> None:
         """Embed all of `texts` at once, if the encoder is frozen."""

@@ -70,6 +70,7 @@ def register_system(spec: SystemSpec) -> None:
 
 
 _BASELINES, _MODELS = (f"discourse_nlg.structuring.{name}:" for name in ("baselines", "models"))
+_ENCODER = ("encoder", "encoder_revision", "unit_tokens")
 _LANGUAGE_MODEL = ("lm_context", "lm_passes")
 # The language model is slow, and so gets a sample of the documents.
 _DEMO_SAMPLE = {"demo": {"short_documents": 4, "long_documents": 1}}
@@ -158,7 +159,7 @@ for _spec in (
         "LMD",
         _BASELINES + "LanguageModelDecoding",
         colour="#CC79A7",
-        reads=("encoder", "unit_tokens", *_LANGUAGE_MODEL),
+        reads=(*_ENCODER, *_LANGUAGE_MODEL),
         settings=_DEMO_SAMPLE | {"cpu": {"short_documents": 50, "long_documents": 4}},
     ),
     SystemSpec(
@@ -166,7 +167,7 @@ for _spec in (
         "UTI",
         _BASELINES + "UnsupervisedTrees",
         colour="#E69F00",
-        reads=("encoder", "unit_tokens", *_LANGUAGE_MODEL),
+        reads=(*_ENCODER, *_LANGUAGE_MODEL),
         settings=_DEMO_SAMPLE,
     ),
     SystemSpec(

@@ -35,6 +35,17 @@ class System(ABC):
 
         Batches already in `kept` are not decoded again.
         """
+        return self._shuffled_and_decoded(sets, kept)
+
+    def predict(
+        self, documents: Sequence[Document], kept: DecodedBatches | None = None
+    ) -> list[Structure]:
+        """As `structure`, for the units of `documents`, and with the same use of `kept`."""
+        return self._shuffled_and_decoded([document.edus for document in documents], kept)
+
+    def _shuffled_and_decoded(
+        self, sets: Sequence[Units], kept: DecodedBatches | None
+    ) -> list[Structure]:
         self.prepare([text for units in sets for text in units])
         answers = {}
         for batch in progress(_batches(sets), "Decoding"):
@@ -47,12 +58,6 @@ class System(ABC):
             for index, units, answer in zip(batch, numbers, decoded, strict=True):
                 answers[index] = answer.renumbered(units)
         return [answers[index] for index in range(len(sets))]
-
-    def predict(
-        self, documents: Sequence[Document], kept: DecodedBatches | None = None
-    ) -> list[Structure]:
-        """As `structure`, for the units of `documents`, and with the same use of `kept`."""
-        return self.structure([document.edus for document in documents], kept)
 
 
 def arrange_trees(

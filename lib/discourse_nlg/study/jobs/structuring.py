@@ -143,6 +143,7 @@ class StructuringJob(ModelJob[Structure]):
 
         config, _ = self.config, self.held_out  # A missing test split should fail early.
         documents = self.treebank.training(config), self.treebank.development(config)
+        self._notice_cut_units("training and development units", *documents)
         if not self.treebank.has_trees and config.system == "pairwise":
             config = replace(config, tree_weight=0)
         if config.dropout_search:
@@ -161,10 +162,25 @@ class StructuringJob(ModelJob[Structure]):
 
         folder = store.model_folder(self.key)
         system = load_model(folder) if self.trains else new_baseline(self.config)
+        self._notice_cut_units(f"{self.config.held_out} units", *self.held_out.values())
         kept = DecodedBatches(store.work_folder(self.key) / "decoded")
         answers = {name: system.predict(some, kept) for name, some in self.held_out.items()}
         self._decoding_seconds += kept.reused_seconds
         return answers
+
+    def _notice_cut_units(self, kind: str, *sets: list[Document]) -> None:
+        from discourse_nlg.structuring.embeddings import notice_cut_units
+
+        if self.pretrained and self.config.treebank.lower() not in _READY:
+            texts = [text for documents in sets for each in documents for text in each.edus]
+            notice_cut_units(self.config, texts, kind)
+
+    def _sources(self) -> Record:
+        if self.pretrained and self.config.encoder_revision:
+            return super()._sources() | {
+                "revisions": {self.config.encoder: self.config.encoder_revision}
+            }
+        return super()._sources()
 
     def _stored_outputs(self, run: Run) -> tuple[dict[str, list[Structure]]]:
         if self.config.system == "gold_tree":  # It is stored without its heads.
