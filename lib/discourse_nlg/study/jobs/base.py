@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from safetensors import SafetensorError, safe_open
 
 from discourse_nlg.common.errors import notice
+from discourse_nlg.common.files import write_files
 from discourse_nlg.common.pretrained import hub_revision
 from discourse_nlg.study.identity import MODEL_SETTINGS, RunKey
 from discourse_nlg.study.provenance import current_provenance
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 Output = TypeVar("Output")  # A system's answer for one item: a text, or an order and a tree.
 _CURVE_FILE = "curve.json"
+_PRECISION_FILE = "precision.txt"  # Beside a checkpoint or a model: what it was trained in.
 
 
 class BaseJob(ABC):
@@ -61,6 +63,9 @@ class BaseJob(ABC):
         curve, timings = self._training_record(store)
         timings["decoding"] = self._decoding_seconds
         provenance = current_provenance() | self._sources()
+        hardware, trained_in = provenance["hardware"], self.training_precision(store)
+        if trained_in != hardware["precision"]:  # The weights come from another process.
+            hardware |= {"precision": trained_in, "decoding_precision": hardware["precision"]}
         run = Run(self.key, curve, timings, *self._scored(*outputs), provenance)
         store.put(run)
         return run
@@ -69,6 +74,10 @@ class BaseJob(ABC):
         """Where its inputs came from, which is recorded but is no part of its identity."""
         revisions = {name: found for name in self.pretrained if (found := hub_revision(name))}
         return {"revisions": revisions}
+
+    @abstractmethod
+    def training_precision(self, store: Store) -> str | None:
+        """Return what its model in `store` was trained in, or None if that was not recorded."""
 
     @abstractmethod
     def _outputs(self, store: Store) -> tuple[Any, ...]:
@@ -113,7 +122,9 @@ class ModelJob(BaseJob, Generic[Output]):
         draft = store.new_draft(self.key)
         checkpoint = Checkpoint(store.work_folder(self.key) / "checkpoint.safetensors")
         try:
+            precisions = _record_precision(checkpoint.path)
             curve = self._fit(checkpoint, draft)
+            (draft / _PRECISION_FILE).write_text(precisions)
             (draft / _CURVE_FILE).write_text(json.dumps(curve))
             store.publish(draft, folder)
         finally:
@@ -128,6 +139,15 @@ class ModelJob(BaseJob, Generic[Output]):
         outputs = self._predict(store)
         self._decoding_seconds += time.perf_counter() - started
         return outputs
+
+    def training_precision(self, store: Store) -> str | None:
+        """Return what its model in `store` was trained in, or None if that was not recorded."""
+        if not self.trains:
+            return _current_precision()
+        file = store.model_folder(self.key) / _PRECISION_FILE
+        if file.exists():
+            return file.read_text() or None
+        return stored.precision if (stored := self.stored(store)) else None
 
     def _outputs(self, store: Store) -> tuple[Mapping[str, list[Output]]]:
         self.train(store)
@@ -148,6 +168,23 @@ class ModelJob(BaseJob, Generic[Output]):
 def training_seconds(curve: list[Record]) -> float:
     """Return how long all the epochs of a learning `curve` took."""
     return sum(epoch["seconds"] for epoch in curve)
+
+
+def _current_precision() -> str:
+    return current_provenance()["hardware"]["precision"]
+
+
+def _record_precision(checkpoint: Path) -> str:
+    """Note beside `checkpoint`, and return, every precision that its training has used.
+
+    The result is as "fp32", or as "bf16+fp32" after resuming elsewhere, or empty if it is unknown.
+    """
+    file, used = checkpoint.with_name(_PRECISION_FILE), {_current_precision()}
+    if checkpoint.exists():
+        used.update((file.read_text() if file.exists() else "").split("+"))
+    record = "" if "" in used else "+".join(sorted(used))
+    write_files({file: record})
+    return record
 
 
 def _damaged_file(folder: Path, settings: tuple[str, ...]) -> Path | None:

@@ -141,6 +141,10 @@ class PipelineJob(BaseJob):
         """Score the `texts` written from `structures`, and return the run, now in `store`."""
         return self._stored_or_scored(store, structures, texts)
 
+    def training_precision(self, store: Store) -> str | None:
+        """Return what the realiser in `store` was trained in, since the texts are its work."""
+        return self.realiser.training_precision(self._keeper(self.realiser, store))
+
     def _outputs(self, store: Store) -> tuple[dict[str, list[Structure]], dict[str, list[str]]]:
         structures = self.structures(store)
         return structures, self.decode(store, self.plans(structures))
@@ -181,13 +185,18 @@ class PipelineJob(BaseJob):
         true = [read_out(as_document(item.plan)) for item in self.items.values()]
         return {"gold": true, "rebuilt": true}
 
-    def _weights(self, job: RealisationJob | StructuringJob, store: Store) -> Path:
+    def _keeper(self, job: RealisationJob | StructuringJob, store: Store) -> Store:
+        """The store that has, or is to have, the weights of `job`."""
         if job.stored(store) and not store.model_folder(job.key).is_dir():
             # A study stored it without its weights. New ones may not give that run's outputs, so
             # they are kept apart from it, for every planner to use.
-            store = Store(store.root / "models" / "retrained")
-        job.train(store)
-        return store.model_folder(job.key)
+            return Store(store.root / "models" / "retrained")
+        return store
+
+    def _weights(self, job: RealisationJob | StructuringJob, store: Store) -> Path:
+        keeper = self._keeper(job, store)
+        job.train(keeper)
+        return keeper.model_folder(job.key)
 
 
 def _tree_record(item: Item, answer: Structure, source: str) -> Record:
