@@ -203,14 +203,14 @@ shares
 # the word "because", which only `rstt2t` has in its input, is easier to copy than a rule is to
 # learn.
 #
-# ## Is the rest of the reply right?
+# ## Does the reply have the plan's values?
 #
 # The fact checker knows only museums. We can still look for the plan's values in the text: its
 # numbers, places, days and conditions. The first three scores are errors per 100 items, and a text
 # is not charged for anything that its reference does too. A *foreign* value belongs to some other
-# plan. The search is word for word, so it overcounts: "there" is a place in some plans, and so
-# "there is no rain" can bring in a foreign value. BLEU and chrF measure the overlap with the
-# reference in words and in characters, from 0 to 100.
+# plan. The search is word for word, so it cannot tell whether a reply is true: "no rain" has the
+# same value as "rain". BLEU and chrF measure the overlap with the references in words and in
+# characters, from 0 to 100.
 
 # %% tags=["hide-input"]
 content_table(variants)

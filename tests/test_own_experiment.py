@@ -6,6 +6,8 @@ import json
 import re
 import shlex
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -118,8 +120,9 @@ def test_score_gives_a_stored_runs_figures_and_sacrebleus(cli):
     assert totals == {"file": "templates.txt", **run.scores["test"]}
     texts = Path("templates.txt").read_text().splitlines()
     references = [[item.text for item in load_corpus("trains").standard]]
-    assert totals["bleu"] == round(sacrebleu.corpus_bleu(texts, references).score, 2)
-    assert totals["chrf"] == round(sacrebleu.corpus_chrf(texts, references).score, 2)
+    for name, metric in (("bleu", sacrebleu.BLEU), ("chrf", sacrebleu.CHRF)):
+        uncased = metric(lowercase=True)  # These texts have no capitals.
+        assert totals[name] == round(uncased.corpus_score(texts, references).score, 2)
 
 
 def test_a_cue_counts_only_as_a_whole_word():
@@ -298,3 +301,34 @@ def test_add_says_when_many_texts_are_unjudged(cli, museum, opening):
     Path("museum.txt").write_text("\n".join(opening + item.text for item in museum.challenge))
     result = cli("add", "Mine", "challenge=museum.txt", "--corpus", "builtin", "--results", "x")
     assert (result.exit_code, "texts are unjudged" in result.stderr) == (0, bool(opening))
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("delay =", "dealy ="), (".cause]", ".casue]")])
+def test_a_misspelt_template_or_relation_is_refused(cli, right, wrong):
+    toml = Path("trains/corpus.toml")
+    toml.write_text(toml.read_text().replace(right, wrong))
+    result = cli("study", *TRAINS, "--dry-run")
+    assert result.exit_code == 1 and f"did you mean {right.strip(' =.]')}?" in result.stderr
+
+
+def test_a_test_row_that_is_also_in_training_is_named(cli):
+    assert "also in training" not in cli("study", *TRAINS, "--dry-run").stderr
+    train = Path("trains/train.tsv")
+    train.write_text(train.read_text() + Path("trains/test.tsv").read_text().splitlines()[2])
+    said = cli("study", *TRAINS, "--dry-run").stderr
+    assert (
+        "1 of the 40 test rows have a plan that is also in training, the first being row 3" in said
+    )
+
+
+def test_of_two_simultaneous_adds_one_is_refused(monkeypatch):
+    Path("other.txt").write_text(Path("templates.txt").read_text().replace("late", "early"))
+    put = Store.put
+    monkeypatch.setattr(Store, "put", lambda *given: (time.sleep(0.5), put(*given)))
+    with ThreadPoolExecutor() as pool:
+        adding = [
+            pool.submit(dn.add, "Mine", {"test": name}, "trains", folder="race")
+            for name in ("templates.txt", "other.txt")
+        ]
+    (refused,) = (each.exception() for each in adding if each.exception())
+    assert "already holds other outputs" in str(refused)

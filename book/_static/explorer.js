@@ -28,13 +28,15 @@ document.addEventListener("DOMContentLoaded", async () => {
   };
   const index = await load("index");
 
-  const has = (row, kind) => row.faults.some((fault) => !kind || fault.kind === kind);
+  const has = (row, kind) => row.faults.some((fault) => fault.kind === kind);
+  // Where the fact checker has run, its verdict decides.
+  const isFaulty = (row) => (row.verdict ? row.verdict !== "clean" : row.faults.length > 0);
   const FILTERS = {
     texts: (test) => [
       ["all", "All items", () => true],
-      ["faulty", "A fault in either", (a, b) => has(a) || has(b)],
-      ["only-a", "A fault in A alone", (a, b) => has(a) && !has(b)],
-      ["only-b", "A fault in B alone", (a, b) => has(b) && !has(a)],
+      ["faulty", "A fault in either", (a, b) => isFaulty(a) || isFaulty(b)],
+      ["only-a", "A fault in A alone", (a, b) => isFaulty(a) && !isFaulty(b)],
+      ["only-b", "A fault in B alone", (a, b) => isFaulty(b) && !isFaulty(a)],
       ...Object.keys(test.faults).map((kind) => [
         kind, `Fault: ${inWords(kind)}`, (a, b) => has(a, kind) || has(b, kind),
       ]),
@@ -45,14 +47,12 @@ document.addEventListener("DOMContentLoaded", async () => {
       ["b-ahead", "B ahead on Blocked τ", (a, b) => b.blocked_tau > a.blocked_tau],
     ],
   };
-  const ONLY_WORDS = " The fact checker knows only museums. These texts are searched word for " +
-    "word, for cues and values, which misses some faults and flags some true texts.";
   const FIRST_PAIR = {
     texts: ["rstt2t", "factt2t"].map((name) => RegExp(`^${name}, (few-shot, 5|zero-shot, 10)%, seed 1 `)),
     trees: [/^DepStructurer, 100%, seed 1 /, /^Pointer network, 100%, seed 1 /],
   };
 
-  function markedText({ text, faults, unjudged }, test) {
+  function markedText({ text, faults, verdict }, test) {
     const characters = [...text]; // Python's offsets count code points.
     const edges = faults.flatMap((fault) => [fault.start, fault.end]);
     const cuts = [...new Set([0, characters.length, ...edges])].sort((x, y) => x - y);
@@ -68,11 +68,15 @@ document.addEventListener("DOMContentLoaded", async () => {
     const explained = faults.map((fault) => make(
       "li", {}, make("b", {}, test.faults[fault.kind]), " ", fault.detail && make("code", {}, fault.detail),
     ));
-    const none = test.factsChecked ? "No fault found." : "No fault in its cues or values.";
+    const none = verdict ? "No fault found." : "Nothing flagged. Its truth was not checked.";
+    const remark = {
+      unjudged: "Unjudged: these faults may only be wording that the checker cannot read.",
+      clean: faults.length && "The fact checker finds no fault in this text.",
+    }[verdict];
     return [
       make("p", {}, text ? pieces : "(empty)"),
       faults.length ? make("ol", {}, explained) : make("p", { className: "quiet" }, none),
-      unjudged && make("p", { className: "quiet" }, "Unjudged: these faults may only be wording that the checker cannot read."),
+      remark && make("p", { className: "quiet" }, remark),
     ];
   }
 
@@ -109,9 +113,10 @@ document.addEventListener("DOMContentLoaded", async () => {
 
   const controls = make("div", { className: "controls" });
   const status = make("p", { role: "status" });
+  const checks = make("p", { className: "quiet" });
   const items = make("div", {});
   const pages = make("p", { className: "pages" });
-  root.replaceChildren(controls, status, items, pages);
+  root.replaceChildren(controls, status, checks, items, pages);
   const menus = {};
   for (const [name, label] of [["test", "Test set"], ["show", "Show"], ["a", "Run A"], ["b", "Run B"]]) {
     menus[name] = make("select", { name });
@@ -149,13 +154,14 @@ document.addEventListener("DOMContentLoaded", async () => {
     const kept = shared.filter((pair) => keeps(...pair));
     const last = Math.max(1, Math.ceil(kept.length / PAGE_SIZE));
     const page = Math.min(last, Math.max(1, parseInt(view.get("page")) || 1));
-    const faulty = (side) => shared.filter((pair) => has(pair[side])).length;
+    const faulty = (side) => shared.filter((pair) => isFaulty(pair[side])).length;
     status.textContent = `${kept.length} of ${shared.length} items. Page ${page} of ${last}. ` + (
       test.kind === "texts"
-        ? `Faulty texts: ${faulty(0)} in A, ${faulty(1)} in B.` + (test.factsChecked ? "" : ONLY_WORDS)
+        ? `${first[0]?.verdict ? "Faulty" : "Flagged"} texts: ${faulty(0)} in A, ${faulty(1)} in B.`
         : "Units are numbered by their true position, and indented under their heads. " +
           "A marked unit stands beside its true neighbour."
     );
+    checks.textContent = test.checks.join(" ");
     const shown = kept.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
     items.replaceChildren(...shown.map(([a, b]) => item(test, a, b, sources?.[a.id])));
     const link = (words, to) => to >= 1 && to <= last && make(

@@ -42,8 +42,8 @@ def as_json(command):
     return json.loads(result.stdout)
 
 
-def stored_run(seed, outputs, task="realisation"):
-    key = RunKey(task, "test", "demo", "builtin", {"seed": seed, "tag": str(outputs)}, {}, 1)
+def stored_run(seed, outputs, task="realisation", **settings):
+    key = RunKey(task, "test", "demo", "builtin", {"seed": seed, **settings}, {}, 1)
     items = {"challenge": [{"line": line, "output": text} for line, text in outputs.items()]}
     Store("store").put(Run(key, [], {}, {}, items, {}))
     return str(Store("store").run_folder(key))
@@ -88,9 +88,7 @@ def test_score_prints_the_totals_with_the_corpus_own_resources():
 )
 def test_files_as_people_save_them_score_the_same(encoding, save):
     def totals():
-        (found,) = as_json("score corpus.tsv out.txt --json")
-        # These two heed letter case, as their signatures say.
-        return {key: value for key, value in found.items() if key not in ("bleu", "chrf")}
+        return as_json("score corpus.tsv out.txt --json --lowercase")
 
     expected = totals()
     Path("out.txt").write_bytes(save(Path("out.txt").read_text().splitlines()).encode(encoding))
@@ -178,6 +176,7 @@ def test_the_report_marks_faults_and_keeps_text_as_text(rows):
 
 def test_compare_takes_several_runs_a_side():
     command = "compare corpus.tsv --json --a=out.txt out.txt out.txt --b good.txt good.txt good.txt"
+    command += " --pool"
     result = as_json(command)["relation_errors"]
     assert (result["mean_a"], result["mean_b"], result["p_items"]) == (1, 0, 1)
     assert result["p_runs"] == 2 / 20
@@ -205,7 +204,7 @@ def test_stored_runs_pair_by_seed_on_their_shared_items():
 
     def with_errors(seed, errors, lines):
         texts = {n: "" if n <= errors else challenge[n - 1].text for n in range(1, lines + 1)}
-        return stored_run(seed, texts)
+        return stored_run(seed, texts, max_test_rows=lines)
 
     a = [with_errors(seed, 2 * seed + 1, lines=8) for seed in (1, 2, 3)]
     b = [with_errors(seed, 2 * seed, lines=9) for seed in (3, 1, 2)]
@@ -218,7 +217,7 @@ def test_stored_runs_pair_by_seed_on_their_shared_items():
 
 def test_scoring_imports_no_heavy_library():
     program = (
-        "import sys, discourse_nlg.cli, discourse_nlg.plots.faults, "
+        "import sys, discourse_nlg.cli, discourse_nlg.plots.report, "
         "discourse_nlg.scoring.tables;"
         "print(*{'torch', 'transformers', 'pandas', 'numpy'} & sys.modules.keys())"
     )

@@ -32,8 +32,8 @@ def test_published_text_is_written_only_when_asked_for_and_at_hand(tmp_path, mon
     store.put(stored("rstt2t-few-5-seed1"))
     store.put(stored("scidtb-pointer-100-seed1"))
 
-    def sources(name, with_published):
-        write_explorer_data([store], tmp_path / name, with_published)
+    def sources(name, with_test_sets):
+        write_explorer_data([store], tmp_path / name, with_test_sets)
         return [test["sources"] for test in data(tmp_path / name, "index")["tests"]]
 
     assert not any(sources("public", False))
@@ -70,14 +70,14 @@ def test_a_view_has_its_own_address_and_loads_only_its_runs(site, page):
 def test_a_text_that_the_fact_checker_cannot_read_shows_the_checks_that_it_had(site, page):
     page.goto((site / "explorer.html").as_uri())
     page.select_option("[name=test]", label="Part I, weather, disc test")
-    page.wait_for_selector("text=The fact checker knows only museums")
+    page.wait_for_selector("text=Nothing here tests whether a text is true")
     assert "No fault found" not in page.locator("#explorer").inner_text()
 
     runs = Store(STORED_RESULTS).runs("realisation")
     weather = {run.key.label: run.items for run in runs if run.key.corpus == "weather"}
     a, b = (weather[f"{name}-zero-10-seed1"]["disc_test"] for name in ("rstt2t", "factt2t"))
     either = sum(any(row["relation_errors"] for row in pair) for pair in zip(a, b, strict=True))
-    page.select_option("[name=show]", "relation_error")
+    page.select_option("[name=show]", "relation_errors")
     page.wait_for_selector(f"text={either} of {len(a)} items")
 
 
@@ -98,7 +98,7 @@ def test_built_in_items_are_whole_and_texts_stay_text(site, page, museum, tmp_pa
     run = texts_run(name, 1, museum, {"standard": {1: text}})
     Store(tmp_path / "mine").put(run)
     copy = shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns("explorer-data"))
-    write_explorer_data([Store(tmp_path / "mine")], copy / "explorer-data", with_published=False)
+    write_explorer_data([Store(tmp_path / "mine")], copy / "explorer-data", with_test_sets=False)
 
     page.goto((copy / "explorer.html").as_uri())
     side = page.locator("#explorer .sides > div").first

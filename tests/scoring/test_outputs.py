@@ -11,7 +11,7 @@ import pytest
 import discourse_nlg as dn
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.realisation import load_corpus, read_items
+from discourse_nlg.realisation import load_corpus, model_input, read_items
 from discourse_nlg.scoring import files
 from discourse_nlg.scoring.alignment import PlanMatcher
 from discourse_nlg.scoring.outputs import read_outputs
@@ -152,27 +152,62 @@ def test_blank_lines_go_where_every_text_then_fits_its_plan(read, texts):
         (lambda t: ["generated", *t[:-1], ""], 2),
     ],
 )
-def test_the_right_number_of_texts_in_another_order_gets_a_warning(
-    read, texts, spoil, line, capsys
-):
-    read("out.txt", spoil(texts))
-    warning = capsys.readouterr().err
-    assert "out of step" in warning and f"first on line {line}," in warning
+def test_the_right_number_of_texts_in_another_order_is_refused(read, texts, spoil, line, cli):
+    with pytest.raises(dn.UserError, match=f"out of step.* first on line {line},"):
+        read("out.txt", spoil(texts))
+    assert cli("score", "corpus.tsv", "out.txt", "--trust-order").exit_code == 0
+
+
+def test_add_stores_nothing_that_is_out_of_step(cli, museum):
+    Path("out.txt").write_text("\n".join(item.text for item in reversed(museum.challenge)))
+    command = ["add", "Mine", "challenge=out.txt", "--corpus", "builtin"]
+    assert "out of step" in cli(*command).stderr and not Path("results/runs").exists()
+    assert cli(*command, "--trust-order").exit_code == 0
+
+
+@pytest.mark.parametrize("header", [["plan\ttext"], ["Input\tmy system"], []])
+@pytest.mark.parametrize("variant", [None, "rststruct", "factstruct"])
+def test_a_column_of_plans_puts_the_texts_in_their_rows(read, items, texts, header, variant):
+    rows = [f"{model_input(i.plan, variant) if variant else i.plan}\t{i.text}" for i in items]
+    assert list(read("out.tsv", header + rows[::-1]).values()) == texts
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda rows: ["plan\ttext", *rows[1:]], "0 texts for the plan of row 1"),
+        (lambda rows: ["plan\ttext", *rows, rows[2]], "2 texts for the plan of row 3"),
+        (lambda rows: ["plan\ttext", "[say hello ]\tHello.", *rows], "line 2: its plan is not in"),
+        (lambda rows: ["plan\ttext", *rows, "[say\tHello."], "line 14: its 'plan' is not a plan"),
+        (lambda rows: ["line\tplan\ttext", f"2\t{rows[0]}"], "its plan is not that of row 2"),
+    ],
+)
+def test_plans_that_are_not_the_corpuss_are_refused(read, items, spoil, cause):
+    with pytest.raises(dn.UserError, match=cause):
+        read("out.tsv", spoil(list(map(str, items))))
+
+
+def test_an_open_quote_takes_in_no_rows():
+    texts = ['"Stand back.', "The doors are closing.", 'Thank you."', "Goodbye."]
+    for name, mark in (("rows.tsv", "\t"), ("rows.csv", ",")):
+        Path(name).write_text("".join(f"[say {n} ]{mark}{text}\n" for n, text in enumerate(texts)))
+    assert [item.text for item in read_items(Path("rows.tsv"), any_labels=True)] == texts
+    with pytest.raises(dn.UserError, match="line 1: a quote opens here"):
+        read_items(Path("rows.csv"), any_labels=True)
+
+
+def test_texts_that_fit_rows_which_have_their_own_are_not_out_of_step(museum):
+    matcher = PlanMatcher([item.plan for item in museum.standard])
+    texts = {n: item.text for n, item in enumerate(museum.standard, 1)}
+    assert not matcher.displaced(texts | {n: texts[n + 50] for n in range(1, 20)})
+    assert len(matcher.displaced(texts | {n: texts[n % 3 + 1] for n in (1, 2, 3)})) == 3
 
 
 @pytest.mark.published
-def test_several_texts_that_fit_one_plan_are_not_out_of_step():
-    items = load_corpus("builtin").tests["standard"]
-    matcher, texts = PlanMatcher(items), {n: item.text for n, item in enumerate(items, 1)}
-    shifted = matcher.displaced({n: texts[n + 1] for n in range(1, len(items))})
-    three = {each.position: texts[each.position + 1] for each in shifted[:3]}
-    assert len(matcher.displaced(texts | three)) == 3
-    assert not matcher.displaced(texts | dict.fromkeys(three, texts[shifted[-1].position + 1]))
-
-
 def test_no_stored_run_seems_out_of_step_until_it_is_shifted():
     tests = {"published": "challenge", "weather": "disc_test"}
-    matchers = {name: PlanMatcher(load_corpus(name).tests[test]) for name, test in tests.items()}
+    plans = {name: [item.plan for item in load_corpus(name).tests[tests[name]]] for name in tests}
+    matchers = {name: PlanMatcher(plans[name]) for name in tests}
     for run in Store(STORED_RESULTS).runs("realisation"):
         matcher = matchers[run.key.corpus]
         texts = [row["output"] for row in run.items[tests[run.key.corpus]]]

@@ -10,11 +10,10 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.description import MUSEUM
+from discourse_nlg.realisation.splits import Corpus, Tokenize
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from discourse_nlg.realisation.splits import Corpus
 
 FORMS = ("relexicalised", *VARIANTS, "jsonl")
 
@@ -28,18 +27,25 @@ def score(
     per_item: PathLike | None = None,
     html: PathLike | None = None,
     corpus_folder: PathLike | None = None,
+    lowercase: bool = False,
+    tokenize: str | None = None,
+    trust_order: bool = False,
 ) -> "pd.DataFrame":
     """Score generated texts with the first paper's metrics and the fact checker.
 
     Args:
-        corpus: A file with a plan and a reference text in each row, or plans alone.
-        outputs: Lines or tables with a text for each of those rows, or folders of stored runs.
+        corpus: A file with a plan and its reference texts in each row, or plans alone.
+        outputs: Lines or tables with a text for each of those rows, or for each distinct plan. Or
+            folders of stored runs.
         lexicon: Terminals and their phrases, for RHO. By default, those of the rows' corpus.
         vocabulary: A corpus whose texts hold every known word. By default, the rows' corpus.
         column: The column of texts in a `.csv`, `.tsv` or `.jsonl` file, if that is not evident.
         per_item: Where to write each item's scores and faults, as CSV.
         html: Where to write a page with the faults highlighted.
         corpus_folder: The folder of your own corpus, or "weather", if the rows are from one.
+        lowercase: Whether BLEU and chrF ignore letter case.
+        tokenize: sacreBLEU's tokeniser for BLEU, such as "zh". By default, the corpus's or "13a".
+        trust_order: Score the texts in the order given, even if they seem out of step.
 
     Returns:
         A row for each of `outputs`, with `file`, `items` and each metric's total. A metric
@@ -51,7 +57,7 @@ def score(
     0    mine.txt      4             0
     1  theirs.txt      4             1
     """
-    from discourse_nlg.plots.faults import fault_report
+    from discourse_nlg.plots.report import fault_report
     from discourse_nlg.scoring.files import score_files
     from discourse_nlg.scoring.tables import totals_frame, write_per_item
 
@@ -64,7 +70,16 @@ def score(
         if not path.parent.is_dir():  # Said now, and not after the scoring.
             raise UserError(f"{path}: No such file or directory as {path.parent}")
         taken.add(path.resolve())
-    scoring = score_files(Path(corpus), paths, *resources, column, _own(corpus_folder))
+    scoring = score_files(
+        Path(corpus),
+        paths,
+        *resources,
+        column,
+        _own(corpus_folder),
+        trust_order=trust_order,
+        lowercase=lowercase,
+        tokenize=tokenize and settings.convert("tokenize", tokenize, Tokenize),
+    )
     if per_item:
         write_per_item(scoring, Path(per_item))
     if html:
@@ -82,6 +97,8 @@ def compare(
     column: str | None = None,
     paired: bool | None = None,
     corpus_folder: PathLike | None = None,
+    pool: bool = False,
+    trust_order: bool = False,
 ) -> "pd.DataFrame":
     """Test whether two systems differ, given one or more runs of each.
 
@@ -94,6 +111,8 @@ def compare(
         column: As for `score`.
         paired: Whether the runs pair up in the order given. By default, stored runs pair by seed.
         corpus_folder: As for `score`.
+        pool: Accept runs of different systems, or identical outputs, on one side.
+        trust_order: As for `score`.
 
     Returns:
         A row for each metric that applies, with the systems' means, the p-values over items and
@@ -107,14 +126,16 @@ def compare(
     """
     import pandas as pd
 
-    from discourse_nlg.scoring.comparison import check_run_counts, compare_files
+    from discourse_nlg.scoring.comparison import compare_files
     from discourse_nlg.scoring.files import score_files
+    from discourse_nlg.scoring.pairing import check_run_counts
 
     first, second = path_list(a), path_list(b)
     check_run_counts(len(first), len(second), paired)
     resources = optional_path(lexicon), optional_path(vocabulary)
-    files = score_files(Path(corpus), first + second, *resources, column, _own(corpus_folder)).files
-    tests = compare_files(files[: len(first)], files[len(first) :], paired)
+    paths, own = first + second, _own(corpus_folder)
+    files = score_files(Path(corpus), paths, *resources, column, own, trust_order=trust_order).files
+    tests = compare_files(files[: len(first)], files[len(first) :], paired, pool)
     return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
 
 
@@ -216,7 +237,7 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
     return pd.DataFrame({"file": files, "rows": rows.values(), "corpus": source}, list(rows))
 
 
-def _own(folder: PathLike | None) -> "Corpus | None":
+def _own(folder: PathLike | None) -> Corpus | None:
     """A museum corpus is recognised from its rows, so naming one changes nothing."""
     from discourse_nlg.realisation.corpus import is_described_corpus, load_corpus
 

@@ -43,6 +43,7 @@ def compare_trees(
     b: PathLike | Iterable[PathLike],
     rule: str = "hirao",
     paired: bool | None = None,
+    pool: bool = False,
 ) -> "pd.DataFrame":
     """Test whether two systems' orders and trees differ, given one or more runs of each.
 
@@ -52,6 +53,7 @@ def compare_trees(
         b: The second system's.
         rule: As for `score_trees`.
         paired: Whether the runs pair up in the order given. By default, stored runs pair by seed.
+        pool: As for `compare`.
 
     Returns:
         A row for each metric that both have, as from `compare`, with means in percent.
@@ -64,7 +66,7 @@ def compare_trees(
 
     from discourse_nlg.scoring.trees import compare_predictions
 
-    tests = compare_predictions(read_gold(gold, rule), path_list(a), path_list(b), paired)
+    tests = compare_predictions(read_gold(gold, rule), path_list(a), path_list(b), paired, pool)
     return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
 
 

@@ -40,6 +40,9 @@ corpus_folder = click.option(
     callback=_checked_corpus,
     help="The folder of your own corpus, or weather, if the rows are from one of those.",
 )
+trust_order = click.option(
+    "--trust-order", is_flag=True, help="Take the texts in order, even if they seem out of step."
+)
 
 
 def _choose_device(_context: click.Context, _option: click.Parameter, name: str | None) -> None:

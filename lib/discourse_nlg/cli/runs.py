@@ -1,6 +1,7 @@
 """The commands that list stored runs, and add an outside system's."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -16,16 +17,10 @@ from discourse_nlg.common.errors import UserError
 @click.option("--treebank", metavar="NAME|FOLDER", help="Store Part II predictions on this.")
 @click.option("--seed", type=click.IntRange(min=0), default=1, show_default=True)
 @click.option("--column", metavar="NAME", help="The column of texts in a table.")
-@click.option("--results", type=options.PATH, default="results", show_default=True)
-def add(
-    name: str,
-    files: tuple[str, ...],
-    corpus: str,
-    treebank: str | None,
-    seed: int,
-    column: str | None,
-    results: Path,
-) -> None:
+@click.option("--results", "folder", type=options.PATH, default="results", show_default=True)
+@click.option("--rule", default="hirao", show_default=True, help="As for score-trees.")
+@options.trust_order
+def add(name: str, files: tuple[str, ...], corpus: str, **choices: Any) -> None:
     """Store an outside system's outputs as a run. Here, auto means published.
 
     SET is standard or challenge, the stem of a test file in your corpus, or with --treebank a set
@@ -38,8 +33,7 @@ def add(
             raise UserError(f"give each test set once as SET=FILE, and not {entry!r}")
         by_set[test.lower()] = path
     corpus = "published" if corpus == "auto" else corpus
-    run = dn.add(name, by_set, corpus, treebank=treebank, seed=seed, column=column, folder=results)
-    click.echo(run)
+    click.echo(dn.add(name, by_set, corpus, **choices))
 
 
 @click.command()
@@ -55,11 +49,12 @@ def add(
 def results(folder: Path, task: str | None, form: str) -> None:
     """Print the stored runs' settings and scores, with a row for each run and test set.
 
-    A table shows only the settings in which the runs differ. CSV and JSON hold them all.
+    A table shows only the settings in which the runs differ, and gives errors per 100 items if the
+    test sets differ in size. CSV and JSON hold every setting, and counts.
     """
-    from discourse_nlg.plots.tables.runs import formatted_runs
+    from discourse_nlg.api.runs import stored_runs
+    from discourse_nlg.scoring.listing import formatted_runs
 
-    runs = dn.results(folder, task)
-    if runs.empty:
+    if not (runs := stored_runs(folder, task)):
         raise UserError(f"{folder}: holds no stored runs{f' of {task}' if task else ''}")
-    click.echo(formatted_runs(runs, set(runs.attrs["scores"]), form).rstrip("\n"))
+    click.echo(formatted_runs(runs, form).rstrip("\n"))

@@ -13,6 +13,9 @@ from discourse_nlg.cli import options
 _INPUT = click.Path(exists=True, path_type=Path)
 _INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+_pool = click.option(
+    "--pool", is_flag=True, help="Accept different systems, or identical outputs, on one side."
+)
 
 
 def _shared_options(command: Callable[..., None]) -> Any:
@@ -20,6 +23,7 @@ def _shared_options(command: Callable[..., None]) -> Any:
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
         options.corpus_folder,
+        options.trust_order,
         click.option("--column", metavar="NAME", help="The column of texts in a table."),
         click.option(
             "--vocabulary",
@@ -41,17 +45,9 @@ def _shared_options(command: Callable[..., None]) -> Any:
 @_shared_options
 @click.option("--per-item", type=_NEW_FILE, help="Write each item's scores and faults as CSV.")
 @click.option("--html", type=_NEW_FILE, help="Write a page with the faults highlighted.")
-def score(
-    corpus: Path,
-    outputs: tuple[Path, ...],
-    lexicon: Path | None,
-    vocabulary: Path | None,
-    column: str | None,
-    corpus_folder: str | None,
-    as_json: bool,
-    per_item: Path | None,
-    html: Path | None,
-) -> None:
+@click.option("--lowercase", is_flag=True, help="Ignore letter case in BLEU and chrF.")
+@click.option("--tokenize", metavar="NAME", help="sacreBLEU's tokeniser, such as zh, intl or char.")
+def score(corpus: Path, outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
     """Score generated texts with the paper's metrics and the fact checker.
 
     CORPUS has a plan, a tab and a reference text per line, or plans alone. Each OUTPUT is a file
@@ -59,16 +55,7 @@ def score(
     """
     from discourse_nlg.scoring.tables import format_totals
 
-    frame = dn.score(
-        corpus,
-        *outputs,
-        lexicon=lexicon,
-        vocabulary=vocabulary,
-        column=column,
-        per_item=per_item,
-        html=html,
-        corpus_folder=corpus_folder,
-    )
+    frame = dn.score(corpus, *outputs, **choices)
     totals = frame.to_dict("records")
     signature = frame.attrs["signature"]
     click.echo(json.dumps(totals, indent=2) if as_json else format_totals(totals, signature))
@@ -99,17 +86,8 @@ class _TakesLists(click.Command):
     default=None,
     help="Whether the runs pair up, in the order given. Default: stored runs pair by seed.",
 )
-def compare(
-    corpus: Path,
-    a: tuple[Path, ...],
-    b: tuple[Path, ...],
-    lexicon: Path | None,
-    vocabulary: Path | None,
-    column: str | None,
-    corpus_folder: str | None,
-    as_json: bool,
-    paired: bool | None,
-) -> None:
+@_pool
+def compare(as_json: bool, **choices: Any) -> None:
     """Test whether two systems differ, given several runs of each.
 
     p_items is the paper's test, which shuffles items. p_runs is an exact test on the runs' totals.
@@ -117,16 +95,7 @@ def compare(
     from discourse_nlg.realisation.evaluation.scoring import METRICS
     from discourse_nlg.scoring.tables import comparison_table
 
-    frame = dn.compare(
-        corpus,
-        a,
-        b,
-        lexicon=lexicon,
-        vocabulary=vocabulary,
-        column=column,
-        paired=paired,
-        corpus_folder=corpus_folder,
-    )
+    frame = dn.compare(**choices)
     comparison = dict.fromkeys(METRICS) | frame.to_dict("index")
     click.echo(json.dumps(comparison, indent=2) if as_json else comparison_table(comparison))
 
@@ -138,20 +107,14 @@ def compare(
 @click.option("--rule", default="hirao", show_default=True, help="As for score-trees.")
 @click.option("--paired/--unpaired", default=None, help="As for compare.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def compare_trees(
-    gold: Path,
-    a: tuple[Path, ...],
-    b: tuple[Path, ...],
-    rule: str,
-    paired: bool | None,
-    as_json: bool,
-) -> None:
+@_pool
+def compare_trees(as_json: bool, **choices: Any) -> None:
     """Test whether two systems' orders and trees differ.
 
     Each RUN is a file of predictions, as for score-trees, or the folder of a stored run.
     """
     from discourse_nlg.scoring.tables import comparison_table
 
-    comparison = dn.compare_trees(gold, a, b, rule, paired).to_dict("index")
+    comparison = dn.compare_trees(**choices).to_dict("index")
     table = comparison_table(comparison, unit="percent")
     click.echo(json.dumps(comparison, indent=2) if as_json else table)

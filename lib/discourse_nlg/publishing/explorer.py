@@ -5,15 +5,14 @@ The files are scripts, since a page that is opened from disk may load nothing el
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from discourse_nlg.common.downloads import published_files, published_names
-from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS
-from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
+from discourse_nlg.realisation.evaluation.findings import checks_made, findable, findings
+from discourse_nlg.realisation.evaluation.scoring import verdict_of
 from discourse_nlg.realisation.items import bare_text
 from discourse_nlg.realisation.published import CORPUS_FILES
 from discourse_nlg.realisation.splits import WEATHER
@@ -21,19 +20,11 @@ from discourse_nlg.realisation.weather.corpus import WEATHER_FILES
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.registry import SYSTEMS
 from discourse_nlg.study.grids.realisation import CONTROLS
-from discourse_nlg.study.identity import digest
+from discourse_nlg.study.identity import OUTSIDE, digest
 from discourse_nlg.study.jobs.structuring import load_treebank
-from discourse_nlg.study.outside import OUTSIDE
 from discourse_nlg.study.store import TASKS, Record, Run, Store
 
 _FILES_OF = {"published": [*CORPUS_FILES], "builtin": [], WEATHER: [*WEATHER_FILES.values()]}
-# What can be checked in a corpus that the fact checker cannot read.
-_GENERAL_MEANINGS = {
-    "relation_error": "Its cues signal other relations than the reference's do.",
-    "omitted_value": "A value of the plan is missing.",
-    "repeated_value": "A value is said too often.",
-    "foreign_value": "It has the words of another plan's value.",
-}
 
 
 class _Test(NamedTuple):
@@ -49,13 +40,13 @@ class _Outputs(NamedTuple):
     name: str  # In the address of a view.
     label: str
     rows: list[Record]
-    facts_checked: bool = False
+    sample: Record | None = None  # A text's scores, which show what was checked.
 
 
-def write_explorer_data(stores: Sequence[Store], folder: Path, with_published: bool) -> None:
+def write_explorer_data(stores: Sequence[Store], folder: Path, with_test_sets: bool) -> None:
     """Write to `folder` the outputs of the runs in `stores`, and an index of them.
 
-    Built-in plans, references and trees come too. So do the published ones, if `with_published`
+    Built-in plans, references and trees come too. So do the published ones, if `with_test_sets`
     and they are at hand without a download.
     """
     tests: dict[_Test, dict[str, _Outputs]] = {}
@@ -65,16 +56,16 @@ def write_explorer_data(stores: Sequence[Store], folder: Path, with_published: b
     folder.mkdir()
     index: list[Record] = []
     for test, runs in sorted(tests.items(), key=lambda pair: -len(pair[1])):
-        sources = _sources(test) if with_published or test.corpus == "builtin" else None
-        facts_checked = any(run.facts_checked for run in runs.values())
+        sources = _sources(test) if with_test_sets or test.corpus == "builtin" else None
+        samples = [run.sample for run in runs.values() if run.sample]
         index.append(
             {
                 "id": "-".join(filter(None, [*test[:3], test.checksum[:6]])),
                 "kind": test.kind,
                 "label": f"Part {'I' if test.kind == 'texts' else 'II'}, {test.corpus}, "
                 + test.name.replace("_", " "),
-                "factsChecked": facts_checked,
-                "faults": MEANINGS if facts_checked else _GENERAL_MEANINGS,
+                "checks": checks_made(max(samples, key=len)) if samples else [],
+                "faults": {kind: text for row in samples for kind, text in findable(row).items()},
                 "sources": sources and _write(folder, sources),
                 "runs": [
                     {"id": run.name, "label": run.label, "file": _write(folder, run.rows)}
@@ -120,21 +111,12 @@ def _label(run: Run) -> str:
 
 
 def _texts(name: str, label: str, rows: Sequence[Record]) -> _Outputs:
-    facts_checked = all(row["faulty_items"] is not None for row in rows)
     shown = [
-        {"id": row["line"], "text": bare_text(row["output"]), "unjudged": row.get(UNJUDGED)}
-        | {"faults": row["faults"] if facts_checked else _general_faults(row)}
+        {"id": row["line"], "text": bare_text(row["output"])}
+        | {"verdict": verdict_of(row), "faults": findings(row)}
         for row in rows
     ]
-    return _Outputs(name, label, shown, facts_checked)
-
-
-def _general_faults(row: Record) -> list[Record]:
-    found = [("relation_error", "")] if row["relation_errors"] else []
-    found += [
-        (f"{kind}_value", ", ".join(values)) for kind, values in row["values"].items() if values
-    ]
-    return [{"kind": kind, "detail": detail, "start": 0, "end": 0} for kind, detail in found]
+    return _Outputs(name, label, shown, rows[0] if rows else None)
 
 
 def _trees(rows: Iterable[Record]) -> list[Record]:
@@ -148,7 +130,7 @@ def _trees(rows: Iterable[Record]) -> list[Record]:
 def _sources(test: _Test) -> Record | None:
     """By item, what the systems were given and what was wanted, if the corpus is at hand."""
     name = test.corpus.lower()
-    with suppress(UserError):
+    try:
         if test.kind == "texts" and name in _FILES_OF:
             published_files(_FILES_OF[name], download=False)
             items = enumerate(load_corpus(name).tests[test.name], 1)
@@ -158,4 +140,6 @@ def _sources(test: _Test) -> Record | None:
             treebank = load_treebank(StructuringConfig(treebank=name))
             if treebank.checksums[test.name] == test.checksum:
                 return {d.id: {"units": d.edus, "heads": d.heads} for d in treebank.sets[test.name]}
+    except UserError as error:
+        notice(f"the explorer lacks the {test.name} set of {test.corpus}: {error}")
     return None

@@ -1,8 +1,10 @@
 """A user's own corpus: a folder of splits, with an optional `corpus.toml`."""
 
 import tomllib
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import get_args
 
@@ -11,10 +13,10 @@ from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import TABLE_SUFFIXES
 from discourse_nlg.common.textfiles import read_text
 from discourse_nlg.realisation.description import MUSEUM, Description, described
-from discourse_nlg.realisation.items import Item, read_items
+from discourse_nlg.realisation.items import Item, one_text_each, read_items
 from discourse_nlg.realisation.lexicon import read_lexicon
 from discourse_nlg.realisation.plans import PlanError, parse_plan
-from discourse_nlg.realisation.splits import WEATHER, Corpus, DescribedCorpus
+from discourse_nlg.realisation.splits import WEATHER, Corpus, DescribedCorpus, Tokenize
 
 _NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
 _MAX_SETTINGS_BYTES = 2**20
@@ -31,25 +33,42 @@ def read_corpus(folder: Path) -> FolderCorpus:
     """Return the corpus in `folder`."""
     others = {path.name.lower(): path for path in folder.iterdir()}
     splits = {stem: _rows(path) for stem, path in _split_files(folder).items()}
-    name, description = _read_settings(others.get("corpus.toml"), folder)
+    tests = {stem: splits[stem] for stem in sorted(splits) if stem.startswith("test")}
+    train, valid, few, ten = (
+        one_text_each(splits.get(stem, ())) for stem in ("train", "valid", *_SHOTS)
+    )
+    notice_leaks(train + few + ten, {"valid": valid, **tests}, folder)
+    name, tokenize, description = _read_settings(others.get("corpus.toml"), folder)
     items = [item for split in splits.values() for item in split]
     if description == Description() and _are_about_exhibits(items):
         description = MUSEUM
     else:
-        _notice_unmatched_relations(description, items, folder)
+        _check_description(description, items, folder)
     return FolderCorpus(
         name,
-        train=splits["train"],
-        validation=splits["valid"],
+        train=train,
+        validation=valid,
         standard=splits["test"],
         challenge=(),
-        few_shot=splits.get("few", ()),
-        ten_shot=splits.get("ten", ()),
+        few_shot=few,
+        ten_shot=ten,
         lexicon=read_lexicon(others["lexicon.txt"]) if "lexicon.txt" in others else (),
         description=description,
+        tokenize=tokenize,
         folder=folder.resolve(),
-        test_sets={stem: splits[stem] for stem in sorted(splits) if stem.startswith("test")},
+        test_sets=tests,
     )
+
+
+def notice_leaks(train: Iterable[Item], held_out: Mapping[str, Sequence[Item]], path: Path) -> None:
+    """Say how many rows of each `held_out` set have a plan of `train`, which is at `path`."""
+    trained = {item.plan for item in train}
+    for name, items in held_out.items():
+        if rows := [row for row, item in enumerate(items, 1) if item.plan in trained]:
+            notice(
+                f"{path}: {len(rows)} of the {len(items)} {name} rows have a plan that is also in "
+                f"training, the first being row {rows[0]}"
+            )
 
 
 def notice_null_metrics(corpus: Corpus, has_lexicon: bool) -> None:
@@ -84,7 +103,7 @@ def _rows(path: Path) -> tuple[Item, ...]:
     return tuple(items)
 
 
-def _read_settings(path: Path | None, folder: Path) -> tuple[str, Description]:
+def _read_settings(path: Path | None, folder: Path) -> tuple[str, Tokenize | None, Description]:
     try:
         table = tomllib.loads(read_text(path, _MAX_SETTINGS_BYTES)) if path else {}
         name = table.pop("name", folder.resolve().name)
@@ -92,15 +111,29 @@ def _read_settings(path: Path | None, folder: Path) -> tuple[str, Description]:
             raise ValueError("name must be one line of text in quotes")
         if name.strip().lower() in (*get_args(CorpusChoice), WEATHER):
             raise ValueError(f"name {name!r} is that of a ready corpus; set another in corpus.toml")
-        return name.strip(), described(table)
+        tokenize = table.pop("tokenize", None)
+        if tokenize not in (None, *get_args(Tokenize)):
+            raise ValueError(f"tokenize must be one of {', '.join(get_args(Tokenize))}")
+        return name.strip(), tokenize, described(table)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path or folder}: {error}") from None
 
 
-def _notice_unmatched_relations(description: Description, items: list[Item], folder: Path) -> None:
+def _check_description(description: Description, items: list[Item], folder: Path) -> None:
+    """Refuse a misspelt relation or template, which would change the inputs without a word."""
     used = {name for item in items for name in item.plan.relation_names}
-    for unused in sorted(description.relations.keys() - used):
-        notice(f"{folder}: corpus.toml has relations.{unused}, but no plan has [__rst_{unused}")
+    predicates = {fact.predicate for item in items for fact in item.plan.facts}
+    for table, declared, present, bracket in (
+        ("relations", description.relations.keys(), used, "[__rst_"),
+        ("templates", description.templates.keys(), predicates, "[__fact_"),
+    ):
+        for unused in sorted(declared - present):
+            problem = (
+                f"{folder}: corpus.toml has {table}.{unused}, but no plan has {bracket}{unused}"
+            )
+            if meant := get_close_matches(unused, present - declared, n=1):
+                raise UserError(f"{problem}; did you mean {meant[0]}?")
+            notice(problem)
     if used and used.isdisjoint(description.relations):
         notice(
             f"{folder}: none of the plans' relations ({', '.join(sorted(used))}) is declared in "

@@ -1,7 +1,7 @@
-"""Corpus rows: a plan, a tab, and the text written from it."""
+"""Corpus rows: a plan, a tab, and the text or texts written from it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
@@ -17,11 +17,14 @@ from discourse_nlg.realisation.plans import (
 )
 
 _MARKERS = re.compile(r"\[/?text\]", re.IGNORECASE)
-# A header that names both of these picks its columns. Under any other, the plan comes first.
-_COLUMNS = (
-    re.compile(r"(content.?)?(plan|mr|input|source)s?", re.IGNORECASE),
-    re.compile(r"(text|ref|reference|target|output)s?", re.IGNORECASE),
+# A header that names a plan and references picks its columns. Under any other, the plan is first.
+PLAN_COLUMN = re.compile(r"(content.?)?(plan|mr|input|source)s?", re.IGNORECASE)
+_REFERENCE_COLUMN = re.compile(
+    r"(?P<kind>text|output|target|([a-z]+[ _-])?ref(erence)?)s?[ _.-]?(?P<number>\d*|[a-z])"
+    r"( \d+)?",  # Which text it is, of a list in JSON Lines.
+    re.IGNORECASE,
 )
+_SWALLOWED_ROW = re.compile(r"\n[\d,; ]*\[.*\] *[,;]")  # A plan and a separator inside a CSV cell.
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,25 @@ class Item:
 
     plan: Plan
     text: str | None  # Without [text] markers. None in a file of plans alone.
+    other_texts: tuple[str, ...] = ()  # Further references in the same row.
 
     def __str__(self) -> str:
-        return corpus_row(str(self.plan), self.text)
+        return corpus_row(str(self.plan), self.texts)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All the row's references."""
+        return () if self.text is None else (self.text, *self.other_texts)
 
 
-def corpus_row(source: str, text: str | None) -> str:
-    """Return a line of a corpus file with this `source` and, if there is one, `text`."""
-    return source if text is None else f"{source}\t[text] {text} [/text]"
+def corpus_row(source: str, texts: Iterable[str]) -> str:
+    """Return a line of a corpus file with this `source` and these `texts`."""
+    return "\t".join([source, *(f"[text] {text} [/text]" for text in texts)])
+
+
+def one_text_each(items: Iterable[Item]) -> tuple[Item, ...]:
+    """Return a row for each reference of `items`, as training needs."""
+    return tuple(Item(item.plan, text) for item in items for text in item.texts)
 
 
 def bare_text(text: str) -> str:
@@ -62,8 +76,8 @@ def read_numbered_items(
     plans: dict[str, Plan] = {}  # Plans repeat, and parsing is most of the cost.
     for number, cells in _data_rows(path):
         where = f"{path}, line {number}"
-        if len(cells) > 2:
-            raise UserError(f"{where}: {len(cells)} columns; expected a plan and a text")
+        if any(map(_SWALLOWED_ROW.search, cells[1:])):
+            raise UserError(f"{where}: a quote opens here, and takes in the rows below; close it")
         if _MARKERS.search(cells[0]):
             raise UserError(f"{where}: the plan must come first, and a tab before its text")
         if cells[0] not in plans:
@@ -71,31 +85,51 @@ def read_numbered_items(
                 plans[cells[0]] = parse(cells[0])
             except PlanError as error:
                 titled = not items and "[" not in cells[0]
-                hint = "; only one line, the header, may come before the plans" * titled
+                hint = "; only one line, the header, may come before the plans" if titled else ""
                 raise PlanError(f"{where}: {error}{hint}") from None
-        text = bare_text(cells[1]) if len(cells) == 2 else None
+        text, *others = dict.fromkeys(map(bare_text, cells[1:])) or [None]
         if items and (text is None) != (next(iter(items.values())).text is None):
             this, first = ("no text", "one") if text is None else ("a text", "none")
             raise UserError(f"{where}: this row has {this}, but the first row has {first}")
-        items[number] = Item(plans[cells[0]], text)
+        items[number] = Item(plans[cells[0]], text, tuple(filter(None, others)))
     if not items:
         raise UserError(f"{path}: holds no plans")
     return items
 
 
 def _data_rows(path: Path) -> Iterator[Row]:
-    """Each row's plan and text, without a header, an index or any other named column."""
-    rows = [row for row in read_rows(path) if row.cells]
-    columns: list[int] = []
-    if rows and _is_header(rows[0]):
-        names = rows.pop(0).cells
-        named = [[i for i, n in enumerate(names) if kind.fullmatch(n)] for kind in _COLUMNS]
-        columns = [found[0] for found in named] if all(len(f) == 1 for f in named) else []
+    """Each row's plan and texts, without a header, an index or any other named column."""
+    rows = [row for row in read_rows(path, list_keys=_REFERENCE_COLUMN) if row.cells]
+    names = rows.pop(0).cells if rows and _is_header(rows[0]) else []
+    columns = _named_columns(names, path)
     for line, cells in rows:
-        if columns and not any(cells[len(names) :]):
+        is_named = bool(columns) and not any(cells[len(names) :])
+        if is_named:
             cells = [cells[index] for index in columns if index < len(cells)]
         filled = list(filter(None, cells))
-        yield Row(line, list(dropwhile(str.isdecimal, filled)) or filled or [""])
+        kept = list(dropwhile(str.isdecimal, filled)) or filled or [""]
+        if not (is_named or all(map(_MARKERS.match, kept[2:]))):
+            raise UserError(
+                f"{path}, line {line}: {len(kept)} columns; expected a plan and a text, or a "
+                "header that names the columns, as in plan, ref1, ref2"
+            )
+        yield Row(line, kept)
+
+
+def _named_columns(names: list[str], path: Path) -> list[int]:
+    """The column of plans and those of references, or nothing if `names` does not give both."""
+    plans = [index for index, name in enumerate(names) if PLAN_COLUMN.fullmatch(name)]
+    found = {
+        i: match for i, name in enumerate(names) if (match := _REFERENCE_COLUMN.fullmatch(name))
+    }
+    firsts = {m["kind"].lower(): m[0] for m in found.values() if m["number"] in ("", "0", "1", "a")}
+    # Taking a system's texts for references would give it a perfect score.
+    if len(firsts) > 1 and (doubtful := firsts.get("output") or firsts.get("text")):
+        raise UserError(
+            f"{path}: its column {doubtful!r} stands beside the references, and may hold a "
+            "system's outputs; remove it, or name it as another reference, such as ref2"
+        )
+    return [*plans, *found] if len(plans) == 1 and found else []
 
 
 def _is_header(row: Row) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.description import MUSEUM, Description
-from discourse_nlg.realisation.items import Item, read_items
+from discourse_nlg.realisation.items import Item, one_text_each, read_items
 from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.realisation.variants import model_input
 
@@ -82,11 +82,11 @@ def _rows_as_short_as(
     return rows
 
 
-def _users_rows(path: Path, corpus: Corpus) -> list[Item]:
+def _users_rows(path: Path, corpus: Corpus) -> Sequence[Item]:
     rows = read_items(path, any_labels=corpus.description != MUSEUM)
     if rows[0].text is None:
         raise UserError(f"{path}: holds plans alone, but training needs a text after each")
-    return rows
+    return one_text_each(rows)
 
 
 def _portion(

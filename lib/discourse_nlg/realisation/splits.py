@@ -2,23 +2,21 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.plans import labels_of
+from discourse_nlg.realisation.words import words_of
 
 WEATHER = "weather"  # The name of the one ready corpus that is not about a museum.
 DESCRIPTION_CHECKSUM = "description"  # The entry that only a `DescribedCorpus` has.
-
-
-def words_of(text: str) -> list[str]:
-    """Return the lower-cased words and numbers of `text`, without punctuation."""
-    return re.findall(r"[^\W_]+", text.lower())
+#: sacreBLEU's tokenisers, but for those that download a model.
+Tokenize = Literal["13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"]
 
 
 def checksum(items: Iterable[Item]) -> str:
@@ -39,6 +37,7 @@ class Corpus:
     ten_shot: tuple[Item, ...]  # Ten of each.
     lexicon: Lexicon  # Empty if it has none.
     description: Description = field(default=MUSEUM, compare=False)
+    tokenize: Tokenize | None = None  # For BLEU, in place of sacreBLEU's default.
 
     @property
     def tests(self) -> dict[str, tuple[Item, ...]]:
@@ -79,7 +78,7 @@ class Corpus:
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """Every word of every text, as `words_of` splits them."""
-        texts = (item.text or "" for item in self.items)
+        texts = (text for item in self.items for text in item.texts)
         return frozenset(words_of(" ".join({word for text in texts for word in text.split()})))
 
 

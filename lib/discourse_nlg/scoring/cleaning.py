@@ -27,9 +27,8 @@ def visible_item(item: Item) -> Item:
     row = str(item)
     if visible(row) == row:
         return item
-    return Item(
-        parse_any_plan(visible(str(item.plan))), item.text and bare_text(visible(item.text))
-    )
+    text, *others = [bare_text(visible(text)) for text in item.texts] or [None]
+    return Item(parse_any_plan(visible(str(item.plan))), text, tuple(filter(None, others)))
 
 
 def without_special_tokens(texts: Mapping[int, str], path: Path) -> dict[int, str]:

@@ -1,11 +1,14 @@
 """Finding the texts in an output file, whether it is a table or plain lines."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import TABLE_SUFFIXES, Row
+from discourse_nlg.realisation.items import PLAN_COLUMN
+from discourse_nlg.realisation.plans import Plan, PlanError, parse_any_plan
 
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)
 # What pandas calls the index that it wrote, and the same after reading and writing it again.
@@ -19,10 +22,13 @@ class Entry(NamedTuple):
     line: int  # In the file.
     text: str | None  # None for a blank row, which may or may not be an empty text.
     position: int | None = None  # Of its item, if the file has a `line` column.
+    plan: Plan | None = None  # If the file has a column of plans.
 
 
-def entries_of(rows: list[Row], path: Path, count: int, column: str | None) -> list[Entry]:
-    """Return the texts in the `rows` of `path`, a file for `count` items, without its header.
+def entries_of(
+    rows: list[Row], path: Path, counts: Collection[int], column: str | None
+) -> list[Entry]:
+    """Return the texts in the `rows` of `path`, which should be one of `counts` in number.
 
     They are in the `column` of that name, or else in the one with a usual name, or the only one.
     """
@@ -30,6 +36,8 @@ def entries_of(rows: list[Row], path: Path, count: int, column: str | None) -> l
     if start is None:
         return [Entry(row.line, None) for row in rows if row.line]
     names, body = [name.lower() for name in rows[start].cells], rows[start + 1 :]
+    if len(names) == 2 and _plan(names[0]):  # Plans and texts, with no header.
+        return _entries(["plan", "text"], 1, rows, path)
     is_table = path.suffix.lower() in TABLE_SUFFIXES
     column = column if is_table else None  # One command may score tables and plain files.
     if column is not None:
@@ -40,20 +48,24 @@ def entries_of(rows: list[Row], path: Path, count: int, column: str | None) -> l
         _refuse_misplaced_header(rows[start : start + _TITLE_ROWS], path)
     if not chosen and column is None:
         # A header of another name shows in a row to spare, or in an index or `line` beside it.
-        spare = len(body) >= count or rows[start].line == 0
-        chosen = [i for i, n in enumerate(names) if n != "line" and not _INDEX_COLUMN.fullmatch(n)]
+        spare = len(body) >= min(counts) and len(rows) not in counts
+        chosen = [index for index, name in enumerate(names) if not _is_key(name)]
         is_name = all(len(name.split()) <= 3 and not name.endswith(".") for name in names)
-        if not (is_table and is_name and (spare or len(names) > 1)):
+        if not (is_table and is_name and (spare or rows[start].line == 0 or len(names) > 1)):
             return [Entry(row.line, _only_cell(row, path)) for row in rows]
     if len(chosen) != 1:
         listed = ", ".join(repr(name[:30]) for name in rows[start].cells[:10])
         problem = f"no one column is named {column!r}." if column else "which column has the texts?"
         raise UserError(f"{path}: {problem} Its columns are {listed}; name one with --column")
-    numbers = names.index("line") if "line" in names else None
-    entries = [_entry(row, len(names), chosen[0], numbers, path) for row in body]
+    entries = _entries(names, chosen[0], body, path)
     if "".join(entry.text or "" for entry in entries).replace(".", "").isdecimal():
         raise UserError(f"{path}: its column {names[chosen[0]]!r} holds numbers and no texts")
     return entries
+
+
+def _is_key(name: str) -> bool:
+    """Whether a column says which item a row is for."""
+    return name == "line" or bool(_INDEX_COLUMN.fullmatch(name) or PLAN_COLUMN.fullmatch(name))
 
 
 def _refuse_misplaced_header(rows: list[Row], path: Path) -> None:
@@ -82,15 +94,39 @@ def _only_cell(row: Row, path: Path) -> str | None:
     return cells[0] if cells else None
 
 
-def _entry(row: Row, width: int, texts: int, numbers: int | None, path: Path) -> Entry:
-    if not row.cells:
-        return Entry(row.line, None)
-    where = f"{path}, line {row.line}"
-    if any(row.cells[width:]):
-        raise UserError(f"{where}: more columns than the header's {width}; is a text unquoted?")
-    cells = row.cells + [""] * width
-    if numbers is None:
-        return Entry(row.line, cells[texts])
-    if not (number := re.fullmatch(r"([0-9]{1,9})(\.0)?", cells[numbers])):
-        raise UserError(f"{where}: its 'line' is {cells[numbers][:30]!r}, not a whole number")
-    return Entry(row.line, cells[texts], int(number[1]))
+def _entries(names: list[str], texts: int, body: list[Row], path: Path) -> list[Entry]:
+    """The rows under the header `names`, whose texts are in the column numbered `texts`."""
+    first = next((row.cells for row in body if row.cells), [])
+    # A column in another notation, such as a model's flat input, says nothing that we can use.
+    bracketed = [i for i, cell in enumerate(first[: len(names)]) if i != texts and _plan(cell)]
+    # Whatever is not called a plan may be a variant's tree, so it is tried last.
+    plans = min(bracketed, key=lambda index: "plan" not in names[index], default=None)
+    entries = []
+    for line, given in body:
+        if not given:
+            entries.append(Entry(line, None))
+            continue
+        where, cells = f"{path}, line {line}", given + [""] * len(names)
+        if any(given[len(names) :]):
+            raise UserError(
+                f"{where}: more columns than the header's {len(names)}; is a text unquoted?"
+            )
+        position = _whole_number(cells[names.index("line")], where) if "line" in names else None
+        plan = None if plans is None else _plan(cells[plans])
+        if plans is not None and plan is None:
+            raise UserError(f"{where}: its {names[plans]!r} is not a plan, as the first row's is")
+        entries.append(Entry(line, cells[texts], position, plan))
+    return entries
+
+
+def _whole_number(cell: str, where: str) -> int:
+    if not (number := re.fullmatch(r"([0-9]{1,9})(\.0)?", cell)):
+        raise UserError(f"{where}: its 'line' is {cell[:30]!r}, not a whole number")
+    return int(number[1])
+
+
+def _plan(cell: str) -> Plan | None:
+    try:
+        return parse_any_plan(cell)
+    except PlanError:
+        return None

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from discourse_nlg.common.errors import UserError, notice
-from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
 from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED, Scores
+from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
 from discourse_nlg.scoring import significance
 from discourse_nlg.scoring.files import ScoredFile
-
-MAX_RUNS = 30  # A side. The exact test's cost grows with the cube of this.
+from discourse_nlg.scoring.pairing import Entrant, partners
 
 Comparison = dict[str, dict[str, Any] | None]
 
@@ -45,26 +44,16 @@ def compare_scores(
     return comparison
 
 
-def check_run_counts(a: int, b: int, paired: bool | None) -> None:
-    """Refuse `a` runs against `b` if there are none or too many, or they cannot be `paired`."""
-    if not 0 < min(a, b) <= max(a, b) <= MAX_RUNS:
-        raise UserError(f"a system needs a run, and may have at most {MAX_RUNS} runs")
-    if paired and a != b:
-        raise UserError(f"--paired needs as many runs on each side, not {a} and {b}")
-
-
 def compare_files(
-    a: Sequence[ScoredFile], b: Sequence[ScoredFile], paired: bool | None = None
+    a: Sequence[ScoredFile], b: Sequence[ScoredFile], paired: bool | None = None, pool: bool = False
 ) -> Comparison:
     """Return `compare_scores` for the files `a` and `b`, on the items that all of them hold.
 
-    Unless `paired` says otherwise, stored runs with the same seeds are paired by seed.
+    `paired` and `pool` are as for `partners`.
     """
-    check_run_counts(len(a), len(b), paired)
-    seeds_a, seeds_b = ({file.outputs.seed: file for file in files} for files in (a, b))
-    one_run_per_seed = None not in seeds_a and len(seeds_a) == len(a) == len(b)
-    if paired is not False and one_run_per_seed and seeds_a.keys() == seeds_b.keys():
-        paired, b = True, [seeds_b[seed] for seed in seeds_a]
+    one, other = ([Entrant(*file.outputs) for file in files] for files in (a, b))
+    if indices := partners(one, other, paired, pool):
+        b = [b[index] for index in indices]
 
     lines = sorted(set.intersection(*(set(file.outputs.texts) for file in (*a, *b))))
     if not lines:
@@ -76,8 +65,8 @@ def compare_files(
         by_line = dict(zip(file.outputs.texts, file.scores.per_item, strict=True))
         return Scores([by_line[line] for line in lines])
 
-    # The check of values stands in for the fact checker. More tests would weaken Holm's values.
-    metrics = METRICS + VALUE_METRICS * (a[0].scores.totals["faulty_items"] is None)
+    # Beside the fact checker, tests of the values would only weaken Holm's corrections.
+    metrics = METRICS + VALUE_METRICS if a[0].scores.totals["faulty_items"] is None else METRICS
     first, second = ([*map(on_shared_items, files)] for files in (a, b))
     unfit = [side for side, runs in (("a", first), ("b", second)) if _is_mostly_unjudged(runs)]
     if unfit:
@@ -86,7 +75,7 @@ def compare_files(
             "fact checker cannot read their wording, and they may be true"
         )
     tested = [metric for metric in metrics if not (unfit and metric == "faulty_items")]
-    return dict.fromkeys(metrics) | compare_scores(first, second, bool(paired), tested)
+    return dict.fromkeys(metrics) | compare_scores(first, second, bool(indices), tested)
 
 
 def _is_mostly_unjudged(runs: Sequence[Scores]) -> bool:

@@ -1,6 +1,6 @@
 """Scoring any system's output files against a corpus file."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,11 @@ from discourse_nlg.realisation.evaluation.facts.wording import KNOWN_PREDICATES
 from discourse_nlg.realisation.evaluation.scoring import (
     UNJUDGED,
     Scores,
+    has_one_case,
     score_outputs,
     with_general_metrics,
 )
+from discourse_nlg.realisation.evaluation.values import ValueChecker
 from discourse_nlg.realisation.folders import notice_null_metrics
 from discourse_nlg.realisation.items import Item, read_items
 from discourse_nlg.realisation.lexicon import Lexicon, read_lexicon
@@ -49,43 +51,48 @@ def score_files(
     vocabulary_path: Path | None = None,
     column: str | None = None,
     own: Corpus | None = None,
+    *,
+    trust_order: bool = False,
+    lowercase: bool = False,
+    tokenize: str | None = None,
 ) -> Scoring:
     """Return the scores of the outputs at `paths` against the rows at `corpus_path`.
 
     `lexicon_path` and `vocabulary_path` replace those of the corpus that the rows come from.
-    `column` names the column of texts in those of `paths` that are tables. The rows are from a
-    museum corpus, or else from a user's `own`.
+    The rows are from a museum corpus, or else from a user's `own`. `column` and `trust_order` are
+    as for `read_outputs`, and `lowercase` and `tokenize` are sacreBLEU's.
     """
     description = own.description if own else MUSEUM
     items = list(map(visible_item, read_items(corpus_path, any_labels=description != MUSEUM)))
-    systems = [read_outputs(path, items, corpus_path, column) for path in paths]
+    systems = [read_outputs(path, items, corpus_path, column, trust_order) for path in paths]
     if own:
         notice_null_metrics(own, has_lexicon=bool(own.lexicon or lexicon_path))
     if description == MUSEUM:
         _notice_what_cannot_be_checked(items, corpus_path)
     lexicon, vocabulary, signature = _resources(items, systems, lexicon_path, vocabulary_path, own)
     context = [*items, *(own.items if own else ())]
-    files = []
+    checker, files = ValueChecker(context), []
+    tokenize = tokenize or (own.tokenize if own else None)
     for outputs in systems:
         covered = [items[line - 1] for line in outputs.texts]
         texts = list(outputs.texts.values())
         scores = score_outputs(covered, texts, lexicon, vocabulary, context, description)
-        scores = with_general_metrics(scores, covered, texts, context)
-        if scores.ignored_case:
-            notice(
-                f"{outputs.path}: has no capitals, or only capitals, "
-                "so it is compared without regard to case"
-            )
-        notice_unjudged(outputs.path, scores.totals[UNJUDGED], len(texts))
+        scores = with_general_metrics(scores, items, outputs.texts, checker, lowercase, tokenize)
+        notice_reading(outputs.path, texts, scores.totals[UNJUDGED])
         files.append(ScoredFile(outputs, covered, scores))
     return Scoring(files, signature)
 
 
-def notice_unjudged(path: Path, unjudged: float | None, texts: int) -> None:
-    """Give a notice if the `unjudged` are many among the `texts` of the file at `path`."""
-    if unjudged and unjudged > _MANY_UNJUDGED * texts:
+def notice_reading(path: Path, texts: Collection[str], unjudged: float | None) -> None:
+    """Say if the `texts` of the file at `path` have one letter case, or many are `unjudged`."""
+    if has_one_case(texts):
         notice(
-            f"{path}: {unjudged} of {texts} texts are unjudged, since the fact "
+            f"{path}: has no capitals, or only capitals, so every metric, BLEU and chrF included, "
+            "compares it without regard to case"
+        )
+    if unjudged and unjudged > _MANY_UNJUDGED * len(texts):
+        notice(
+            f"{path}: {unjudged} of {len(texts)} texts are unjudged, since the fact "
             "checker cannot read all their wording. They count in faulty_items, but may be true"
         )
 
@@ -127,7 +134,9 @@ def _resources(
 
 
 def _read_vocabulary(path: Path, any_labels: bool) -> frozenset[str]:
-    vocabulary = vocabulary_of(visible(item.text or "") for item in read_items(path, any_labels))
+    vocabulary = vocabulary_of(
+        visible(t) for item in read_items(path, any_labels) for t in item.texts
+    )
     if not vocabulary:
         raise UserError(f"{path}: holds no texts to take a vocabulary from")
     return vocabulary

@@ -10,7 +10,7 @@ from discourse_nlg.realisation import published
 from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.museum import museum_corpus, museum_relexicaliser
-from discourse_nlg.realisation.splits import words_of
+from discourse_nlg.realisation.words import words_of
 
 
 class Resources(NamedTuple):

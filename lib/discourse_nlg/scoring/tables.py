@@ -6,38 +6,29 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from discourse_nlg.common.files import write_files
-from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
+from discourse_nlg.realisation.evaluation.overlap import OVERLAP_METRICS, SIGNATURES
 from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED, verdict_of
+from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
 from discourse_nlg.scoring.files import Scoring
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_OVERLAP, _SIGNATURES = ("bleu", "chrf"), ("bleu_signature", "chrf_signature")
-_SHOWN = ("items", *METRICS, UNJUDGED, *VALUE_METRICS, *_OVERLAP)
-
-
-def file_totals(scoring: Scoring) -> list[dict[str, Any]]:
-    """Return the name and the totals of each file in `scoring`."""
-    return [{"file": str(file.outputs.path), **file.scores.totals} for file in scoring.files]
+SHOWN = ("items", *METRICS, UNJUDGED, *VALUE_METRICS, *OVERLAP_METRICS)
 
 
 def totals_frame(scoring: Scoring) -> "pd.DataFrame":
     """Return the totals of `scoring` as a data frame, with its signature in `attrs`."""
     import pandas as pd  # Slow to import, and a mistake in the input should not wait for it.
 
-    frame = pd.DataFrame(file_totals(scoring), columns=["file", *_SHOWN, *_SIGNATURES])
+    totals = [{"file": str(file.outputs.path), **file.scores.totals} for file in scoring.files]
+    frame = pd.DataFrame(totals, columns=["file", *SHOWN, *SIGNATURES])
     frame = frame.astype(
         dict.fromkeys((*METRICS, UNJUDGED, *VALUE_METRICS), "Int64")
-        | dict.fromkeys(_OVERLAP, "Float64")
+        | dict.fromkeys(OVERLAP_METRICS, "Float64")
     )
     frame.attrs["signature"] = scoring.signature
     return frame
-
-
-def totals_table(scoring: Scoring) -> str:
-    """Return the totals of `scoring` as text, with a column for each file."""
-    return format_totals(file_totals(scoring), scoring.signature)
 
 
 def format_totals(totals: list[dict[str, Any]], signature: str) -> str:
@@ -45,9 +36,22 @@ def format_totals(totals: list[dict[str, Any]], signature: str) -> str:
     names = [Path(row["file"]).name for row in totals]
     if len(set(names)) < len(names):
         names = [row["file"] for row in totals]
-    rows = [[key, *(row[key] for row in totals)] for key in _SHOWN if key in totals[0]]
-    notes = [f"{key}: {totals[0][key]}" for key in _SIGNATURES if totals[0].get(key)]
+    rows = [[key, *(row[key] for row in totals)] for key in SHOWN]
+    notes = signatures(totals)
+    if totals[0]["faulty_items"] is None:
+        notes.append("values are matched word for word; nothing here tests whether a text is true")
     return "\n".join([_table([["", *names], *rows]), "", *notes, signature])
+
+
+def signatures(totals: list[dict[str, Any]]) -> list[str]:
+    """Return the settings of BLEU and chrF in the files' `totals`, by file if they differ."""
+    notes = []
+    for key in SIGNATURES:
+        if len({row[key] for row in totals}) > 1:
+            notes += [f"{key} of {row['file']}: {row[key]}" for row in totals]
+        elif totals[0][key]:
+            notes.append(f"{key}: {totals[0][key]}")
+    return notes
 
 
 def comparison_table(

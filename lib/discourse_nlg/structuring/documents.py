@@ -18,6 +18,7 @@ class Document:
     id: str
     edus: tuple[str, ...]
     heads: tuple[int, ...]
+    has_tree: bool = True  # A plain text has a chain in its place, which is never scored.
 
     def __post_init__(self) -> None:
         if len(self.edus) != len(self.heads):
@@ -47,7 +48,7 @@ class Structure:
 
 def as_chain(name: str, units: Sequence[str]) -> Document:
     """Return the document `name` in which each of `units` depends on the one before it."""
-    return Document(name, tuple(units), tuple(range(len(units))))
+    return Document(name, tuple(units), tuple(range(len(units))), has_tree=False)
 
 
 def depths(heads: Heads) -> list[int]:

@@ -84,7 +84,7 @@ def score(document: Document, answer: Structure) -> Scores:
         "uas": None,
         "las": None,
     }
-    if answer.heads is not None:
+    if answer.heads is not None and document.has_tree:
         uas, las = attachment_scores(document.heads, answer.heads, order)
         scores.update(uas=100 * uas, las=100 * las)
     return scores

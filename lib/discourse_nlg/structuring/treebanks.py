@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -36,7 +36,6 @@ class Treebank:
 
     name: str
     sets: dict[str, list[Document]]
-    has_trees: bool = True  # Plain texts have chains in their place.
 
     @classmethod
     def of(cls, name: str, splits: Iterable[tuple[str, Document]]) -> "Treebank":
@@ -53,6 +52,11 @@ class Treebank:
             elif not is_long:
                 sets["train"].append(document)
         return cls(name, sets)
+
+    @cached_property
+    def has_trees(self) -> bool:
+        """Whether its documents have trees, which plain texts do not."""
+        return all(document.has_tree for some in self.sets.values() for document in some)
 
     @cached_property
     def checksums(self) -> dict[str, str]:
@@ -164,7 +168,7 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
                 "or set the parameter 'subtrees' to cut long constituency trees"
             )
     _notice_overlap(folder, treebank)
-    return replace(treebank, has_trees=bool(tree_files))
+    return treebank
 
 
 def _notice_left_out(

@@ -51,7 +51,12 @@ def weights_bytes(job: Job) -> int:
         return _checkpoint_bytes(job.config.model)
     if not job.trains:
         return 0
-    return _STRUCTURER_BYTES + job.config.fine_tune * _checkpoint_bytes(job.config.encoder)
+    size = _STRUCTURER_BYTES
+    if job.config.fine_tune:
+        size += _checkpoint_bytes(job.config.encoder)
+    if Path(job.config.encoder).is_dir():  # A saved model holds a copy of a local encoder.
+        size += _checkpoint_bytes(job.config.encoder)
+    return size
 
 
 @cache

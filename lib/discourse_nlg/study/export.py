@@ -78,7 +78,7 @@ def converted_rows(
     if form != "relexicalised":
         variant = convert("form", form, Variant)
         return [
-            corpus_row(model_input(item.plan, variant, erase, description), item.text)
+            corpus_row(model_input(item.plan, variant, erase, description), item.texts)
             for item in items.values()
         ]
     relexicaliser = relexicaliser_for([item.plan for item in items.values()])

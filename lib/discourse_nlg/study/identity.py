@@ -13,6 +13,7 @@ from typing import Any
 
 from discourse_nlg.structuring.registry import REGISTRY
 
+OUTSIDE = "outside"  # In place of a profile, for a system that was run elsewhere.
 #: In a key's `data`, the checksums of a local model's weights, and of its other files.
 MODEL_CHECKSUMS = MODEL_WEIGHTS, MODEL_SETTINGS = "model", "model_settings"
 

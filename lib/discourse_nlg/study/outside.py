@@ -13,12 +13,11 @@ from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Structure
 from discourse_nlg.structuring.predictions import from_record, read_predictions, to_record
 from discourse_nlg.structuring.treebanks import Treebank
-from discourse_nlg.study.identity import RunKey
+from discourse_nlg.study.identity import OUTSIDE, RunKey
 from discourse_nlg.study.jobs.realisation import corpus_source, scored_tests
 from discourse_nlg.study.jobs.structuring import load_treebank
 from discourse_nlg.study.store import Run, Scored, Store
 
-OUTSIDE = "outside"  # In place of a profile.
 _MAX_NAME = 100  # Characters.
 
 
@@ -30,12 +29,18 @@ def texts_run(name: str, seed: int, corpus: Corpus, texts: Mapping[str, Mapping[
     return Run(key, [], {}, *scored, corpus_source(corpus))
 
 
-def trees_run(name: str, seed: int, treebank: str, files: Mapping[str, Path]) -> Run:
-    """Return the run `name` with this `seed`, from `files` of predictions on `treebank`, by set."""
-    loaded = load_treebank(StructuringConfig(treebank=treebank))
+def trees_run(name: str, seed: int, config: StructuringConfig, files: Mapping[str, Path]) -> Run:
+    """Return the run `name` with this `seed`, from `files` of predictions, by set.
+
+    Of `config`, only the treebank and the rule of conversion are read.
+    """
+    loaded = load_treebank(config)
     check_sets(files, [test for test, some in loaded.sets.items() if some and test != "train"])
     answers = {test: read_predictions(loaded.sets[test], path) for test, path in files.items()}
-    key = _key("structuring", name, seed, loaded.name, loaded.checksums, treebank=treebank)
+    rule = {} if config.rule == StructuringConfig.rule else {"rule": config.rule}
+    key = _key(
+        "structuring", name, seed, loaded.name, loaded.checksums, treebank=config.treebank, **rule
+    )
     return Run(key, [], {}, *_scored_trees(loaded, answers), {})
 
 
@@ -48,12 +53,13 @@ def check_sets(given: Collection[str], known: Collection[str]) -> None:
 
 def store_outside(run: Run, store: Store) -> Path:
     """Put `run` in `store`, and return its folder. Another run of its name and seed is kept."""
-    if (stored := store.intact(run.key)) and _outputs(stored) != _outputs(run):
-        raise UserError(
-            f"{store.run_folder(run.key)}: already holds other outputs under this name and seed; "
-            "choose another --seed, or remove that folder"
-        )
-    store.put(run)
+    with store.lock(run.key):
+        if (stored := store.intact(run.key)) and _outputs(stored) != _outputs(run):
+            raise UserError(
+                f"{store.run_folder(run.key)}: already holds other outputs under this name and "
+                "seed; choose another --seed, or remove that folder"
+            )
+        store.put(run)
     return store.run_folder(run.key)
 
 
@@ -81,11 +87,18 @@ def rescored_outside(run: Run, corpus: str) -> Run:
         texts = {test: {r["line"]: r["output"] for r in rows} for test, rows in run.items.items()}
         again = texts_run(key.config["system"], key.config["seed"], loaded, texts)
         return replace(run, scores=again.scores, items=again.items)
-    treebank = load_treebank(StructuringConfig(treebank=key.config["treebank"]))
-    _check_unchanged(key, treebank.checksums)
+    treebank = treebank_of(key)
     answers = {test: [from_record(r, r["units"]) for r in rows] for test, rows in run.items.items()}
     scores, items = _scored_trees(treebank, answers)
     return replace(run, scores=scores, items=items)
+
+
+def treebank_of(key: RunKey) -> Treebank:
+    """Return the treebank of the Part II run of `key`, or refuse one that has changed since."""
+    source = {n: v for n, v in key.config.items() if n in ("treebank", "rule", "subtrees")}
+    treebank = load_treebank(StructuringConfig(**source))
+    _check_unchanged(key, treebank.checksums)
+    return treebank
 
 
 def _key(task: str, name: str, seed: int, corpus: str, data: dict[str, str], **more: str) -> RunKey:
@@ -100,7 +113,7 @@ def _scored_trees(treebank: Treebank, answers: Mapping[str, Sequence[Structure]]
         test: [
             to_record(document.id, answer)
             | {"units": len(document)}
-            | metrics.score(document, answer if treebank.has_trees else Structure(answer.order))
+            | metrics.score(document, answer)
             for document, answer in zip(treebank.sets[test], some, strict=True)
         ]
         for test, some in answers.items()
@@ -118,5 +131,5 @@ def _outputs(run: Run) -> dict[str, list[list[object]]]:
 
 
 def _check_unchanged(key: RunKey, checksums: dict[str, str]) -> None:
-    if key.data != checksums:
+    if not checksums.items() <= key.data.items():
         raise UserError(f"it was made from another version of the {key.corpus} data")

@@ -7,20 +7,20 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.study.identity import MODEL_CHECKSUMS, RunKey
+from discourse_nlg.study.identity import MODEL_CHECKSUMS, OUTSIDE, RunKey
 from discourse_nlg.study.jobs import pipeline as pipeline_runs
 from discourse_nlg.study.jobs import realisation as realisation_runs
 from discourse_nlg.study.jobs.base import BaseJob
 from discourse_nlg.study.jobs.pipeline import PipelineJob
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.jobs.structuring import StructuringJob
-from discourse_nlg.study.outside import OUTSIDE, rescored_outside
-from discourse_nlg.study.store import Record, Run, Store
+from discourse_nlg.study.outside import rescored_outside
+from discourse_nlg.study.store import TASKS, Record, Run, Store
 
 
 def run_folders(store: Store) -> list[Path]:
     """Return the folder of every run in `store`, or raise an error if there is none."""
-    if folders := sorted(store.root.glob("runs/*/*/")):
+    if folders := [folder for task in sorted(TASKS) for folder in store.folders(task)]:
         return folders
     raise UserError(f"{store.root}: holds no stored runs")
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.realisation.evaluation.general import cued_relations
+from discourse_nlg.realisation.evaluation.scoring import cued_relations
 from discourse_nlg.realisation.weather.corpus import (
     SOURCE,
     WEATHER_DESCRIPTION,

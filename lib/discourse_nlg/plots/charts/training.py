@@ -12,7 +12,7 @@ from IPython.display import HTML
 from discourse_nlg.plots.charts.style import variant_colour
 from discourse_nlg.plots.tables.texts import html_rows
 from discourse_nlg.realisation.config import VARIANTS
-from discourse_nlg.realisation.evaluation.general import VALUE_METRICS
+from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
 from discourse_nlg.study.store import Record, Run
 
 _ERRORS = {

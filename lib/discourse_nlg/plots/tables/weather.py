@@ -8,7 +8,8 @@ from IPython.display import Markdown
 
 from discourse_nlg.analysis.results import error_rate
 from discourse_nlg.plots.charts.controls import Conditions
-from discourse_nlg.realisation.evaluation.general import VALUE_METRICS, cued_relations
+from discourse_nlg.realisation.evaluation.scoring import cued_relations
+from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
 from discourse_nlg.realisation.weather.corpus import WEATHER_DESCRIPTION, WEATHER_TEST
 from discourse_nlg.study.store import Record
 

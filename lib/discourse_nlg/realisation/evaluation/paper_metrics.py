@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from discourse_nlg.realisation.lexicon import Lexicon, is_content_terminal
 from discourse_nlg.realisation.plans import ENTITIES, Plan
-from discourse_nlg.realisation.splits import words_of
+from discourse_nlg.realisation.words import words_of
 
 # The scripts rename this type, so that it is not found as a "relief".
 _LONG_TYPE, _ITS_TERMINAL = "relief tomb stele", "grave"

@@ -1,6 +1,6 @@
 """Every metric on every item, and the totals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,12 +8,8 @@ from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.evaluation import paper_metrics
 from discourse_nlg.realisation.evaluation.facts.checker import judge
 from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
-from discourse_nlg.realisation.evaluation.general import (
-    VALUE_METRICS,
-    ValueChecker,
-    cued_relations,
-    overlap_scores,
-)
+from discourse_nlg.realisation.evaluation.overlap import overlap_scores
+from discourse_nlg.realisation.evaluation.values import VALUE_METRICS, ValueChecker, has_any
 from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.lexicon import Lexicon
 
@@ -83,9 +79,7 @@ def score_outputs(
     rows: list[dict[str, Any]] = [dict.fromkeys(PAPER_METRICS) for _ in items]
     ignore_case = False
     if all(item.text is not None for item in items):
-        # RHO would take every name in a lower-cased text for an omission.
-        joined = "".join(outputs)
-        ignore_case = joined.islower() or joined.isupper()
+        ignore_case = has_one_case(outputs)
         _add_paper_metrics(rows, items, outputs, lexicon, ignore_case, description)
         if vocabulary is not None:
             for row, output in zip(rows, outputs, strict=True):
@@ -101,20 +95,37 @@ def score_outputs(
     return Scores(rows, ignore_case)
 
 
-def with_general_metrics(
-    scores: Scores, items: Sequence[Item], outputs: Sequence[str], context: Sequence[Item] = ()
-) -> Scores:
-    """Return `scores` of `outputs` with the metrics that suit any corpus: values, BLEU and chrF.
+def has_one_case(texts: Iterable[str]) -> bool:
+    """Return whether `texts` are all in one case, in which every name would count as an error."""
+    joined = "".join(texts)
+    return joined.islower() or joined.isupper()
 
-    A value is foreign if another plan of `items` or of their `context` has it.
+
+def with_general_metrics(
+    scores: Scores,
+    test_set: Sequence[Item],
+    outputs: Mapping[int, str],
+    checker: ValueChecker,
+    lowercase: bool = False,
+    tokenize: str | None = None,
+) -> Scores:
+    """Return `scores` with the metrics that suit any corpus: values, BLEU and chrF.
+
+    `outputs` are by row of `test_set`, from 1. `lowercase` and `tokenize` are sacreBLEU's.
     """
-    checker, texts = ValueChecker([*items, *context]), list(map(bare_text, outputs))
+    items, texts = [test_set[line - 1] for line in outputs], list(map(bare_text, outputs.values()))
     rows = []
     for row, item, text in zip(scores.per_item, items, texts, strict=True):
         found = checker.check(item, text)
         counts = dict(zip(VALUE_METRICS, map(len, found), strict=True))
         rows.append(row | counts | {"values": found._asdict()})
-    return replace(scores, per_item=rows, overall=overlap_scores(items, texts))
+    overall = overlap_scores(items, texts, test_set, lowercase or scores.ignored_case, tokenize)
+    return replace(scores, per_item=rows, overall=overall)
+
+
+def cued_relations(text: str, description: Description) -> set[str]:
+    """Return the relations of `description` that `text` signals with any of their cues."""
+    return {name for name, wording in description.relations.items() if has_any(text, wording.cues)}
 
 
 def _add_paper_metrics(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -64,14 +65,16 @@ def read_jsonl(path: Path) -> list[Document]:
     documents = []
     for number, name, record in json_records(path):
         with errors_located(path, number):
-            texts, heads = typed_list(record, "edus", str), typed_list(record, "heads", int)
-            documents.append(_document(name, texts, heads))
+            texts, is_plain = typed_list(record, "edus", str), record.get("heads", []) is None
+            heads = range(len(texts)) if is_plain else typed_list(record, "heads", int)
+            documents.append(replace(_document(name, texts, heads), has_tree=not is_plain))
     return documents
 
 
 def to_json_line(document: Document) -> str:
     """Return `document` as a line that `read_jsonl` reads."""
-    record = {"id": document.id, "edus": document.edus, "heads": document.heads}
+    heads = document.heads if document.has_tree else None
+    record = {"id": document.id, "edus": document.edus, "heads": heads}
     return json.dumps(record, ensure_ascii=False)
 
 

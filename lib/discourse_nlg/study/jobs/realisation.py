@@ -10,6 +10,7 @@ from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
 from discourse_nlg.realisation.evaluation.scoring import score_outputs, with_general_metrics
+from discourse_nlg.realisation.evaluation.values import ValueChecker
 from discourse_nlg.realisation.folders import FolderCorpus
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import labels_of
@@ -108,15 +109,15 @@ def scored_tests(
     """Return what a run stores for its `outputs` on `tests`, rows of `corpus` by set and line."""
     scores, items, is_museum = {}, {}, corpus.description == MUSEUM
     context = corpus.items if isinstance(corpus, DescribedCorpus) else ()
+    resources, checker = (corpus.lexicon or None, corpus.vocabulary), ValueChecker(context)
     for name, rows in tests.items():
-        own, texts, resources = (
-            list(rows.values()),
-            outputs[name],
-            (corpus.lexicon or None, corpus.vocabulary),
-        )
-        scored = score_outputs(own, texts, *resources, context, corpus.description)
+        texts = outputs[name]
+        scored = score_outputs([*rows.values()], texts, *resources, context, corpus.description)
         if context:
-            scored = with_general_metrics(scored, own, texts, context)
+            by_line = dict(zip(rows, texts, strict=True))
+            scored = with_general_metrics(
+                scored, corpus.tests[name], by_line, checker, tokenize=corpus.tokenize
+            )
         scores[name] = scored.totals
         items[name] = [
             {"line": line, "output": text, **counts}

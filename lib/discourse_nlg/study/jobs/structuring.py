@@ -205,8 +205,7 @@ class StructuringJob(ModelJob[Structure]):
     def _item(self, document: Document, answer: Structure) -> Record:
         # The gold tree is the treebank's own annotation, which is not ours to pass on.
         kept = Structure(answer.order) if self.config.system == "gold_tree" else answer
-        judged = answer if self.treebank.has_trees else Structure(answer.order)
-        scores = metrics.score(document, judged)
+        scores = metrics.score(document, answer)
         return to_record(document.id, kept) | {"units": len(document), **scores}
 
 

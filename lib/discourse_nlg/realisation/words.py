@@ -1,0 +1,57 @@
+"""Splitting a text into words, in any script."""
+
+import regex
+
+#: Scripts that put no space between words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+#: Words that the wording of any text may bring in, whatever its plan.
+FUNCTION_WORDS = frozenset(
+    {
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "here",
+        "in",
+        "is",
+        "it",
+        "its",
+        "no",
+        "not",
+    }
+    | {"of", "on", "that", "the", "there", "this", "to", "was", "which", "who", "with", "yes"}
+)
+
+_BY_CHARACTER = rf"[[{UNSPACED}\p{{Hangul}}]&&\p{{L}}]"  # Korean joins particles to a name.
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_BY_CHARACTER}]"
+_WORD = regex.compile(rf"{_BY_CHARACTER}\p{{M}}*|{_LETTER}+", regex.VERSION1)
+# After a word or a unit, a hyphen is no minus sign: B-52, 20-25, 20°-25°.
+_START = rf"(?<!{_LETTER}|[-.%°)])"
+_VALUE_WORD = regex.compile(
+    rf"""{_BY_CHARACTER}\p{{M}}*
+      | (?:{_START}-)? \p{{Sc}}
+      | (?:{_START}-?\.?)? \d+(?:[.,:]\d+)* {_LETTER}*
+      | {_LETTER}+ (?:[+\#]+(?!{_LETTER}))?
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_THOUSANDS = regex.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
+_MINUS_SIGNS = str.maketrans("−–－", "---")
+
+
+def words_of(text: str) -> list[str]:
+    """Return the lower-cased words and numbers of `text`, without punctuation.
+
+    In a script without spaces, each character is a word.
+    """
+    return _WORD.findall(text.lower())
+
+
+def value_words(text: str) -> tuple[str, ...]:
+    """As `words_of(text)`, but a number keeps its sign and decimals, and a currency is a word."""
+    text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
+    return tuple(_VALUE_WORD.findall(text.casefold().translate(_MINUS_SIGNS)))
