@@ -17,6 +17,11 @@ from discourse_nlg.cli import options
 @click.option("--out", type=options.PATH, default="_build", show_default=True)
 @click.option("--no-execute", is_flag=True, help="Render the committed notebooks.")
 @click.option("--update", is_flag=True, help="Regenerate the committed notebooks.")
+@click.option(
+    "--with-test-sets",
+    is_flag=True,
+    help="Put the published corpora's test sets into the explorer. Do not publish such a site.",
+)
 def book(
     chapters: tuple[str, ...],
     profile: str,
@@ -26,6 +31,7 @@ def book(
     out: Path,
     no_execute: bool,
     update: bool,
+    with_test_sets: bool,
 ) -> None:
     """Execute the chapters, or those named, and build the site in OUT/html."""
     from discourse_nlg.publishing.building import build_book, update_notebooks
@@ -42,10 +48,10 @@ def book(
     if update:
         if results:
             raise click.UsageError("--update keeps its runs in OUT/results: drop --results")
-        page = update_notebooks(chapters, out)
+        page = update_notebooks(chapters, out, with_test_sets)
     else:
         shared = {"profile": profile, "corpus": corpus, "results": str(results or out / "results")}
-        page = build_book(None if no_execute else chapters, shared, parameters, out)
+        page = build_book(None if no_execute else chapters, shared, parameters, out, with_test_sets)
     click.echo(f"The book is at {page.resolve().as_uri()}")
 
 

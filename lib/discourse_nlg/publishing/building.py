@@ -41,19 +41,20 @@ def build_book(
     shared: Mapping[str, str],
     parameters: Mapping[str, str],
     out: Path,
+    with_test_sets: bool = False,
 ) -> Path:
     """Execute `chapters` with `parameters`, build the site in `out`, and return its front page.
 
     No chapters named means all of them, and None means none. `shared` holds the profile, corpus
-    and results folder, for whichever chapters take them.
+    and results folder, for whichever chapters take them. `with_test_sets` is as for `render_site`.
     """
     check_replaceable(out / "html")
     executed = {} if chapters is None else _executed(chapters, shared, parameters, out)
     results = [Path(shared["results"])] if executed and "results" in shared else []
-    return _rendered(executed, out, results, with_published=shared.get("corpus") != "builtin")
+    return _rendered(executed, out, results, with_test_sets)
 
 
-def update_notebooks(chapters: Sequence[str], out: Path) -> Path:
+def update_notebooks(chapters: Sequence[str], out: Path, with_test_sets: bool = False) -> Path:
     """Regenerate the committed notebooks of `chapters`, and return the front page in `out`.
 
     They run on the built-in corpus, since they may show no text of the published ones.
@@ -72,7 +73,7 @@ def update_notebooks(chapters: Sequence[str], out: Path) -> Path:
     if "index" in executed:
         files[README] = readme_with_findings(executed["index"])
     write_files(files)
-    return _rendered(executed, out, [results], with_published=False)
+    return _rendered(executed, out, [results], with_test_sets)
 
 
 def _with_default_folder(notebook: NotebookNode, results: Path) -> NotebookNode:
@@ -124,9 +125,9 @@ def _estimate(chapter: str) -> str:
 
 
 def _rendered(
-    executed: Mapping[str, NotebookNode], out: Path, results: Sequence[Path], with_published: bool
+    executed: Mapping[str, NotebookNode], out: Path, results: Sequence[Path], with_test_sets: bool
 ) -> Path:
     out.mkdir(parents=True, exist_ok=True)
     print("Rendering the site", file=sys.stderr, flush=True)
     with tempfile.TemporaryDirectory(dir=out) as workspace:
-        return render_site(executed, Path(workspace), out / "html", results, with_published)
+        return render_site(executed, Path(workspace), out / "html", results, with_test_sets)

@@ -35,12 +35,13 @@ def render_site(
     workspace: Path,
     site: Path,
     results: Sequence[Path] = (),
-    with_published: bool = False,
+    with_test_sets: bool = False,
 ) -> Path:
     """Build `site` by way of the empty folder `workspace`, and return its front page.
 
     The `executed` notebooks take the place of their committed ones. The explorer shows the runs
-    that ship with the book and those in the folders `results`, `with_published` text or without.
+    that ship with the book and those in the folders `results`. It has the published corpora's
+    plans, references and trees only if `with_test_sets`.
     """
     source = shutil.copytree(PAGES, workspace / "source")
     notebooks = {path.stem: read_committed(path.stem) for path in source.glob("*.ipynb")}
@@ -60,7 +61,7 @@ def render_site(
     with ThreadPoolExecutor() as pool:  # Sphinx keeps only one core busy.
         sphinx = pool.submit(subprocess.run, command, capture_output=True, text=True)
         stores = [Store(folder) for folder in (STORED_RESULTS, *results)]
-        write_explorer_data(stores, pages / "explorer-data", with_published)
+        write_explorer_data(stores, pages / "explorer-data", with_test_sets)
         write_wheel(pages)
     built = sphinx.result()
     if built.returncode and is_disk_full(built.stderr):
