@@ -7,7 +7,6 @@ import click
 import discourse_nlg as dn
 from discourse_nlg.api.texts import FORMS
 from discourse_nlg.cli import options
-from discourse_nlg.structuring.registry import REGISTRY
 
 
 @click.command()
@@ -16,16 +15,10 @@ from discourse_nlg.structuring.registry import REGISTRY
 @options.profile
 def fetch(folder: Path | None, models: bool, profile: str) -> None:
     """Download and verify the corpora, for working offline."""
-    from discourse_nlg.study.fetching import fetch_corpora, fetch_model
-    from discourse_nlg.study.grids.realisation import realisation_config
-    from discourse_nlg.study.grids.structuring import structuring_config
+    from discourse_nlg.study.fetching import fetch_corpora, fetch_model, profile_models
 
     click.echo("{} files verified in {}".format(*fetch_corpora(folder)))
-    in_grid = (name for name, spec in REGISTRY.items() if spec.seeds.get(profile, 1))
-    systems = (*in_grid, "pairwise")  # Its chapter runs under every profile.
-    encoders = (structuring_config(profile, system=system).encoder for system in systems)
-    names = dict.fromkeys([realisation_config(profile).model, *encoders])
-    for name in names if models else ():
+    for name in profile_models(profile) if models else ():
         fetch_model(name)
         click.echo(f"{name} is cached")
 
