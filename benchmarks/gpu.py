@@ -16,6 +16,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoToken
 from discourse_nlg.common.devices import find_device, has_bf16
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.decoding import BATCH_SIZE, _own_search, decode
+from discourse_nlg.realisation.labels import grow_vocabulary
 from discourse_nlg.realisation.model import Realiser, attention_options, load_tokenizer
 from discourse_nlg.realisation.sampling import as_pairs, draw_sample
 from discourse_nlg.realisation.training import fine_tune, padded
@@ -36,7 +37,7 @@ PRECISIONS = {"bf16": "auto", "fp32": "fp32"}
 
 def peak_gpu_memory() -> Record:
     """What torch's tensors took at most, without the memory that it keeps in reserve."""
-    return {"gpu_mb": round(torch.cuda.max_memory_allocated() / 2**20)}
+    return {"gpu_mb": round(torch.cuda.max_memory_allocated(find_device()) / 2**20)}
 
 
 def random_realiser() -> Realiser:
@@ -46,7 +47,7 @@ def random_realiser() -> Realiser:
         network = AutoModelForSeq2SeqLM.from_config(settings, **attention_options(settings))
     tokenizer = load_tokenizer(REALISER.model, load_corpus("published").labels)
     if len(tokenizer) > network.config.vocab_size:
-        network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+        grow_vocabulary(network, len(tokenizer))
     return Realiser(REALISER, network.eval(), tokenizer)
 
 
@@ -99,7 +100,8 @@ def structurer() -> Record:
 
 
 if __name__ == "__main__":
-    os.environ["DISCOURSE_NLG_DEVICE"] = "cuda"  # So that a missing GPU is an error.
+    if find_device().type != "cuda":
+        raise SystemExit("this benchmark needs a CUDA GPU")
     precisions = list(PRECISIONS) if has_bf16(find_device()) else ["fp32"]
     work = {"model": REALISER.model, "variant": REALISER.variant, "encoder": STRUCTURER.encoder}
     training = {

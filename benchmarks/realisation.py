@@ -16,6 +16,7 @@ from pathlib import Path
 from measuring import in_bf16, in_fresh_process, name_for_precision, stopwatch, store_figures
 
 from discourse_nlg.common.memory import configure_torch_memory
+from discourse_nlg.common.pretrained import load_weights
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpus import load_corpus
 from discourse_nlg.realisation.evaluation.scoring import score_outputs
@@ -46,7 +47,7 @@ def train_baseline(config: RealisationConfig, train: list[Pair], held_out: list[
     import transformers
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(config.model)
-    network = transformers.T5ForConditionalGeneration.from_pretrained(config.model)
+    network = load_weights(transformers.T5ForConditionalGeneration, config.model)
     with tempfile.TemporaryDirectory() as folder, stopwatch() as figures:
         # It validates as we do, and is spared its checkpoints, which we do not write either.
         settings = transformers.Seq2SeqTrainingArguments(
@@ -85,7 +86,7 @@ def decode_baseline(model: Path, inputs: list[str]) -> Record:
     realiser, texts = Realiser.load(model), []
     config, tokenizer = realiser.config, realiser.tokenizer
     del realiser  # Its network has our choice of attention, and not the default.
-    network = transformers.T5ForConditionalGeneration.from_pretrained(model)
+    network = load_weights(transformers.T5ForConditionalGeneration, str(model))
     with stopwatch() as figures:
         for start in range(0, len(inputs), BASELINE_BATCH):
             batch = tokenizer(

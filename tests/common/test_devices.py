@@ -1,6 +1,6 @@
 """Choosing a device, and both parts on a simulated GPU and on a real one if there is one."""
 
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -9,11 +9,11 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
-from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.devices import find_device, has_bf16, mixed_precision
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation import training
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.model import Realiser
-from discourse_nlg.realisation.training import fine_tune
 from discourse_nlg.structuring.registry import REGISTRY
 from discourse_nlg.study import RealisationJob, Store, StructuringJob
 
@@ -191,13 +191,54 @@ def test_a_card_that_torch_has_dropped_gets_advice(cuda):
         find_device()
 
 
-def test_t5_large_is_refused_on_a_small_card_before_it_trains(cuda):
+@pytest.mark.parametrize("capabilities", [[(7, 5), (8, 0)], [(8, 0), (7, 5)]])
+def test_bf16_is_that_of_the_chosen_card_and_not_of_the_current_one(
+    cuda, monkeypatch, capabilities
+):
+    current = [0]
+
+    @contextmanager
+    def switched(device):
+        current.append(device.index)
+        yield
+        current.pop()
+
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "auto")
+    monkeypatch.setattr(torch.cuda, "device", switched)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda card: capabilities[card.index])
+    monkeypatch.setattr(
+        torch.cuda, "is_bf16_supported", lambda **_: capabilities[current[-1]] >= (8, 0)
+    )
+    for index, capability in enumerate(capabilities):
+        card = torch.device("cuda", index)
+        assert has_bf16(card) == (capability == (8, 0))
+        with mixed_precision(card):
+            assert torch.is_autocast_enabled("cuda") == (capability == (8, 0))
+
+
+@pytest.mark.parametrize(
+    ("free", "source", "text", "needed"),
+    [(15, 204, 155, 17), (18, 204, 155, None), (23, 512, 200, 27), (12, 20, 20, None)],
+)
+def test_whether_t5_large_fits_a_card_depends_on_the_longest_rows(
+    cuda, monkeypatch, free, source, text, needed
+):
     from transformers import T5Config, T5ForConditionalGeneration
 
+    class TrainingStartedError(Exception):
+        pass
+
+    def start(_device):
+        raise TrainingStartedError
+
+    sizes = {"d_model": 1024, "d_ff": 4096, "num_layers": 24, "num_heads": 16}
     with torch.device("meta"):
-        large = T5ForConditionalGeneration(
-            T5Config(d_model=1024, d_ff=4096, num_layers=24, num_heads=16)
-        )
-    realiser, cuda.free = Realiser(RealisationConfig(), large, None), 15 * GIB
-    with pytest.raises(UserError, match=r"needs about 22 GiB, but .* 15 GiB free"):
-        fine_tune(realiser, [], [])
+        large = T5ForConditionalGeneration(T5Config(attn_implementation="eager", **sizes))
+    examples = [([1] * 9, [1] * 9)] * 20 + [([1] * source, [1] * text)]
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "auto")
+    monkeypatch.setattr(training, "encode_pairs", lambda *_: examples)
+    monkeypatch.setattr(large, "to", start)
+    cuda.free = free * GIB
+    refusal = pytest.raises(UserError, match=rf"{source} tokens.* about {needed} GiB.* {free} GiB")
+    with refusal if needed else pytest.raises(TrainingStartedError):
+        training.fine_tune(Realiser(RealisationConfig(), large, None), [], [])

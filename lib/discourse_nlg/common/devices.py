@@ -58,7 +58,7 @@ def check_memory(device: torch.device, needed: int, task: str, advice: str) -> N
 def has_bf16(device: torch.device) -> bool:
     """Return whether `device` has native bf16."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.cuda.get_device_capability(device) >= (8, 0)  # Ampere, and later cards.
     flags = _processor_field("flags").split() if device.type == "cpu" else []
     return bool({"avx512_bf16", "amx_bf16"} & set(flags))
 
@@ -87,7 +87,9 @@ def emulates_bf16(device: torch.device) -> bool:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     """Return a context in which operations on `device` run in its `precision`."""
-    return torch.autocast(device.type, torch.bfloat16, precision(device) == torch.bfloat16)
+    # torch asks the current card whether it has bf16. A negative number leaves that card as it is.
+    with torch.cuda.device(device if device.type == "cuda" else -1):
+        return torch.autocast(device.type, torch.bfloat16, precision(device) == torch.bfloat16)
 
 
 def describe_hardware() -> dict[str, object]:

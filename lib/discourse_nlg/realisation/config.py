@@ -67,7 +67,17 @@ def planned_epochs(config: RealisationConfig, rows: int) -> int:
     return min(config.epochs, max(1, round(config.row_budget / rows)))
 
 
-def training_bytes(weights: int, batch_size: int) -> int:
-    """Return about how much memory it takes to fine-tune this many `weights` at a `batch_size`."""
-    # 16 bytes for a weight, its gradient and Adam's moments, and 2 more for each row of a batch.
-    return weights * (16 + 2 * batch_size)
+def training_bytes(
+    weights: int, batch_size: int, row_bytes: int | None = None, itemsize: int = 2
+) -> int:
+    """Return about how much memory it takes to fine-tune this many `weights` at a `batch_size`.
+
+    A row's activations take `row_bytes`. The default is in proportion to T5-large's on the longest
+    published rows. `itemsize` is 2 in bf16, and 4 in fp32.
+    """
+    # A weight and Adam's moments take 12 bytes. The forward pass adds the activations and a copy in
+    # bf16, which the backward pass frees as it makes gradients of 4 bytes.
+    forward = batch_size * (row_bytes or round(1.27 * weights))
+    if itemsize == 2:
+        forward += 2 * weights
+    return 12 * weights + max(forward, 4 * weights)

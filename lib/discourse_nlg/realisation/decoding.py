@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import torch
-from transformers import GenerationConfig
 
 from discourse_nlg.common.devices import find_device, mixed_precision
 from discourse_nlg.common.emulation import bf16_emulation
@@ -32,8 +31,7 @@ def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
 @bf16_emulation()
 def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
     """Return the text that `realiser` writes by beam search for each of `inputs`."""
-    config, tokenizer = realiser.config, realiser.tokenizer
-    limit, end = config.max_output_tokens, tokenizer.eos_token_id
+    limit, end = realiser.output_limit, realiser.tokenizer.eos_token_id
     encoded = [tuple(tokens) for tokens in realiser.encode_inputs(inputs)]
     # Each distinct input once, beside others of its length.
     distinct = sorted(set(encoded), key=lambda tokens: (len(tokens), tokens))
@@ -51,12 +49,11 @@ def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
             f"{cut_off} of {len(inputs)} texts stop unfinished at the limit of {limit} tokens "
             "(the parameter 'max_output_tokens')"
         )
-    texts = (tokenizer.decode(outputs[tokens], skip_special_tokens=True) for tokens in encoded)
-    return [" ".join(text.split()) for text in texts]
+    return [realiser.text_of(outputs[tokens]) for tokens in encoded]
 
 
 def _own_search(realiser: Realiser) -> _Search:
-    beam, limit = realiser.config.beam, realiser.config.max_output_tokens
+    beam, limit = realiser.config.beam, realiser.output_limit
     stepper = T5Stepper(realiser.network, beam, limit)
 
     def search(inputs: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
@@ -67,33 +64,15 @@ def _own_search(realiser: Realiser) -> _Search:
 
 
 def _library_search(realiser: Realiser) -> _Search:
-    network, tokenizer = realiser.network.eval(), realiser.tokenizer
-    # In place of the checkpoint's own, whose penalties would make the two searches differ.
-    network.generation_config = GenerationConfig(
-        decoder_start_token_id=_start_token(realiser),
-        eos_token_id=tokenizer.eos_token_id,
-        pad_token_id=tokenizer.pad_token_id if tokenizer.pad_token else tokenizer.eos_token_id,
-    )
-    options = {
-        "num_beams": realiser.config.beam,
-        "max_new_tokens": realiser.config.max_output_tokens,
-    }
+    network = realiser.network.eval()
+    realiser.replace_generation_settings()
 
     def search(inputs: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
         if realiser.is_causal:  # Each text must follow straight on, so the padding goes first.
             padding_first = mask.int().argsort(dim=1, stable=True)  # [items, input]
             inputs, mask = inputs.gather(1, padding_first), mask.gather(1, padding_first)
         with mixed_precision(network.device):
-            tokens = network.generate(inputs, attention_mask=mask.long(), **options)
+            tokens = network.generate(inputs, attention_mask=mask.long())
         return tokens[:, inputs.shape[1] if realiser.is_causal else 1 :].tolist()
 
     return search
-
-
-def _start_token(realiser: Realiser) -> int | None:
-    """The token that a decoder read first in training. Not every family has it in its settings."""
-    network = realiser.network
-    if realiser.is_causal or not hasattr(network, "prepare_decoder_input_ids_from_labels"):
-        return getattr(network.config, "decoder_start_token_id", None)
-    any_text = torch.tensor(realiser.encode_texts(["text"]))  # [1, tokens]
-    return int(network.prepare_decoder_input_ids_from_labels(any_text)[0, 0])

@@ -5,8 +5,9 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 import transformers
@@ -16,6 +17,7 @@ from transformers import (
     AutoModelForCausalLM,
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
+    GenerationConfig,
     PretrainedConfig,
 )
 
@@ -23,13 +25,14 @@ from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.pretrained import load_pretrained, load_weights
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.description import MUSEUM, Description, described
-from discourse_nlg.realisation.labels import embed_labels_as_words
+from discourse_nlg.realisation.labels import embed_labels_as_words, grow_vocabulary, without_labels
 
 FORMAT_VERSION = 1
 # It also describes a user's corpus. A version that reads only the first would build wrong inputs.
 _FORMAT_WITH_CORPUS = 2
 SETTINGS_FILE = "realiser.json"
 _END_OF_PROMPT = "\n=>"  # For a causal model, between the input and the text.
+_ROWS_IN_A_NOTICE = 5
 # The names that model families give to their rates of dropout.
 _DROPOUTS = re.compile(r"(\w+_)?(dropout|pdrop)(_rate|_prob)?")
 
@@ -59,6 +62,16 @@ class Realiser:
         """Whether one decoder reads the input and goes on to write the text."""
         return not self.network.config.is_encoder_decoder
 
+    @property
+    def output_limit(self) -> int:
+        """The most tokens that it writes for one text."""
+        return int(min(self.config.max_output_tokens, self.positions("decoder")))
+
+    def positions(self, half: Literal["encoder", "decoder"]) -> float:
+        """Return how many tokens this `half` of the network can hold, which may be infinite."""
+        settings = getattr(self.network.config, half, self.network.config)  # Some have their own.
+        return getattr(settings, "max_position_embeddings", None) or math.inf
+
     @classmethod
     def pretrained(
         cls, config: RealisationConfig, labels: Iterable[str], description: Description = MUSEUM
@@ -70,9 +83,11 @@ class Realiser:
         network = _load_network(config.model, config.dropout)
         labels = sorted(labels) if config.variant.endswith("struct") else []
         tokenizer = load_tokenizer(config.model, labels)
+        # It would turn "batted .312" into "batted.312". A saved model keeps its own setting.
+        tokenizer.clean_up_tokenization_spaces = False
         if len(tokenizer) > network.get_input_embeddings().num_embeddings:
             torch.manual_seed(config.seed)
-            network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+            grow_vocabulary(network, len(tokenizer))
         if config.label_init == "words":
             embed_labels_as_words(network, tokenizer, labels)
         return cls(config, network, tokenizer, description)
@@ -98,7 +113,8 @@ class Realiser:
         return cls(config, network, load_tokenizer(str(folder)), description)
 
     def save(self, folder: Path) -> None:
-        """Write a folder that plain transformers can load too."""
+        """Write a folder that plain transformers can load too, and then decodes as we do."""
+        self.replace_generation_settings()
         self.network.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
         settings = {"format": FORMAT_VERSION, "config": asdict(self.config)}
@@ -106,19 +122,36 @@ class Realiser:
             settings |= {"format": _FORMAT_WITH_CORPUS, "corpus": self.description.as_table()}
         (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=1) + "\n")
 
+    def replace_generation_settings(self) -> None:
+        """Make `generate` a plain beam search, without the checkpoint's penalties and lengths."""
+        network, tokenizer = self.network, self.tokenizer
+        start = getattr(network.config, "decoder_start_token_id", None)
+        # Not every family has in its settings the token that its decoder read first in training.
+        if not self.is_causal and hasattr(network, "prepare_decoder_input_ids_from_labels"):
+            any_text = torch.tensor(self.encode_texts(["a"]))  # [1, tokens]
+            start = int(network.prepare_decoder_input_ids_from_labels(any_text)[0, 0])
+        network.config.task_specific_params = None  # A pipeline would take settings from these.
+        network.generation_config = GenerationConfig(
+            decoder_start_token_id=start,
+            eos_token_id=tokenizer.eos_token_id,
+            pad_token_id=tokenizer.pad_token_id if tokenizer.pad_token else tokenizer.eos_token_id,
+            num_beams=self.config.beam,
+            max_new_tokens=self.output_limit,
+        )
+
     def encode_inputs(self, inputs: Sequence[str]) -> list[list[int]]:
         """Return the tokens of `inputs`.
 
         One over the limit is refused, as cutting it drops facts.
         """
-        encoded = self.encode([text + _END_OF_PROMPT * self.is_causal for text in inputs])
-        settings = self.network.config
-        reader = getattr(settings, "encoder", settings)  # Some have settings for each half.
-        positions = getattr(reader, "max_position_embeddings", None) or math.inf
-        room = positions - self.is_causal * self.config.max_output_tokens
+        prompts, room, advice = inputs, self.positions("encoder"), ""
+        if self.is_causal:
+            prompts = [text + _END_OF_PROMPT for text in inputs]
+            room = max(0, room - self.config.max_output_tokens)
+            advice = ", or lower the parameter 'max_output_tokens'"
+        encoded = self.encode(prompts)
         for index, tokens in enumerate(encoded):
             if len(tokens) > room:
-                advice = ", or lower the parameter 'max_output_tokens'" * self.is_causal
                 raise InputTooLongError(
                     f"the plan takes {len(tokens)} tokens, but the model has room for {room}; "
                     f"split it{advice}",
@@ -136,31 +169,56 @@ class Realiser:
     def encode_texts(self, texts: Sequence[str]) -> list[list[int]]:
         """Return the tokens that the model should write for `texts`, down to the closing one."""
         end = self.tokenizer.eos_token_id
-        if not self.is_causal:  # Most such tokenizers close a text, but Gemma's does not.
-            return [tokens if end in tokens else [*tokens, end] for tokens in self.encode(texts)]
-        rows = self.encode([f" {text}" for text in texts], special_tokens=False)
-        return [[*tokens, end] for tokens in rows]
+        spaced = [f" {text}" for text in texts] if self.is_causal else texts
+        rows = _encode(self._text_tokenizer, spaced, special_tokens=not self.is_causal)
+        # Most encoder-decoders' tokenizers close a text, but Gemma's does not.
+        return [tokens if end in tokens else [*tokens, end] for tokens in rows]
 
     def encode(self, texts: Sequence[str], special_tokens: bool = True) -> list[list[int]]:
         """Return the tokens of `texts`, with the tokenizer's `special_tokens` if that is set.
 
         Any character that the model lacks gets a notice.
         """
-        options = {"add_special_tokens": special_tokens, "verbose": False}
-        if not self.tokenizer.is_fast:  # It cannot say where a token came from.
-            return self.tokenizer(list(texts), **options)["input_ids"]
-        batch = self.tokenizer(list(texts), return_offsets_mapping=True, **options)
-        unknown = {
-            text[start:end]
-            for text, tokens, offsets in zip(
-                texts, batch["input_ids"], batch["offset_mapping"], strict=True
+        return _encode(self.tokenizer, texts, special_tokens)
+
+    def text_of(self, tokens: Sequence[int]) -> str:
+        """Return the text that `tokens` spell, on one line."""
+        return " ".join(self.tokenizer.decode(tokens, skip_special_tokens=True).split())
+
+    def notice_changed_texts(self, texts: Sequence[str], encoded: Sequence[list[int]]) -> None:
+        """Name those of `texts` that their `encoded` tokens do not spell."""
+        changed = [
+            f"\n  {text!r} becomes {spelt!r}"
+            for text, tokens in dict(zip(texts, encoded, strict=True)).items()
+            if (spelt := self.text_of(tokens)).split() != text.split()
+        ]
+        if changed:
+            notice(
+                f"the tokenizer changes {len(changed)} of {len(set(texts))} different texts, so "
+                f"the model cannot learn to write them:{''.join(changed[:_ROWS_IN_A_NOTICE])}"
             )
-            for token, (start, end) in zip(tokens, offsets, strict=True)
-            if token == self.tokenizer.unk_token_id and end > start
-        }
-        if unknown:
-            notice(f"the model can neither read nor write: {' '.join(sorted(unknown)[:20])}")
-        return batch["input_ids"]
+
+    @cached_property
+    def _text_tokenizer(self) -> Any:
+        return without_labels(self.tokenizer)
+
+
+def _encode(tokenizer: Any, texts: Sequence[str], special_tokens: bool) -> list[list[int]]:
+    options = {"add_special_tokens": special_tokens, "verbose": False}
+    if not tokenizer.is_fast:  # It cannot say where a token came from.
+        return tokenizer(list(texts), **options)["input_ids"]
+    batch = tokenizer(list(texts), return_offsets_mapping=True, **options)
+    unknown = {
+        text[start:end]
+        for text, tokens, offsets in zip(
+            texts, batch["input_ids"], batch["offset_mapping"], strict=True
+        )
+        for token, (start, end) in zip(tokens, offsets, strict=True)
+        if token == tokenizer.unk_token_id and end > start
+    }
+    if unknown:
+        notice(f"the model can neither read nor write: {' '.join(sorted(unknown)[:20])}")
+    return batch["input_ids"]
 
 
 def load_tokenizer(name: str, labels: Iterable[str] = ()) -> Any:

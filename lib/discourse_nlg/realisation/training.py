@@ -11,10 +11,11 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
-from discourse_nlg.common.devices import check_memory, find_device, mixed_precision
+from discourse_nlg.common.devices import check_memory, find_device, mixed_precision, precision
 from discourse_nlg.common.emulation import bf16_emulation
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
+from discourse_nlg.realisation.activations import activation_bytes
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs, training_bytes
 from discourse_nlg.realisation.curves import Curve, best_epoch
 from discourse_nlg.realisation.model import Realiser
@@ -38,11 +39,9 @@ def fine_tune(
     interrupted run resumes.
     """
     config, device = realiser.config, find_device()
-    task, advice = f"fine-tuning {config.model}", "lower 'batch_size', or use a smaller model"
-    needed = training_bytes(realiser.network.num_parameters(), config.batch_size)
-    check_memory(device, needed, task, advice)
-    network = realiser.network.to(device)
     examples, held_out = encode_pairs(realiser, train), encode_pairs(realiser, validation)
+    _check_memory(realiser, examples, device)
+    network = realiser.network.to(device)
     optimiser = torch.optim.Adam(network.parameters(), config.learning_rate, fused=True)
     best, curve = checkpoint.load(network, optimiser) if checkpoint else ({}, [])
 
@@ -106,7 +105,17 @@ def learning_rate_at(step: int, steps: int, config: RealisationConfig) -> float:
 def encode_pairs(realiser: Realiser, pairs: Sequence[Pair]) -> list[Example]:
     """Return the tokens that `realiser` gives each input and text of `pairs`."""
     inputs, texts = zip(*pairs, strict=True)
-    return list(zip(realiser.encode_inputs(inputs), realiser.encode_texts(texts), strict=True))
+    sources, targets = realiser.encode_inputs(inputs), realiser.encode_texts(texts)
+    positions = realiser.positions("decoder")
+    for text, source, target in zip(texts, sources, targets, strict=True):
+        room = positions - len(source) if realiser.is_causal else positions
+        if len(target) > room:
+            raise UserError(
+                f"a text takes {len(target)} tokens, but the model has room for {room}; "
+                f"split it. It starts: {text[:60]}"
+            )
+    realiser.notice_changed_texts(texts, targets)
+    return list(zip(sources, targets, strict=True))
 
 
 def batches_by_length(
@@ -126,11 +135,12 @@ def mean_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
     """Return the negative log-likelihood per token of the texts of `batch` under `network`."""
     if network.config.model_type == "t5":
         return t5_loss(network, batch)
-    is_causal, device = not network.config.is_encoder_decoder, network.device
-    # A causal model reads the input and the text as one, and only the text is scored.
-    inputs, mask = padded([source + text * is_causal for source, text in batch], device)
-    wanted = [[_UNSCORED] * len(source) * is_causal + text for source, text in batch]
-    labels, real = padded(wanted, device)  # [batch, tokens]
+    if not network.config.is_encoder_decoder:
+        # A causal model reads the input and the text as one, and only the text is scored.
+        batch = [(source + text, [_UNSCORED] * len(source) + text) for source, text in batch]
+    device = network.device
+    inputs, mask = padded([read for read, _ in batch], device)  # [batch, tokens]
+    labels, real = padded([wanted for _, wanted in batch], device)  # [batch, tokens]
     with mixed_precision(device):
         labels = labels.masked_fill(~real, _UNSCORED)
         return network(inputs, attention_mask=mask.long(), labels=labels, use_cache=False).loss
@@ -178,6 +188,16 @@ def padded(
     tokens = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
     mask = torch.arange(tokens.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
     return tokens.to(device), mask.to(device)
+
+
+def _check_memory(realiser: Realiser, examples: Sequence[Example], device: torch.device) -> None:
+    config, network, itemsize = realiser.config, realiser.network, precision(device).itemsize
+    rows = min(config.batch_size, len(examples))
+    source, text = (max(map(len, side)) for side in zip(*examples, strict=True))
+    row_bytes = activation_bytes(network, source, text, itemsize)
+    needed = training_bytes(network.num_parameters(), rows, row_bytes, itemsize)
+    task = f"fine-tuning {config.model} on plans of up to {source} tokens and texts of up to {text}"
+    check_memory(device, needed, task, "lower 'batch_size', or use a smaller model")
 
 
 def _length(example: Example) -> int:
