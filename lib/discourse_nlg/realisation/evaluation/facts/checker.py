@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from discourse_nlg.realisation.evaluation.facts import wording
+from discourse_nlg.realisation.evaluation.facts.decoration import blanked, remarks, without_markup
 from discourse_nlg.realisation.evaluation.facts.everyday.reader import read_everyday
 from discourse_nlg.realisation.evaluation.facts.reader import (
     Claim,
@@ -21,7 +22,11 @@ from discourse_nlg.realisation.evaluation.facts.reader import (
 )
 from discourse_nlg.realisation.evaluation.facts.supertypes import Supertypes, museum_supertypes
 from discourse_nlg.realisation.evaluation.facts.tokens import Words, words_of
-from discourse_nlg.realisation.evaluation.facts.verdicts import Verdict, doubtful_sentences
+from discourse_nlg.realisation.evaluation.facts.verdicts import (
+    Verdict,
+    dangling,
+    doubtful_sentences,
+)
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
 
 
@@ -106,8 +111,22 @@ def judge(plan: Plan, text: str, supertypes: Supertypes | None = None) -> Judgem
 def _best_reading(
     plan: Plan, text: str, supertypes: Supertypes | None
 ) -> tuple["_Checker", list[Fault], list[Span]]:
-    """By the grammar of the corpora, unless that of everyday English reads the text better."""
+    """The checker, its faults and the spans in doubt. A chat model's remarks are left unread."""
     supertypes = museum_supertypes() if supertypes is None else supertypes
+    plain = without_markup(plan, text)
+    checker, faults, doubtful = _by_either_grammar(plan, plain, supertypes)
+    if faults and (aside := remarks(plan, plain)):
+        rest = blanked(plain, aside, ";")
+        checker, faults, doubtful = _by_either_grammar(plan, rest, supertypes)
+        faults += [Fault(Kind.UNACCOUNTED, *span, "wording not recognised") for span in aside]
+        doubtful = doubtful + aside
+    return checker, faults, [*doubtful, *dangling(plan, plain, checker.reading, doubtful)]
+
+
+def _by_either_grammar(
+    plan: Plan, text: str, supertypes: Supertypes
+) -> tuple["_Checker", list[Fault], list[Span]]:
+    """By the grammar of the corpora, unless that of everyday English reads the text better."""
     checker = _Checker(plan, text, read(plan, text), supertypes)
     if not (faults := list(checker.faults())):
         return checker, [], []

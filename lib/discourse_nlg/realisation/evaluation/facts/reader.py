@@ -91,7 +91,7 @@ def read(plan: Plan, text: str) -> Reading:
 
 class _Reader:
     def __init__(self, plan: Plan, text: str) -> None:
-        self.tokens = tokenise(text)
+        self.tokens = tokenise(text, plan)
         self.words = [token.word for token in self.tokens] + ["", "", ""]  # Room to look ahead.
         self.position = 0
         self.depth = 0

@@ -1,14 +1,15 @@
 """The fact checker's three verdicts. It calls a text wrong only for what it has really read."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
 from discourse_nlg.realisation.evaluation.facts import wording
 from discourse_nlg.realisation.evaluation.facts.everyday.values import Values
 from discourse_nlg.realisation.evaluation.facts.everyday.vocabulary import FUNCTION_WORDS
-from discourse_nlg.realisation.evaluation.facts.reader import Reading, Span
-from discourse_nlg.realisation.evaluation.facts.tokens import ERAS, Words, tokenise
-from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.evaluation.facts.reader import Reading, Span, ready_made_phrase
+from discourse_nlg.realisation.evaluation.facts.tokens import ERAS, Words, tokenise, words_of
+from discourse_nlg.realisation.plans import SEEN_MANY, Plan
 
 Verdict = Literal["clean", "wrong", "unjudged"]
 
@@ -39,9 +40,27 @@ def doubtful_sentences(plan: Plan, text: str, reading: Reading) -> list[Span]:
         ):
             spans.append(claim.span)
     spans += [mention.span for mention in reading.mentions if is_doubtful(mention.noun)]
-    stops = [0, *(token.end for token in tokenise(text) if token.word in (".", ";")), len(text)]
+    stops = [0, *(each.end for each in tokenise(text, plan) if each.is_mark(".", ";")), len(text)]
     return [
         (start, end)
         for start, end in pairwise(stops)
         if any(start < last and first < end for first, last in spans)
     ]
+
+
+def dangling(plan: Plan, text: str, reading: Reading, doubtful: list[Span]) -> Iterator[Span]:
+    """Yield each "she" or "likewise" in `reading` of `text` that may refer to `doubtful` words.
+
+    A heading, for one, runs into the sentence after it and hides whom that sentence names.
+    """
+    for claim in reading.claims:
+        earlier = [text[start:end] for start, end in doubtful if start < claim.span[0]]
+        if earlier and claim.comparison and not claim.comparison.other:
+            yield claim.comparison.span
+        if earlier and not claim.subjects:
+            hidden = {SEEN_MANY, *words_of(" ".join(earlier))}
+            meant = (
+                f for f in plan.facts if claim.value in (words_of(f.value), ready_made_phrase(f))
+            )
+            if any(hidden.issuperset(words_of(fact.subject)) for fact in meant):
+                yield claim.span

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
 
 from discourse_nlg.realisation.evaluation.facts.everyday.clauses import SentenceParser
 from discourse_nlg.realisation.evaluation.facts.everyday.phrases import (
@@ -14,7 +13,13 @@ from discourse_nlg.realisation.evaluation.facts.everyday.phrases import (
 )
 from discourse_nlg.realisation.evaluation.facts.reader import Claim, Comparison, Mention, Reading
 from discourse_nlg.realisation.evaluation.facts.supertypes import Supertypes
-from discourse_nlg.realisation.evaluation.facts.tokens import ERAS, Token, tokenise, words_of
+from discourse_nlg.realisation.evaluation.facts.tokens import (
+    ERAS,
+    Token,
+    sentences,
+    tokenise,
+    words_of,
+)
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Plan
 
 _LONGEST_SENTENCE = 70  # Tokens.
@@ -28,11 +33,10 @@ def read_everyday(
 
     Of a sentence's readings, it takes the one for which `count_faults` gives least.
     """
-    tokens = [t._replace(word=",") if t.word in _AS_COMMAS else t for t in tokenise(text)]
+    tokens = [t._replace(word=",") if t.is_mark(*_AS_COMMAS) else t for t in tokenise(text, plan)]
     reader = _TextReader(plan, Domain(plan, supertypes, [t.word for t in tokens]), count_faults)
-    for is_stop, sentence in groupby(tokens, lambda token: token.word in (".", ";", ":")):
-        if not is_stop:
-            reader.read(list(sentence))
+    for sentence, _ in sentences(tokens):
+        reader.read(sentence)
     return reader.reading
 
 
@@ -43,7 +47,7 @@ class _TextReader:
         self.subjects: Subject = ()  # Of the last sentence.
         self.last_claims = 0  # Where its claims start in the reading.
 
-    def read(self, tokens: list[Token]) -> None:
+    def read(self, tokens: Sequence[Token]) -> None:
         tokens = tokens[:-1] if tokens[-1].word == "," and tokens[1:] else tokens
         if options := list(self._options(tokens)):
             self.last_claims = len(self.reading.claims)

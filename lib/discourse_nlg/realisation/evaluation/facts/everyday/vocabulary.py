@@ -106,6 +106,7 @@ AFTER_IS: Links = {
     "in|at": "current_location",
     "in|on": "region|city|island",
     "example of|of": _STYLES,
+    "": "copy_info",
 }
 #: Verbs whose subject is the value, and whose object is the exhibit: "Ulla painted it".
 INVERSE_VERBS: Table[tuple[str, Links]] = Table(
@@ -200,10 +201,10 @@ CONJUNCTIONS = Table(
     {"but|while|whereas|whilst|where|yet|although": "contrast", "just as": "similarity"}
 )
 #: Words that an unknown name never runs over.
-FUNCTION_WORDS = {","} | set(
+FUNCTION_WORDS = {",", "?", "."} | set(
     words_of(
         "in on at by of from with during using to and or but as which who that where is was has it "
         "its this these they not never you like unlike while whereas between around about before "
-        "after for also too now same than so both ? ."
+        "after for also too now same than so both"
     )
 )
