@@ -23,7 +23,8 @@ from discourse_nlg.publishing import chapters
 from discourse_nlg.realisation import Realiser, load_corpus, model_input
 from discourse_nlg.realisation.description import MUSEUM, described
 from discourse_nlg.realisation.plans import PlanError, parse_any_plan
-from discourse_nlg.study import Store, study_runs
+from discourse_nlg.study import RealisationJob, Store, study_runs
+from discourse_nlg.study.grids import realisation_config
 
 PAGE = (PROJECT_ROOT / "book/reference/experiment.md").read_text("utf-8")
 TRAINS = ["--corpus", "trains", "--results", "mine"]
@@ -332,3 +333,10 @@ def test_of_two_simultaneous_adds_one_is_refused(monkeypatch):
         ]
     (refused,) = (each.exception() for each in adding if each.exception())
     assert "already holds other outputs" in str(refused)
+
+
+def test_a_training_file_that_holds_test_rows_is_named(museum, tiny_settings, capsys):
+    Path("mine.tsv").write_text("\n".join(map(str, museum.challenge)))
+    config = realisation_config("cpu", train_file="mine.tsv", **tiny_settings)
+    RealisationJob("cpu", museum, config).train(Store("leaky"))
+    assert "challenge rows have a plan that is also in training" in capsys.readouterr().err

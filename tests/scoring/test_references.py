@@ -101,6 +101,11 @@ def test_a_column_that_may_not_be_a_reference_is_refused(own_corpus, cli, suffix
     assert cause in cli("score", *own_corpus(rows, OUTPUTS, suffix)).stderr
 
 
+def test_the_first_reference_is_the_one_with_the_lowest_number(own_corpus):
+    own_corpus(["ref2\tplan\tref", f"Second.\t{SOUP}\tFirst."], [])
+    assert load_corpus("own").standard[0].texts == ("First.", "Second.")
+
+
 def test_the_notice_about_case_is_true_of_bleu(own_corpus, score):
     totals = score(*own_corpus(ROWS, [texts[1].lower() for texts in REFERENCES.values()]))
     assert totals["bleu"] == totals["chrf"] == 100 and "without regard to case" in totals["notices"]

@@ -129,7 +129,8 @@ def _named_columns(names: list[str], path: Path) -> list[int]:
             f"{path}: its column {doubtful!r} stands beside the references, and may hold a "
             "system's outputs; remove it, or name it as another reference, such as ref2"
         )
-    return [*plans, *found] if len(plans) == 1 and found else []
+    references = sorted(found, key=lambda index: found[index]["number"].lower().zfill(9))
+    return [*plans, *references] if len(plans) == 1 and found else []
 
 
 def _is_header(row: Row) -> bool:

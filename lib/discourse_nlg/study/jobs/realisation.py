@@ -11,7 +11,7 @@ from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
 from discourse_nlg.realisation.evaluation.scoring import score_outputs, with_general_metrics
 from discourse_nlg.realisation.evaluation.values import ValueChecker
-from discourse_nlg.realisation.folders import FolderCorpus
+from discourse_nlg.realisation.folders import FolderCorpus, notice_leaks
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import labels_of
 from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
@@ -76,6 +76,8 @@ class RealisationJob(ModelJob[str]):
         from discourse_nlg.realisation.training import fine_tune
 
         config, sample, description = self.config, self.sample, self.corpus.description
+        if config.train_file:
+            notice_leaks(sample.train, self.corpus.tests, Path(config.train_file))
         realiser = Realiser.pretrained(config, self.labels, description)
         for rows in sample.tests.values():  # A test plan that is too long should fail early.
             pairs = as_pairs(list(rows.values()), config, description)
