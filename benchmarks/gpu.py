@@ -14,14 +14,14 @@ from measuring import in_fresh_process, stopwatch, store_figures
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from discourse_nlg.common.devices import find_device, has_bf16
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.decoding import BATCH_SIZE, _own_search, decode
-from discourse_nlg.realisation.labels import grow_vocabulary
-from discourse_nlg.realisation.model import Realiser, attention_options, load_tokenizer
-from discourse_nlg.realisation.sampling import as_pairs, draw_sample
-from discourse_nlg.realisation.training import fine_tune, padded
-from discourse_nlg.structuring.models import new_model
-from discourse_nlg.structuring.training import train
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
+from discourse_nlg.realisation.systems.decoding import BATCH_SIZE, _own_search, decode
+from discourse_nlg.realisation.systems.labels import grow_vocabulary
+from discourse_nlg.realisation.systems.model import Realiser, attention_options, load_tokenizer
+from discourse_nlg.realisation.systems.training import fine_tune, padded
+from discourse_nlg.structuring.systems.models import new_model
+from discourse_nlg.structuring.systems.training import train
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.grids.structuring import structuring_config
 from discourse_nlg.study.jobs.structuring import load_treebank

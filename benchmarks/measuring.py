@@ -25,12 +25,7 @@ def in_fresh_process(name: str, work: Callable[..., Record], *arguments: Any) ->
 
 @contextmanager
 def stopwatch() -> Iterator[Record]:
-    """Time the block. It refuses emulated bf16, since all stored times pass through it."""
-    if current_provenance()["hardware"].get("emulated"):
-        raise SystemExit(
-            "This processor only emulates bf16, and its times would replace those of the real "
-            "instructions. Unset DISCOURSE_NLG_PRECISION."
-        )
+    """Time the block."""
     figures: Record = {}
     started = time.perf_counter()
     yield figures

@@ -4,7 +4,7 @@ import tempfile
 
 from measuring import in_fresh_process, stopwatch, store_figures
 
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.store import Record, Store

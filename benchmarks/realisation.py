@@ -15,13 +15,13 @@ from pathlib import Path
 
 from measuring import in_bf16, in_fresh_process, name_for_precision, stopwatch, store_figures
 
-from discourse_nlg.common.memory import configure_torch_memory
+from discourse_nlg.cli.memory import configure_torch_memory
 from discourse_nlg.common.pretrained import load_weights
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.sampling import Pair, as_pairs, draw_sample
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.evaluation.scoring import score_outputs
-from discourse_nlg.realisation.sampling import Pair, as_pairs, draw_sample
-from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.store import Record
 
@@ -33,8 +33,8 @@ def train_ours(
     config: RealisationConfig, train: list[Pair], held_out: list[Pair], to: Path
 ) -> Record:
     configure_torch_memory()
-    from discourse_nlg.realisation.model import Realiser
-    from discourse_nlg.realisation.training import fine_tune
+    from discourse_nlg.realisation.systems.model import Realiser
+    from discourse_nlg.realisation.systems.training import fine_tune
 
     realiser = Realiser.pretrained(config, ())
     with stopwatch() as figures:
@@ -67,8 +67,8 @@ def train_baseline(config: RealisationConfig, train: list[Pair], held_out: list[
 
 def decode_ours(model: Path, inputs: list[str], precision: str | None = None) -> Record:
     configure_torch_memory()
-    from discourse_nlg.realisation.decoding import decode
-    from discourse_nlg.realisation.model import Realiser
+    from discourse_nlg.realisation.systems.decoding import decode
+    from discourse_nlg.realisation.systems.model import Realiser
 
     if precision:
         os.environ["DISCOURSE_NLG_PRECISION"] = precision
@@ -81,7 +81,7 @@ def decode_ours(model: Path, inputs: list[str], precision: str | None = None) ->
 def decode_baseline(model: Path, inputs: list[str]) -> Record:
     import transformers
 
-    from discourse_nlg.realisation.model import Realiser
+    from discourse_nlg.realisation.systems.model import Realiser
 
     realiser, texts = Realiser.load(model), []
     config, tokenizer = realiser.config, realiser.tokenizer
@@ -104,7 +104,7 @@ def decode_ctranslate2(model: Path, inputs: list[str]) -> Record:
     import ctranslate2
     import torch
 
-    from discourse_nlg.realisation.model import Realiser
+    from discourse_nlg.realisation.systems.model import Realiser
 
     realiser = Realiser.load(model)
     config, tokenizer = realiser.config, realiser.tokenizer

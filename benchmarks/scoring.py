@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from discourse_nlg.common.textfiles import read_lines
-from discourse_nlg.realisation.published import lexicalised_split, released_outputs
+from discourse_nlg.realisation.corpora.published import lexicalised_split, released_outputs
 
 COMMAND = Path(sys.executable).with_name("discourse-nlg")
 

@@ -12,9 +12,9 @@ from typing import Any
 
 from measuring import in_fresh_process, stopwatch, store_figures
 
+from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
+from discourse_nlg.structuring.corpora.treebanks import from_folder
 from discourse_nlg.structuring.documents import Document
-from discourse_nlg.structuring.readers.dependencies import to_json_line
-from discourse_nlg.structuring.treebanks import from_folder
 from discourse_nlg.study.grids.structuring import structuring_config
 from discourse_nlg.study.jobs.structuring import choose_treebank, load_treebank
 from discourse_nlg.study.store import Record
@@ -57,7 +57,7 @@ def made_plain(model: Any) -> Any:
 def training_steps(batches: list[list[Document]], plain: bool) -> Record:
     import torch
 
-    from discourse_nlg.structuring.models import new_model
+    from discourse_nlg.structuring.systems.models import new_model
 
     model = (made_plain(new_model(CONFIG)) if plain else new_model(CONFIG)).train()
     optimiser = torch.optim.AdamW(model.parameters(), 1e-5, fused=not plain)
@@ -80,7 +80,7 @@ def training_steps(batches: list[list[Document]], plain: bool) -> Record:
 
 
 def decode_long_document(system: str, units: list[str]) -> Record:
-    from discourse_nlg.structuring.models import new_model
+    from discourse_nlg.structuring.systems.models import new_model
 
     model = new_model(replace(CONFIG, system=system))
     with stopwatch() as figures:
@@ -101,7 +101,7 @@ def write_treebank(folder: Path, words: list[str]) -> None:
 
 
 def read_and_batch(folder: Path) -> Record:
-    from discourse_nlg.structuring.training import batches_by_length
+    from discourse_nlg.structuring.systems.training import batches_by_length
 
     with stopwatch() as figures:
         documents = from_folder(folder, CONFIG.rule).training(CONFIG)

@@ -214,8 +214,7 @@ for treebank, runs in by_treebank.items():
 #   not hold" says little. The claims about examples use the Challenge test, and
 #   the rest both tests together. The claim about data pairs 1% with {glue:text}`board_limited`%.
 #   Both runs of a pair must have been computed in the same precision (bf16 or fp32), but
-#   may come from different machines, and a processor that lacks bf16 may
-#   [emulate it](reference/building.md#precision).
+#   may come from different machines.
 #
 # Part II
 # : The margin is {glue:text}`board_margin_2` points, the paper's smallest difference among these

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from discourse_nlg.cli import main
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import DataUnavailableError
-from discourse_nlg.realisation.museum import museum_corpus
+from discourse_nlg.realisation.corpora.museum import museum_corpus
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
 

@@ -22,10 +22,3 @@ def test_figures_are_stored_by_precision(measuring, monkeypatch, native, name):
     with measuring.stopwatch() as figures:
         assert measuring.name_for_precision("book") == name
     assert list(figures) == ["seconds"]
-
-
-def test_emulated_bf16_is_refused_before_anything_is_timed(measuring, monkeypatch):
-    monkeypatch.setattr(devices, "has_bf16", lambda _: False)
-    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "bf16")
-    with pytest.raises(SystemExit, match="Unset DISCOURSE_NLG_PRECISION"), measuring.stopwatch():
-        pytest.fail("the block ran")

@@ -10,8 +10,8 @@ import pytest
 
 import discourse_nlg as dn
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.structuring.models import new_model
-from discourse_nlg.structuring.saving import save_model
+from discourse_nlg.structuring.systems.models import new_model
+from discourse_nlg.structuring.systems.saving import save_model
 from discourse_nlg.study import RealisationJob, Store, keep_best_model
 from discourse_nlg.study.grids import realisation_config
 

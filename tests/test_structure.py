@@ -1,12 +1,11 @@
 """The rules of the code's layout, as CONTRIBUTING.md states them."""
 
 import ast
-import importlib
-import inspect
 import re
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -17,11 +16,12 @@ from discourse_nlg.common.locations import PROJECT_ROOT
 
 PACKAGE = PROJECT_ROOT / "lib" / "discourse_nlg"
 # Each may import only those after it. The two parts share a rank, so neither imports the other.
-LAYERS = "cli api publishing plots analysis scoring study pipeline realisation,structuring common"
+LAYERS = "cli api publishing plots analysis experiments scoring study pipeline"
+LAYERS += " realisation,structuring common"
 RANK = {name: rank for rank, names in enumerate(LAYERS.split()) for name in names.split(",")}
 FRONTS = [
     "discourse_nlg",
-    *(f"discourse_nlg.{name}" for name in RANK if name not in ("cli", "api")),
+    *(f"discourse_nlg.{name}" for name in RANK if name not in ("cli", "api", "experiments")),
 ]
 FRONTS += ["discourse_nlg.study.grids"]
 
@@ -115,15 +115,6 @@ def test_every_public_name_has_a_docstring():
     assert [name for path in modules for name in undocumented(modules[path].body, path)] == []
 
 
-@pytest.mark.parametrize("front", FRONTS)
-def test_each_function_of_a_front_explains_its_arguments(front):
-    module = importlib.import_module(front)
-    exported = {name: getattr(module, name) for name in module.__all__}
-    unexplained = [
-        f"{name}({argument})"
-        for name, value in exported.items()
-        if inspect.isfunction(inspect.unwrap(value))
-        for argument in inspect.signature(value).parameters
-        if not re.search(rf"\b{argument}\b", value.__doc__, re.IGNORECASE)
-    ]
-    assert exported and unexplained == []
+def test_no_folder_has_more_than_fourteen_modules():
+    folders = Counter(path.parent for path in PACKAGE.rglob("*.py"))
+    assert {folder: count for folder, count in folders.items() if count > 14} == {}

@@ -2,10 +2,12 @@ import json
 
 import pytest
 
-from discourse_nlg.analysis import audit
+from discourse_nlg.analysis.audit import unpacked
+from discourse_nlg.experiments import audit
+from discourse_nlg.experiments.audit_sample import draw_sample
+from discourse_nlg.realisation.corpora.museum import museum_corpus
 from discourse_nlg.realisation.evaluation import planted
 from discourse_nlg.realisation.evaluation.scoring import METRICS, score_outputs
-from discourse_nlg.realisation.museum import museum_corpus
 
 
 def test_the_checker_catches_planted_errors_and_passes_harmless_edits():
@@ -28,7 +30,7 @@ def test_packing_keeps_the_counts_and_no_text():
         | {"faults": [{"kind": fault["kind"]} for fault in row["faults"]]}
         for row in scores.per_item
     ]
-    assert audit.unpacked(json.loads(stored)).per_item == expected
+    assert unpacked(json.loads(stored)).per_item == expected
     assert "entity0" not in stored
 
 
@@ -37,12 +39,12 @@ def test_packing_keeps_the_counts_and_no_text():
 def test_the_stored_figures_are_those_of_the_present_code(tmp_path):
     audit.write_audit(tmp_path)
     for name in ("references", "edits", "outputs"):
-        assert audit.read_figures(name, tmp_path) == audit.read_figures(name)
+        assert audit.audit_figures(name, tmp_path) == audit.audit_figures(name)
 
 
 @pytest.mark.slow
 @pytest.mark.published
 def test_the_labelled_sample_is_the_one_that_its_seed_draws():
-    sample = audit.read_figures("sample")
+    sample = audit.audit_figures("sample")
     labelled = [(label["file"], label["line"]) for label in sample["labels"]]
-    assert labelled == audit.draw_sample(sample["seed"])
+    assert labelled == draw_sample(sample["seed"])

@@ -2,14 +2,13 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.stats import binom, rankdata, ttest_1samp
+from scipy.stats import binom, ttest_1samp
 
 from discourse_nlg.analysis.claims.structuring import CLAIMS, differences
 from discourse_nlg.analysis.verdicts import (
     LEVEL,
     PairedDifference,
     confidence_interval,
-    p_above,
     seed_means,
     seeds_for_level,
     sign_flip_p,
@@ -37,13 +36,10 @@ def share_of_signs_as_high(values):
 @pytest.mark.parametrize("gaps", WITH_TIES)
 def test_the_p_values_equal_trying_every_sign(gaps):
     assert sign_flip_p(gaps) == pytest.approx(share_of_signs_as_high(gaps))
-    nonzero = np.array([gap for gap in gaps if gap])
-    ranks = np.sign(nonzero) * rankdata(abs(nonzero))
-    assert p_above(gaps) == pytest.approx(share_of_signs_as_high(ranks))
 
 
 def test_four_wins_and_ten_ties_decide_nothing():
-    assert p_above(WITH_TIES[1]) == sign_flip_p(WITH_TIES[1]) == 1 / 16
+    assert sign_flip_p(WITH_TIES[1]) == 1 / 16
     assert verdict("better", WITH_TIES[1], margin=0.1) == "undecided"
 
 

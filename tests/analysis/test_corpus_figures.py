@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from discourse_nlg.analysis.figures import labels, weather
+from discourse_nlg.experiments import labels, weather
 
 
 def test_the_mean_cosine_is_that_of_all_pairs():

@@ -1,7 +1,7 @@
 import pytest
 
 from discourse_nlg.analysis import precedence_trials, treebank_figures
-from discourse_nlg.analysis.figures.precedence import WEIGHTS, scores_by_weight
+from discourse_nlg.experiments.precedence import WEIGHTS, scores_by_weight
 from discourse_nlg.study import Store, StructuringJob
 
 

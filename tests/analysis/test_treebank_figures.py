@@ -1,7 +1,7 @@
 import pytest
 
-from discourse_nlg.analysis.figures import spoiled_orders
-from discourse_nlg.analysis.figures import treebanks as figures
+from discourse_nlg.experiments import spoiled_orders
+from discourse_nlg.experiments import treebanks as figures
 from discourse_nlg.structuring import Document
 from discourse_nlg.study.identity import recorded_settings
 from discourse_nlg.study.jobs.structuring import RECIPE, TASK

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from discourse_nlg.analysis.figures.tuning import TRIALS, TUNED_SYSTEMS, TUNING, trial_runs
+from discourse_nlg.experiments.tuning import TRIALS, TUNED_SYSTEMS, TUNING, trial_runs
 from discourse_nlg.plots import trials_table
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.grids.structuring import structuring_config
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from discourse_nlg.common.downloads import published_files
-from discourse_nlg.realisation import published
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.items import read_items
-from discourse_nlg.realisation.museum import museum_items
-from discourse_nlg.realisation.sampling import as_pairs, draw_sample
+from discourse_nlg.realisation.corpora import published
+from discourse_nlg.realisation.corpora.items import read_items
+from discourse_nlg.realisation.corpora.museum import museum_items
+from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
 
 
 def test_convert_relexicalises_the_builtin_corpus(cli, tmp_path):

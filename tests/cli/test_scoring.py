@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from discourse_nlg.cli import main
 from discourse_nlg.common.downloads import published_files
-from discourse_nlg.realisation.museum import museum_corpus
-from discourse_nlg.realisation.published import LEXICALISED, released_outputs
+from discourse_nlg.realisation.corpora.museum import museum_corpus
+from discourse_nlg.realisation.corpora.published import LEXICALISED, released_outputs
 from discourse_nlg.study.identity import RunKey
 from discourse_nlg.study.store import Run, Store
 

@@ -9,12 +9,13 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
+from discourse_nlg.common import devices
 from discourse_nlg.common.devices import find_device, has_bf16, mixed_precision
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation import training
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.model import Realiser
-from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.realisation.systems import training
+from discourse_nlg.realisation.systems.model import Realiser
+from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study import RealisationJob, Store, StructuringJob
 
 GIB = 2**30
@@ -242,3 +243,28 @@ def test_whether_t5_large_fits_a_card_depends_on_the_longest_rows(
     refusal = pytest.raises(UserError, match=rf"{source} tokens.* about {needed} GiB.* {free} GiB")
     with refusal if needed else pytest.raises(TrainingStartedError):
         training.fine_tune(Realiser(RealisationConfig(), large, None), [], [])
+
+
+@pytest.mark.parametrize(
+    ("wanted", "native", "used"),
+    [
+        ("auto", True, "bf16"),
+        ("auto", False, "fp32"),
+        (" BF16", True, "bf16"),
+        ("fp32", True, "fp32"),
+    ],
+)
+def test_the_precision_is_the_hardwares_unless_another_is_asked_for(
+    monkeypatch, wanted, native, used
+):
+    monkeypatch.setattr(devices, "has_bf16", lambda _: native)
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", wanted)
+    assert devices.describe_hardware()["precision"] == used
+
+
+@pytest.mark.parametrize(("wanted", "cause"), [("bf16", "not supported"), ("fp16", "must be auto")])
+def test_a_precision_that_cannot_be_had_is_refused(monkeypatch, wanted, cause):
+    monkeypatch.setattr(devices, "has_bf16", lambda _: False)
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", wanted)
+    with pytest.raises(UserError, match=cause):
+        devices.precision(torch.device("cpu"))

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, plan_treebank, random_structure
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation, parse_plan
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.structuring.documents import Structure, all_trees, read_out

@@ -1,5 +1,5 @@
 from discourse_nlg.pipeline.museum_treebank import museum_treebank
-from discourse_nlg.realisation.museum import museum_corpus
+from discourse_nlg.realisation.corpora.museum import museum_corpus
 
 
 def test_each_document_is_one_tree_over_a_text_of_the_matching_split():

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from discourse_nlg.analysis.figures.planners import planner_runs
+from discourse_nlg.analysis.figures import planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots import all_systems_table, changed_plans_table, fault_table

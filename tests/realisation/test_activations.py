@@ -4,8 +4,9 @@ import pytest
 import torch
 import transformers
 
-from discourse_nlg.realisation import training, training_bytes
-from discourse_nlg.realisation.activations import activation_bytes
+from discourse_nlg.realisation import training_bytes
+from discourse_nlg.realisation.systems import training
+from discourse_nlg.realisation.systems.activations import activation_bytes
 
 T5 = {"d_model": 128, "num_heads": 2, "num_layers": 3, "decoder_start_token_id": 0}
 T5 |= {"attn_implementation": "eager", "vocab_size": 100}

@@ -8,8 +8,9 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation import RealisationConfig, Realiser, fine_tune, realise, training
-from discourse_nlg.realisation.sampling import as_pairs
+from discourse_nlg.realisation import RealisationConfig, Realiser, fine_tune, realise
+from discourse_nlg.realisation.corpora.sampling import as_pairs
+from discourse_nlg.realisation.systems import training
 
 TOKENS = {"vocab_size": 500, "bos_token_id": 0, "eos_token_id": 2}
 BART = {

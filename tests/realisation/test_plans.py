@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation.items import read_items
+from discourse_nlg.realisation.corpora.items import read_items
 from discourse_nlg.realisation.plans import (
     Fact,
     OptionalType,

@@ -10,7 +10,8 @@ import sentencepiece
 import torch
 import transformers
 
-from discourse_nlg.realisation import RealisationConfig, Realiser, load_tokenizer, training
+from discourse_nlg.realisation import RealisationConfig, Realiser, load_tokenizer
+from discourse_nlg.realisation.systems import training
 
 T5 = "google-t5/t5-small"
 LINES = Path(__file__).with_name("texts-unchanged.tsv").read_text(encoding="utf-8").splitlines()

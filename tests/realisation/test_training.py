@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 import torch
 
-from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.figures import paper_figures
 from discourse_nlg.common.checkpoints import Checkpoint
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation import decoding, training
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.model import Realiser, load_tokenizer
-from discourse_nlg.realisation.sampling import as_pairs, draw_sample
-from discourse_nlg.realisation.stepping import best_tokens
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
+from discourse_nlg.realisation.systems import decoding, training
+from discourse_nlg.realisation.systems.model import Realiser, load_tokenizer
+from discourse_nlg.realisation.systems.stepping import best_tokens
 
 
 @pytest.fixture(scope="module")

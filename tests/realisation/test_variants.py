@@ -4,10 +4,10 @@ import pytest
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import VARIANTS, RealisationConfig
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.sampling import draw_sample
 from discourse_nlg.realisation.english import plural
 from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation
-from discourse_nlg.realisation.sampling import draw_sample
 from discourse_nlg.realisation.variants import model_input
 
 TYPE, MADE = Fact("type", "entity0", "urn"), Fact("made_of", "entity0", "Jade")

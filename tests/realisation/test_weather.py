@@ -9,12 +9,12 @@ import discourse_nlg as dn
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation import load_corpus, model_input
-from discourse_nlg.realisation.weather.corpus import (
+from discourse_nlg.realisation.corpora.weather.corpus import (
     WEATHER_DESCRIPTION,
     WEATHER_FILES,
     weather_rows,
 )
-from discourse_nlg.realisation.weather.rows import read_weather_row
+from discourse_nlg.realisation.corpora.weather.rows import read_weather_row
 
 
 def row(plan, reply):

@@ -16,6 +16,7 @@ from unittest import mock
 
 import torch
 from click.testing import CliRunner
+from discourse_nlg.realisation.museum import museum_corpus
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import (
     AlbertConfig,
@@ -27,7 +28,6 @@ from transformers import (
 )
 
 from discourse_nlg.cli import main
-from discourse_nlg.realisation.museum import museum_corpus
 
 REALISER = (
     "--only variant=rststruct -p model t5 -p shots zero -p max_facts 2 -p max_train_rows 40 "

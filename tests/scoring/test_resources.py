@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from discourse_nlg.realisation.museum import museum_corpus
-from discourse_nlg.realisation.published import lexicalised_split, published_corpus
+from discourse_nlg.realisation.corpora.museum import museum_corpus
+from discourse_nlg.realisation.corpora.published import lexicalised_split, published_corpus
 from discourse_nlg.scoring.resources import default_resources, vocabulary_of
 
 

@@ -9,7 +9,7 @@ import pytest
 from discourse_nlg.plots.drawings import block_drawing, dependency_drawing
 from discourse_nlg.plots.tables import trees as tree_tables
 from discourse_nlg.structuring.documents import Document, Structure
-from discourse_nlg.structuring.metrics import blocked_tau
+from discourse_nlg.structuring.evaluation.metrics import blocked_tau
 
 
 def drawn(chart, field):

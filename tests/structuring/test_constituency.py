@@ -1,6 +1,6 @@
 import pytest
 
-from discourse_nlg.structuring.constituency import (
+from discourse_nlg.structuring.corpora.constituency import (
     ConstituencyTree,
     Node,
     maximal_subtrees,

@@ -5,9 +5,9 @@ import torch
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import cache_folder
-from discourse_nlg.structuring import embeddings
-from discourse_nlg.structuring.embeddings import Embedder, FrozenEmbedder
-from discourse_nlg.structuring.language_model import LanguageModel
+from discourse_nlg.structuring.systems import embeddings
+from discourse_nlg.structuring.systems.embeddings import Embedder, FrozenEmbedder
+from discourse_nlg.structuring.systems.language_model import LanguageModel
 
 TEXTS = ["first jug bell drum mask", "second", "third bowl"]
 

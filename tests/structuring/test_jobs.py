@@ -9,11 +9,12 @@ from click.testing import CliRunner
 from discourse_nlg.cli import main
 from discourse_nlg.common.errors import DataUnavailableError, UserError
 from discourse_nlg.plots.tables import trees as tree_tables
-from discourse_nlg.structuring import systems, training
 from discourse_nlg.structuring.config import SYSTEMS
-from discourse_nlg.structuring.language_model import LanguageModel
-from discourse_nlg.structuring.readers.dependencies import to_json_line
-from discourse_nlg.structuring.saving import load_model
+from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
+from discourse_nlg.structuring.systems import interface as systems
+from discourse_nlg.structuring.systems import training
+from discourse_nlg.structuring.systems.language_model import LanguageModel
+from discourse_nlg.structuring.systems.saving import load_model
 from discourse_nlg.study.jobs import structuring as structuring_runs
 from discourse_nlg.study.jobs.structuring import StructuringJob, choose_treebank
 from discourse_nlg.study.store import Store

@@ -3,8 +3,8 @@ import itertools
 import pytest
 import torch
 
-from discourse_nlg.structuring import layers
-from discourse_nlg.structuring.layers import Pointer, SetEncoder, TreeScorer
+from discourse_nlg.structuring.systems import layers
+from discourse_nlg.structuring.systems.layers import Pointer, SetEncoder, TreeScorer
 
 SIZES = [3, 5, 1, 4, 2]
 MASK = torch.arange(5) < torch.tensor(SIZES)[:, None]

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from discourse_nlg.structuring.matrix_tree import laplacian, log_partition, tree_loss
+from discourse_nlg.structuring.algorithms.matrix_tree import laplacian, log_partition, tree_loss
 
 SIZES = [3, 6, 1, 5, 2, 4]
 

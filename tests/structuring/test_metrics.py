@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import kendalltau
 
-from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Document, Structure
+from discourse_nlg.structuring.evaluation import metrics
 
 orders = st.integers(2, 30).flatmap(lambda n: st.permutations(range(1, n + 1)))
 

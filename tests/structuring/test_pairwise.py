@@ -7,12 +7,13 @@ import torch
 
 import discourse_nlg as dn
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.structuring import Document, best_order, metrics, new_model
-from discourse_nlg.structuring import pairwise as module
-from discourse_nlg.structuring.readers.plain import read_passages
-from discourse_nlg.structuring.saving import load_model, save_model
-from discourse_nlg.structuring.training import linear_factor, train
-from discourse_nlg.structuring.treebanks import from_folder
+from discourse_nlg.structuring import Document, best_order, new_model
+from discourse_nlg.structuring.corpora.readers.plain import read_passages
+from discourse_nlg.structuring.corpora.treebanks import from_folder
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.systems import pairwise as module
+from discourse_nlg.structuring.systems.saving import load_model, save_model
+from discourse_nlg.structuring.systems.training import linear_factor, train
 from discourse_nlg.study import Store, StructuringJob
 
 SENTENCES = ["Dr. Lund found the jug in 1902.", "It was whole!", "Who had buried it?"]

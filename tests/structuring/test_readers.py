@@ -10,9 +10,9 @@ from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.structuring.clauses import read_sets
-from discourse_nlg.structuring.readers import as_document, read_documents, read_file
-from discourse_nlg.structuring.readers.limits import MAX_NESTING
-from discourse_nlg.structuring.treebanks import from_folder
+from discourse_nlg.structuring.corpora.readers import as_document, read_documents, read_file
+from discourse_nlg.structuring.corpora.readers.limits import MAX_NESTING
+from discourse_nlg.structuring.corpora.treebanks import from_folder
 
 # One document in every format: a nucleus with a satellite on each side, the second of them a list.
 EDUS = ("If it rains :-)", "the café (a) closes", "and (text _! stays", "or we go !")

@@ -2,7 +2,8 @@ import pytest
 import vl_convert
 
 from discourse_nlg.plots import document_scores, our_table, seed_chart
-from discourse_nlg.structuring import Structure, System, SystemSpec, register_system, registry
+from discourse_nlg.structuring import Structure, System, SystemSpec, register_system
+from discourse_nlg.structuring.systems import registry
 from discourse_nlg.study import Store, study_runs
 
 

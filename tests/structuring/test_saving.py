@@ -8,10 +8,10 @@ import pytest
 from safetensors.torch import load_file, save_file
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.structuring import embeddings
-from discourse_nlg.structuring.models import new_model
-from discourse_nlg.structuring.saving import SETTINGS_FILE, load_model, save_model
-from discourse_nlg.structuring.training import mean_loss
+from discourse_nlg.structuring.systems import embeddings
+from discourse_nlg.structuring.systems.models import new_model
+from discourse_nlg.structuring.systems.saving import SETTINGS_FILE, load_model, save_model
+from discourse_nlg.structuring.systems.training import mean_loss
 
 SYSTEMS = [("depstructurer", False), ("pairwise", True), ("ti_lmd", True)]
 

@@ -2,8 +2,8 @@ import networkx
 import numpy as np
 import pytest
 
+from discourse_nlg.structuring.algorithms.spanning import best_tree, best_tree_among_roots
 from discourse_nlg.structuring.documents import depths
-from discourse_nlg.structuring.spanning import best_tree, best_tree_among_roots
 
 
 def totals(arcs, roots, trees):

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.structuring.readers import read_documents
-from discourse_nlg.structuring.treebanks import from_folder
+from discourse_nlg.structuring.corpora.readers import read_documents
+from discourse_nlg.structuring.corpora.treebanks import from_folder
 
 SPLITS = ("train", "dev", "test")
 TITLES = [f"story_{letter}" for letter in "abcdefghijklmnopqrst"]

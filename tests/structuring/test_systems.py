@@ -3,11 +3,11 @@ import random
 import pytest
 import torch
 
-from discourse_nlg.structuring import metrics
-from discourse_nlg.structuring.baselines import new_baseline
-from discourse_nlg.structuring.config import SYSTEMS, TRAINED_SYSTEMS
 from discourse_nlg.structuring.documents import Document, depths
-from discourse_nlg.structuring.models import new_model
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.systems.baselines import new_baseline
+from discourse_nlg.structuring.systems.models import new_model
+from discourse_nlg.structuring.systems.registry import REGISTRY, SYSTEMS
 
 SETS = [
     ["first jug", "second bell", "third", "fourth drum mask", "fifth bowl", "sixth horn"],
@@ -16,6 +16,8 @@ SETS = [
     ["jug", "jug", "bell"],
 ]
 REAL_SYSTEMS = [name for name in SYSTEMS if name != "gold_tree"]
+
+TRAINED_SYSTEMS = [name for name, spec in REGISTRY.items() if spec.trained]
 
 
 def build(config):

@@ -5,12 +5,12 @@ import torch
 
 from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
-from discourse_nlg.structuring.models import new_model
-from discourse_nlg.structuring.saving import WEIGHTS_FILE, load_model, save_model
-from discourse_nlg.structuring.training import (
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.systems.models import new_model
+from discourse_nlg.structuring.systems.saving import WEIGHTS_FILE, load_model, save_model
+from discourse_nlg.structuring.systems.training import (
     best_epoch,
     learning_rates,
     mean_loss,
@@ -38,7 +38,7 @@ def test_training_stops_early_and_keeps_the_best_epoch(tiny, toy_documents):
     backwards = [Document(doc.id, doc.edus[::-1], doc.heads) for doc in toy_documents[:8]]
     model = new_model(tiny(system="pointer", epochs=30, patience=2, averaging=0.9))
     curve = train(model, toy_documents[:24], backwards)
-    assert len(curve) == best_epoch(curve) + 2 < 30
+    assert len(curve) == best_epoch(curve, "dev_loss") + 2 < 30
     assert mean_loss(model, backwards) == pytest.approx(min(entry["dev_loss"] for entry in curve))
 
 
@@ -84,7 +84,7 @@ def test_early_stopping_waits_for_the_fine_tuning(tiny, toy_documents):
     backwards = [Document(doc.id, doc.edus[::-1], doc.heads) for doc in toy_documents[:8]]
     config = tiny(system="pointer", fine_tune=True, frozen_epochs=8, epochs=30, patience=1)
     curve = train(new_model(config), toy_documents[:24], backwards)
-    assert (best_epoch(curve) < 8, len(curve)) == (True, 9)
+    assert (best_epoch(curve, "dev_loss") < 8, len(curve)) == (True, 9)
 
 
 def test_the_encoder_has_a_schedule_of_its_own_after_its_frozen_epochs():

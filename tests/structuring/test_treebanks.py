@@ -3,10 +3,10 @@ import json
 import pytest
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.structuring import treebanks
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.corpora import treebanks
+from discourse_nlg.structuring.corpora.readers import as_document
 from discourse_nlg.structuring.documents import is_projective
-from discourse_nlg.structuring.readers import as_document
 
 
 def write_trees(path, sizes, prefix="d"):

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from discourse_nlg.common.pretrained import hub_revision
-from discourse_nlg.realisation import training
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.systems import training
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study import RealisationJob, Store, StructuringJob
 

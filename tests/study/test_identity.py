@@ -11,7 +11,7 @@ import pytest
 
 from discourse_nlg.common.locations import PROJECT_ROOT, STORED_RESULTS
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.jobs.structuring import StructuringJob, study_runs
 from discourse_nlg.study.store import Store
 
@@ -85,5 +85,5 @@ def test_a_system_reads_no_setting_that_its_identity_leaves_out(system, tiny, tm
         if not REGISTRY[system].depends_on(setting.name):
             object.__setattr__(poisoned, setting.name, "unusable")
     with pytest.MonkeyPatch.context() as patch:  # A saved model's settings are checked on loading.
-        patch.setattr("discourse_nlg.structuring.saving.override", lambda *_: poisoned)
+        patch.setattr("discourse_nlg.structuring.systems.saving.override", lambda *_: poisoned)
         assert job.run(Store(tmp_path / "poisoned")).items == expected

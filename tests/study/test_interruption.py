@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.study.cluster import _run_on_worker, free_workers
+from discourse_nlg.study.execution.cluster import _run_on_worker, free_workers
 from discourse_nlg.study.grids.expansion import study_jobs
 from discourse_nlg.study.store import Store
 
@@ -30,7 +30,9 @@ def start(tiny_settings, tmp_path_factory):
         patch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("OMP_NUM_THREADS", "1")
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["discourse_nlg.realisation.decoding", "discourse_nlg.cli"])
+        context.set_forkserver_preload(
+            ["discourse_nlg.realisation.systems.decoding", "discourse_nlg.cli"]
+        )
         words = ["study", "--profile", "cpu", "--corpus", "builtin"]
         words += ["--only", "portion=1", "--only", "seed=1"]
         for name, value in (tiny_settings | {"epochs": 8, "dropout": 0.1}).items():

@@ -4,19 +4,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from discourse_nlg.analysis.figures.planners import planner_jobs, planner_runs
+from discourse_nlg.analysis.figures import planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.experiments.planners import planner_jobs
 from discourse_nlg.plots import (
     changed_plans_table,
     departure_table,
     extra_faulty_range,
     planner_table,
 )
-from discourse_nlg.realisation import decoding
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.systems import decoding
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.study.jobs import pipeline as pipeline_runs
 from discourse_nlg.study.jobs.pipeline import SOURCES, pipeline_job

@@ -2,7 +2,7 @@
 
 import pytest
 
-from discourse_nlg.realisation import training
+from discourse_nlg.realisation.systems import training
 from discourse_nlg.study import RealisationJob, Store
 from discourse_nlg.study.grids import realisation_config
 

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document
-from discourse_nlg.structuring.treebanks import Treebank
 from discourse_nlg.study.grids.structuring import structuring_config, structuring_grid
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.splits import DESCRIPTION_CHECKSUM, WEATHER
+from discourse_nlg.realisation.corpora.splits import DESCRIPTION_CHECKSUM, WEATHER
 from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config, weather_grid
 from discourse_nlg.study.identity import RunKey, digest, recorded_settings
 from discourse_nlg.study.jobs.realisation import TASK

@@ -108,14 +108,6 @@ def sign_flip_p(differences: Sequence[float]) -> float:
     return (1 + int((means <= 0).sum())) / (1 + len(means))
 
 
-def p_above(differences: Sequence[float]) -> float:
-    """Return the one-sided signed-rank p-value of `differences`, exact with ties and zeros."""
-    from scipy.stats import rankdata  # Slow to import, and no verdict needs it.
-
-    nonzero = [difference for difference in differences if difference]
-    return sign_flip_p(np.copysign(rankdata(np.abs(nonzero)), nonzero).tolist())
-
-
 def _subset_means(values: Sequence[float]) -> NDArray[np.float64]:
     """The mean of each subset but the empty one."""
     subsets = np.arange(2 ** min(len(values), _MAX_ENUMERATED))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from discourse_nlg.api.paths import PathLike
 from discourse_nlg.common.settings import convert
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
 from discourse_nlg.scoring.files import notice_reading
 from discourse_nlg.scoring.listing import run_frame

@@ -9,8 +9,8 @@ from discourse_nlg.common import settings
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.realisation.corpora.splits import Corpus, Tokenize
 from discourse_nlg.realisation.description import MUSEUM
-from discourse_nlg.realisation.splits import Corpus, Tokenize
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -189,7 +189,7 @@ def convert(
     form = settings.convert("to", to, Literal[FORMS])
     if form == "jsonl":
         from discourse_nlg.api.trees import read_gold
-        from discourse_nlg.structuring.readers.dependencies import to_json_line
+        from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
 
         return [to_json_line(document) for document in read_gold(path, rule)]
     from discourse_nlg.study.export import converted_rows
@@ -218,7 +218,7 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
     """
     import pandas as pd
 
-    from discourse_nlg.realisation.corpus import load_corpus
+    from discourse_nlg.realisation.corpora.registry import load_corpus
     from discourse_nlg.study.export import export as write_splits
     from discourse_nlg.study.export import export_trees
     from discourse_nlg.study.grids.realisation import realisation_config
@@ -239,6 +239,6 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
 
 def _own(folder: PathLike | None) -> Corpus | None:
     """A museum corpus is recognised from its rows, so naming one changes nothing."""
-    from discourse_nlg.realisation.corpus import is_described_corpus, load_corpus
+    from discourse_nlg.realisation.corpora.registry import is_described_corpus, load_corpus
 
     return load_corpus(str(folder)) if folder is not None and is_described_corpus(folder) else None

@@ -8,9 +8,9 @@ from discourse_nlg.api.paths import PathLike, path_list
 from discourse_nlg.common.settings import convert
 from discourse_nlg.structuring.clauses import read_sets
 from discourse_nlg.structuring.config import Rule
+from discourse_nlg.structuring.corpora.readers import read_documents
 from discourse_nlg.structuring.documents import Document
-from discourse_nlg.structuring.predictions import score_file, to_record
-from discourse_nlg.structuring.readers import read_documents
+from discourse_nlg.structuring.evaluation.predictions import score_file, to_record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,7 +90,9 @@ def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list
     """
     sets = read_sets(Path(units), sentences)
 
-    from discourse_nlg.structuring.saving import load_model  # A bad file need not wait for torch.
+    from discourse_nlg.structuring.systems.saving import (
+        load_model,  # A bad file need not wait for torch.
+    )
 
     answers = load_model(Path(model)).structure(list(sets.values()))
     return [

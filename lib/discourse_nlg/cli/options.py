@@ -20,7 +20,7 @@ profile = click.option(
 
 
 def _checked_corpus(_context: click.Context, _option: click.Parameter, choice: str | None) -> Any:
-    from discourse_nlg.realisation.corpus import is_described_corpus
+    from discourse_nlg.realisation.corpora.registry import is_described_corpus
 
     return choice if choice is None or is_described_corpus(choice) else choice.strip().lower()
 

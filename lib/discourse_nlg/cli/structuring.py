@@ -27,7 +27,7 @@ def score_trees(gold: Path, predicted: Path, rule: Rule, as_json: bool) -> None:
     Each line of PREDICTED is {"id", "order", "heads"}. "order" lists gold positions from 1.
     "heads" is optional, and is indexed as in GOLD. Scores are in percent.
     """
-    from discourse_nlg.structuring.metrics import METRICS
+    from discourse_nlg.structuring.evaluation.metrics import METRICS
 
     scores = dn.score_trees(gold, predicted, rule)
     if as_json:
@@ -51,7 +51,7 @@ def structure(model: Path, units: Path, as_json: bool, sentences: bool = False) 
     With --json, the output is then what score-trees reads.
     """
     from discourse_nlg.structuring.clauses import outline
-    from discourse_nlg.structuring.predictions import from_record
+    from discourse_nlg.structuring.evaluation.predictions import from_record
 
     records = dn.structure(model, units, sentences)
     for record in records:
@@ -61,8 +61,3 @@ def structure(model: Path, units: Path, as_json: bool, sentences: bool = False) 
         else:
             heading = f"\n# {record['id']}\n" if len(records) > 1 else ""
             click.echo(heading + outline(clauses, from_record(record, len(clauses))))
-
-
-def convert_trees(path: Path, rule: str) -> None:
-    """Print the trees at `path` as JSON Lines, with constituents converted by `rule`."""
-    click.echo("\n".join(dn.convert(path, "jsonl", rule=rule)))

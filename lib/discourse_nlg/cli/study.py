@@ -42,9 +42,9 @@ def study(
     worker_wait: float | None,
 ) -> None:
     """Run those of a profile's runs that are not yet stored. Here, auto means published."""
+    from discourse_nlg.study.execution.launching import run_study
+    from discourse_nlg.study.execution.running import WORKER_WAIT_MINUTES
     from discourse_nlg.study.grids.expansion import study_jobs
-    from discourse_nlg.study.launching import run_study
-    from discourse_nlg.study.running import WORKER_WAIT_MINUTES
     from discourse_nlg.study.store import Store
 
     jobs, store = study_jobs(profile, corpus, parameters, only), Store(results)

@@ -71,18 +71,13 @@ def precision(device: torch.device) -> torch.dtype:
     wanted = os.environ.get("DISCOURSE_NLG_PRECISION", "").strip().lower() or "auto"
     if wanted not in ("auto", "bf16", "fp32"):
         raise UserError(f"DISCOURSE_NLG_PRECISION must be auto, bf16 or fp32, not {wanted!r}")
-    if wanted == "bf16" and device.type != "cpu" and not has_bf16(device):
+    if wanted == "bf16" and not has_bf16(device):
         raise UserError(
             f"DISCOURSE_NLG_PRECISION is bf16, which is not supported on the device {device}; "
-            "unset it, or choose --device cpu"
+            "unset it"
         )
     is_bf16 = has_bf16(device) if wanted == "auto" else wanted == "bf16"
     return torch.bfloat16 if is_bf16 else torch.float32
-
-
-def emulates_bf16(device: torch.device) -> bool:
-    """Return whether `device` is to compute in bf16, and has no instructions for it."""
-    return precision(device) == torch.bfloat16 and not has_bf16(device)
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
@@ -101,7 +96,7 @@ def describe_hardware() -> dict[str, object]:
         "threads": torch.get_num_threads(),
         "gpu": _gpu_name(device),
         "precision": "bf16" if precision(device) == torch.bfloat16 else "fp32",
-    } | ({"emulated": True} if emulates_bf16(device) else {})
+    }
 
 
 def _gpu_name(device: torch.device) -> str | None:

@@ -9,6 +9,7 @@ import random
 from collections.abc import Sequence
 from itertools import groupby
 
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.plans import (
     ENTITIES,
     FOCUS,
@@ -21,10 +22,9 @@ from discourse_nlg.realisation.plans import (
     Relation,
     walk,
 )
-from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.realisation.variants import fact_sentence
+from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure
-from discourse_nlg.structuring.treebanks import Treebank
 
 #: A relation's name, and the earlier exhibit that it compares with.
 _Comparison = tuple[str, str]

@@ -1,8 +1,8 @@
 """The built-in corpus as a treebank: its rule-based realiser knows each text's clauses and tree."""
 
-from discourse_nlg.realisation.museum import museum_items
+from discourse_nlg.realisation.corpora.museum import museum_items
+from discourse_nlg.structuring.corpora.treebanks import SHORT, Treebank
 from discourse_nlg.structuring.documents import Document
-from discourse_nlg.structuring.treebanks import SHORT, Treebank
 
 _SPLITS = {"train": "train", "validation": "dev", "standard": "test"}
 

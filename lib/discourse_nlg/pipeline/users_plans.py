@@ -5,13 +5,13 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.settings import override
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan
-from discourse_nlg.realisation.decoding import realise
+from discourse_nlg.realisation.corpora.items import read_numbered_items
 from discourse_nlg.realisation.description import MUSEUM
-from discourse_nlg.realisation.items import read_numbered_items
-from discourse_nlg.realisation.model import InputTooLongError, Realiser
 from discourse_nlg.realisation.plans import BareFacts, Plan
+from discourse_nlg.realisation.systems.decoding import realise
+from discourse_nlg.realisation.systems.model import InputTooLongError, Realiser
 from discourse_nlg.structuring.documents import Structure
-from discourse_nlg.structuring.saving import load_model
+from discourse_nlg.structuring.systems.saving import load_model
 
 
 def realise_file(model: Path, path: Path, planner: Path | None, **overrides: object) -> list[str]:

@@ -8,9 +8,9 @@ import altair as alt
 import pandas as pd
 
 from discourse_nlg.plots.charts.style import FIXED_SIZE, INK, MUTED, PALETTE
-from discourse_nlg.structuring.constituency import ConstituencyTree, Node, clean_text, walk
+from discourse_nlg.structuring.corpora.constituency import ConstituencyTree, Node, clean_text, walk
 from discourse_nlg.structuring.documents import Heads, Structure
-from discourse_nlg.structuring.metrics import blocked_tau, blocks, kendall_tau
+from discourse_nlg.structuring.evaluation.metrics import blocked_tau, blocks, kendall_tau
 from discourse_nlg.study.store import Record
 
 # Positions are computed here in pixels, so no scale or axis comes between them and the page.

@@ -9,9 +9,7 @@ import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis.claims import realisation, structuring
-from discourse_nlg.analysis.figures.labels import label_figures
-from discourse_nlg.analysis.figures.planners import planner_runs
-from discourse_nlg.analysis.figures.spoiled_orders import spoiled_order_figures
+from discourse_nlg.analysis.figures import label_figures, planner_runs, spoiled_order_figures
 from discourse_nlg.analysis.results import RealisationResults
 from discourse_nlg.analysis.verdicts import (
     MIN_SEEDS,
@@ -27,8 +25,8 @@ from discourse_nlg.plots.scoreboard import listed
 from discourse_nlg.plots.tables.audit import real_verdicts, released_systems
 from discourse_nlg.plots.tables.pipeline import extra_faulty_range
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
-from discourse_nlg.structuring.metrics import METRICS
-from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.structuring.evaluation.metrics import METRICS
+from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.store import Run
 
 _COUNTED = METRIC_NAMES | {"rho": "RHO errors", "mistaken_identity": "mistaken identities"}

@@ -8,18 +8,17 @@ import pandas as pd
 
 from discourse_nlg.analysis.claims import realisation as realisation_claims
 from discourse_nlg.analysis.claims import structuring as structuring_claims
-from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.figures import paper_figures
 from discourse_nlg.analysis.results import RealisationResults
 from discourse_nlg.analysis.verdicts import MIN_SEEDS, Kind, confidence_interval, verdict
 from discourse_nlg.plots.charts.style import INK
 from discourse_nlg.plots.charts.trees import system_colour
 from discourse_nlg.plots.tables.texts import METRIC_NAMES
-from discourse_nlg.structuring.metrics import METRICS
-from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.structuring.evaluation.metrics import METRICS
+from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.store import Run
 
 _MAIN_SYSTEMS = ("pointer", "depstructurer")
-_RELEASED_HEADINGS = {"Difference": "Mean lead", "Seeds ahead": "Pairs ahead"}
 
 
 def realisation_scoreboard(
@@ -64,16 +63,6 @@ def _row(measure: str, kind: Kind, gaps: Sequence[float], margin: float) -> dict
         "Seeds ahead": f"{sum(gap > 0 for gap in gaps)} of {len(gaps)}" if gaps else "not run",
         "Measure": measure,
     }
-
-
-def realisation_verdicts(results: RealisationResults) -> pd.DataFrame:
-    """Return `realisation_scoreboard(results)` under the headings that older programs read."""
-    return realisation_scoreboard(results).rename(columns=_RELEASED_HEADINGS)
-
-
-def structuring_verdicts(runs: Sequence[Run]) -> pd.DataFrame:
-    """Return `structuring_scoreboard(runs)` under the headings that older programs read."""
-    return structuring_scoreboard(runs).rename(columns=_RELEASED_HEADINGS)
 
 
 def tally(verdicts: pd.DataFrame) -> str:

@@ -27,7 +27,7 @@ from discourse_nlg.publishing.installing import check_replaceable
 from discourse_nlg.publishing.markup import runnable_form
 from discourse_nlg.publishing.readme import README, readme_with_findings
 from discourse_nlg.publishing.site import headline_picture, render_site
-from discourse_nlg.realisation.corpus import is_described_corpus
+from discourse_nlg.realisation.corpora.registry import is_described_corpus
 from discourse_nlg.study.profiles import check_overrides
 
 README_CHART = PAGES / "_static" / "headline.svg"

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError, notice
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.items import bare_text
+from discourse_nlg.realisation.corpora.published import CORPUS_FILES
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.splits import WEATHER
+from discourse_nlg.realisation.corpora.weather.corpus import WEATHER_FILES
 from discourse_nlg.realisation.evaluation.findings import checks_made, findable, findings
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
-from discourse_nlg.realisation.items import bare_text
-from discourse_nlg.realisation.published import CORPUS_FILES
-from discourse_nlg.realisation.splits import WEATHER
-from discourse_nlg.realisation.weather.corpus import WEATHER_FILES
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.grids.realisation import CONTROLS
 from discourse_nlg.study.identity import OUTSIDE, digest
 from discourse_nlg.study.jobs.structuring import load_treebank

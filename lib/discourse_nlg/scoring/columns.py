@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import TABLE_SUFFIXES, Row
-from discourse_nlg.realisation.items import PLAN_COLUMN
+from discourse_nlg.realisation.corpora.items import PLAN_COLUMN
 from discourse_nlg.realisation.plans import Plan, PlanError, parse_any_plan
 
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)

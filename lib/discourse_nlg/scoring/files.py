@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.realisation.corpora.folders import notice_null_metrics
+from discourse_nlg.realisation.corpora.items import Item, read_items
+from discourse_nlg.realisation.corpora.lexicon import Lexicon, read_lexicon
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation.facts.wording import KNOWN_PREDICATES
 from discourse_nlg.realisation.evaluation.scoring import (
@@ -15,11 +19,7 @@ from discourse_nlg.realisation.evaluation.scoring import (
     with_general_metrics,
 )
 from discourse_nlg.realisation.evaluation.values import ValueChecker
-from discourse_nlg.realisation.folders import notice_null_metrics
-from discourse_nlg.realisation.items import Item, read_items
-from discourse_nlg.realisation.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.plans import SEEN_MANY, SEEN_ONE
-from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.scoring.cleaning import visible, visible_item
 from discourse_nlg.scoring.outputs import Outputs, read_outputs
 from discourse_nlg.scoring.resources import default_resources, vocabulary_of

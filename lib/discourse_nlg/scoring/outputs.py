@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import Row, read_rows
-from discourse_nlg.realisation.items import Item, bare_text
-from discourse_nlg.realisation.museum import museum_corpus
-from discourse_nlg.realisation.published import lexicalised_split
-from discourse_nlg.realisation.splits import checksum
+from discourse_nlg.realisation.corpora.items import Item, bare_text
+from discourse_nlg.realisation.corpora.museum import museum_corpus
+from discourse_nlg.realisation.corpora.published import lexicalised_split
+from discourse_nlg.realisation.corpora.splits import checksum
 from discourse_nlg.scoring.cleaning import visible, visible_item, without_special_tokens
 from discourse_nlg.scoring.columns import entries_of
 from discourse_nlg.scoring.placing import place

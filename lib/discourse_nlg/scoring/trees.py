@@ -8,9 +8,9 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.evaluation.scoring import Scores
 from discourse_nlg.scoring.comparison import Comparison, compare_scores
 from discourse_nlg.scoring.pairing import Entrant, check_run_counts, partners
-from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Document, Structure
-from discourse_nlg.structuring.predictions import from_record, read_predictions
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.evaluation.predictions import from_record, read_predictions
 
 if TYPE_CHECKING:
     from discourse_nlg.study.store import Run

@@ -6,12 +6,12 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_lines
 from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE
-from discourse_nlg.structuring.constituency import single_spaced
+from discourse_nlg.structuring.corpora.constituency import single_spaced
+from discourse_nlg.structuring.corpora.readers import READERS, read_documents
+from discourse_nlg.structuring.corpora.readers.limits import MAX_TREE_BYTES
+from discourse_nlg.structuring.corpora.readers.masking import refuse_masked
+from discourse_nlg.structuring.corpora.readers.plain import read_sentences
 from discourse_nlg.structuring.documents import Structure, depths
-from discourse_nlg.structuring.readers import READERS, read_documents
-from discourse_nlg.structuring.readers.limits import MAX_TREE_BYTES
-from discourse_nlg.structuring.readers.masking import refuse_masked
-from discourse_nlg.structuring.readers.plain import read_sentences
 
 
 def read_sets(path: Path, sentences: bool = False) -> dict[str, Sequence[str]]:

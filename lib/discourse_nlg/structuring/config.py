@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
+from discourse_nlg.structuring.systems.registry import SYSTEMS
 
 #: The paper's systems. `register_system` adds others.
 SystemName = Literal["depstructurer", "pointer", "ti_lmd", "uti", "lmd", "chance", "gold_tree"]
@@ -13,8 +13,6 @@ SystemName = Literal["depstructurer", "pointer", "ti_lmd", "uti", "lmd", "chance
 RegisteredSystem = Annotated[str, SYSTEMS]
 Rule = Literal["hirao", "li"]
 
-#: The package's own systems that are trained.
-TRAINED_SYSTEMS = tuple(name for name, spec in REGISTRY.items() if spec.trained)
 # Decoding compares every pair of units, so time and memory grow with the square of this.
 MAX_UNITS_TO_STRUCTURE = 1_000
 

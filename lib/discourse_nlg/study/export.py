@@ -8,17 +8,17 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig, Variant
-from discourse_nlg.realisation.corpus import relexicaliser_for
+from discourse_nlg.realisation.corpora.items import corpus_row, read_numbered_items
+from discourse_nlg.realisation.corpora.lexicon import format_lexicon
+from discourse_nlg.realisation.corpora.registry import relexicaliser_for
+from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM, Description
-from discourse_nlg.realisation.items import corpus_row, read_numbered_items
-from discourse_nlg.realisation.lexicon import format_lexicon
-from discourse_nlg.realisation.sampling import as_pairs, draw_sample
-from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
+from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import shuffle
-from discourse_nlg.structuring.readers.dependencies import to_json_line
-from discourse_nlg.structuring.treebanks import Treebank
 
 
 def export(folder: Path, corpus: Corpus, config: RealisationConfig) -> dict[str, int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from discourse_nlg.common.downloads import download_missing, published_files, published_names
 from discourse_nlg.common.errors import UserError, first_line
 from discourse_nlg.common.locations import cache_folder
-from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.grids.realisation import realisation_grid
 from discourse_nlg.study.grids.structuring import structuring_config, structuring_grid
 

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, asdict, dataclass, fields, replace
 from typing import Any
 
-from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.structuring.systems.registry import REGISTRY
 
 OUTSIDE = "outside"  # In place of a profile, for a system that was run elsewhere.
 #: In a key's `data`, the checksums of a local model's weights, and of its other files.

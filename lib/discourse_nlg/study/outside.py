@@ -6,13 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.realisation.splits import Corpus
-from discourse_nlg.structuring import metrics
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Structure
-from discourse_nlg.structuring.predictions import from_record, read_predictions, to_record
-from discourse_nlg.structuring.treebanks import Treebank
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.evaluation.predictions import (
+    from_record,
+    read_predictions,
+    to_record,
+)
 from discourse_nlg.study.identity import OUTSIDE, RunKey
 from discourse_nlg.study.jobs.realisation import corpus_source, scored_tests
 from discourse_nlg.study.jobs.structuring import load_treebank

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.identity import MODEL_CHECKSUMS, OUTSIDE, RunKey
 from discourse_nlg.study.jobs import pipeline as pipeline_runs

@@ -1,6 +1,6 @@
 import pytest
 
-from discourse_nlg.realisation.corpus import load_corpus
+from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
 from discourse_nlg.realisation.plans import parse_plan
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.figures import paper_figures
 from discourse_nlg.analysis.verdicts import Kind, PairedDifference, PairedScores, seed_means
-from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
+from discourse_nlg.structuring.systems.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.store import Run
 
 #: In points. The paper's smallest difference on Blocked τ among these claims is as large.

@@ -1,7 +1,7 @@
 """The first paper's question, asked of texts that people wrote. It has the papers' claims' rule."""
 
 from discourse_nlg.analysis.claims.realisation import WITHOUT_RELATIONS, Claim, other_variant
-from discourse_nlg.realisation.weather.corpus import WEATHER_TEST
+from discourse_nlg.realisation.corpora.weather.corpus import WEATHER_TEST
 
 WEATHER_CLAIM = Claim(
     "Relations in the input help when people wrote the texts",

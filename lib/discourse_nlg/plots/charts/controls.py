@@ -7,12 +7,12 @@ import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis.results import BOTH, RealisationResults, error_rate
+from discourse_nlg.common.curves import steps_after
 from discourse_nlg.plots.charts.style import FIXED_SIZE, MUTED, variant_colour
 from discourse_nlg.plots.tables.texts import METRIC_NAMES, texts_by_fault_kind
 from discourse_nlg.realisation.config import VARIANTS
-from discourse_nlg.realisation.curves import steps_after
 from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS
-from discourse_nlg.realisation.labels import label_name
+from discourse_nlg.realisation.systems.labels import label_name
 from discourse_nlg.study.store import Record, Run
 
 #: By the name of a row of a chart, a variant and its runs.

@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from discourse_nlg.plots.charts.style import FIXED_SIZE, INK, PALETTE
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.plans import (
     COMPARISONS,
     Fact,
@@ -16,7 +17,6 @@ from discourse_nlg.realisation.plans import (
     Value,
     walk,
 )
-from discourse_nlg.realisation.splits import Corpus
 from discourse_nlg.study.store import Record
 
 _KINDS = {"comparison": PALETTE[2], "other relation": PALETTE[0], "fact": INK}

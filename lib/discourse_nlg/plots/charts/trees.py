@@ -7,8 +7,8 @@ import altair as alt
 import pandas as pd
 
 from discourse_nlg.plots.charts.style import PALETTE
-from discourse_nlg.structuring.metrics import METRICS
-from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
+from discourse_nlg.structuring.evaluation.metrics import METRICS
+from discourse_nlg.structuring.systems.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.store import Record
 
 # From Paul Tol's muted scheme, for when the book's palette is used up.

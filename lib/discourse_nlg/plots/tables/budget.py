@@ -6,7 +6,7 @@ import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis.results import BOTH, Place, RealisationResults, error_rate
-from discourse_nlg.realisation.curves import best_epoch, steps_after
+from discourse_nlg.common.curves import best_epoch, steps_after
 from discourse_nlg.study.store import Run
 
 # For each start of the labels, the controls that hold its usual and its longer runs.

@@ -4,10 +4,10 @@ import json
 
 import pandas as pd
 
-from discourse_nlg.analysis.figures.corpus import corpus_figures
+from discourse_nlg.analysis.figures import corpus_figures
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation.config import planned_epochs
-from discourse_nlg.realisation.sampling import portion_size
+from discourse_nlg.realisation.corpora.sampling import portion_size
 from discourse_nlg.study.grids.realisation import realisation_grid
 from discourse_nlg.study.store import Record
 

@@ -11,7 +11,7 @@ import pandas as pd
 from discourse_nlg.plots.tables.texts import texts_by_fault_kind
 from discourse_nlg.scoring.significance import difference_interval
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.store import Record, Run
 
 ByPlanner = Mapping[str, Sequence[Run]]

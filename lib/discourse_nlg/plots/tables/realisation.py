@@ -7,7 +7,7 @@ from statistics import fmean
 import pandas as pd
 from IPython.display import Markdown
 
-from discourse_nlg.analysis.figures.papers import paper_figures
+from discourse_nlg.analysis.figures import paper_figures
 from discourse_nlg.analysis.results import BOTH, RealisationResults, error_rate
 from discourse_nlg.plots.charts.realisation import Cell, cell_name
 from discourse_nlg.realisation.config import VARIANTS

@@ -5,11 +5,11 @@ from statistics import fmean
 
 import pandas as pd
 
-from discourse_nlg.analysis.figures.papers import paper_figures
-from discourse_nlg.analysis.figures.tuning import TUNED_SYSTEMS, best_trial, trial_runs
+from discourse_nlg.analysis.figures import paper_figures
 from discourse_nlg.analysis.verdicts import MIN_SEEDS, confidence_interval
-from discourse_nlg.structuring.metrics import METRICS, average
-from discourse_nlg.structuring.registry import REGISTRY, SYSTEMS
+from discourse_nlg.experiments.tuning import TUNED_SYSTEMS, best_trial, trial_runs
+from discourse_nlg.structuring.evaluation.metrics import METRICS, average
+from discourse_nlg.structuring.systems.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.grids.structuring import structuring_grid
 from discourse_nlg.study.outside import outside_rivals
 from discourse_nlg.study.store import Record, Run, Store

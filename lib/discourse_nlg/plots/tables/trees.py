@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Document, Structure
-from discourse_nlg.structuring.registry import SYSTEMS
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.store import Record, Run
 
 _TREE, _POINTER = SYSTEMS["depstructurer"], SYSTEMS["pointer"]

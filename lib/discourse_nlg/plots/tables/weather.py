@@ -8,9 +8,9 @@ from IPython.display import Markdown
 
 from discourse_nlg.analysis.results import error_rate
 from discourse_nlg.plots.charts.controls import Conditions
+from discourse_nlg.realisation.corpora.weather.corpus import WEATHER_DESCRIPTION, WEATHER_TEST
 from discourse_nlg.realisation.evaluation.scoring import cued_relations
 from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
-from discourse_nlg.realisation.weather.corpus import WEATHER_DESCRIPTION, WEATHER_TEST
 from discourse_nlg.study.store import Record
 
 _Text = tuple[int, Collection[str]]  # Its line in the test set, and the relations that it cues.

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discourse_nlg.realisation.lexicon import Lexicon, is_content_terminal
+from discourse_nlg.realisation.corpora.lexicon import Lexicon, is_content_terminal
 from discourse_nlg.realisation.plans import ENTITIES, Plan
 from discourse_nlg.realisation.words import words_of
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from discourse_nlg.realisation.corpora.items import Item, bare_text
+from discourse_nlg.realisation.corpora.lexicon import Lexicon
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.evaluation import paper_metrics
 from discourse_nlg.realisation.evaluation.facts.checker import judge
 from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.evaluation.overlap import overlap_scores
 from discourse_nlg.realisation.evaluation.values import VALUE_METRICS, ValueChecker, has_any
-from discourse_nlg.realisation.items import Item, bare_text
-from discourse_nlg.realisation.lexicon import Lexicon
 
 PAPER_METRICS = (
     "relation_errors",

@@ -8,9 +8,9 @@ from typing import Any
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.settings import check_names, convert
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpus import is_described_corpus, load_corpus
-from discourse_nlg.realisation.folders import notice_null_metrics
-from discourse_nlg.realisation.splits import WEATHER
+from discourse_nlg.realisation.corpora.folders import notice_null_metrics
+from discourse_nlg.realisation.corpora.registry import is_described_corpus, load_corpus
+from discourse_nlg.realisation.corpora.splits import WEATHER
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.grids.realisation import realisation_grid, weather_grid
 from discourse_nlg.study.grids.structuring import structuring_grid

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from discourse_nlg.common.settings import convert, override
 from discourse_nlg.structuring.config import RegisteredSystem, StructuringConfig
-from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
 
 OPEN_TREEBANKS = ("scidtb", "gum")

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
+from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.evaluation.facts.checker import stated_order
 from discourse_nlg.realisation.evaluation.scoring import UNJUDGED, score_outputs
-from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
-from discourse_nlg.realisation.splits import Corpus
-from discourse_nlg.structuring import metrics
 from discourse_nlg.structuring.documents import Structure, read_out
-from discourse_nlg.structuring.registry import REGISTRY
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.grids.structuring import structuring_config
 from discourse_nlg.study.identity import MODEL_SETTINGS, RunKey, digest
@@ -102,7 +102,7 @@ class PipelineJob(BaseJob):
         if stored := self.stored(store):
             return self._stored_structures(stored)
 
-        from discourse_nlg.structuring.saving import load_model
+        from discourse_nlg.structuring.systems.saving import load_model
 
         documents = [as_document(item.plan) for item in self.items.values()]
         planner = load_model(self._weights(self.planner, store))
@@ -123,8 +123,8 @@ class PipelineJob(BaseJob):
         if stored := self.stored(store):
             return stored_texts(stored)
 
-        from discourse_nlg.realisation.decoding import realise
-        from discourse_nlg.realisation.model import Realiser
+        from discourse_nlg.realisation.systems.decoding import realise
+        from discourse_nlg.realisation.systems.model import Realiser
 
         realiser, started = Realiser.load(self._weights(self.realiser, store)), time.perf_counter()
         if new := [plan for each in SOURCES for plan in plans[each] if plan not in self.written]:

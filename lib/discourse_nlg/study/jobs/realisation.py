@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.corpora.folders import FolderCorpus, notice_leaks
+from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.corpora.sampling import Sample, as_pairs, draw_sample
+from discourse_nlg.realisation.corpora.splits import Corpus, DescribedCorpus, checksum
 from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
 from discourse_nlg.realisation.evaluation.scoring import score_outputs, with_general_metrics
 from discourse_nlg.realisation.evaluation.values import ValueChecker
-from discourse_nlg.realisation.folders import FolderCorpus, notice_leaks
-from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import labels_of
-from discourse_nlg.realisation.sampling import Sample, as_pairs, draw_sample
-from discourse_nlg.realisation.splits import Corpus, DescribedCorpus, checksum
 from discourse_nlg.study.identity import RunKey, recorded_settings
 from discourse_nlg.study.jobs.base import ModelJob
 from discourse_nlg.study.provenance import model_checksums
@@ -72,8 +72,8 @@ class RealisationJob(ModelJob[str]):
 
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
         # Listing a study's runs should not wait for torch.
-        from discourse_nlg.realisation.model import Realiser
-        from discourse_nlg.realisation.training import fine_tune
+        from discourse_nlg.realisation.systems.model import Realiser
+        from discourse_nlg.realisation.systems.training import fine_tune
 
         config, sample, description = self.config, self.sample, self.corpus.description
         if config.train_file:
@@ -90,8 +90,8 @@ class RealisationJob(ModelJob[str]):
         return curve
 
     def _predict(self, store: Store) -> dict[str, list[str]]:
-        from discourse_nlg.realisation.decoding import realise
-        from discourse_nlg.realisation.model import Realiser
+        from discourse_nlg.realisation.systems.decoding import realise
+        from discourse_nlg.realisation.systems.model import Realiser
 
         tests = self.sample.tests
         plans = [item.plan for rows in tests.values() for item in rows.values()]

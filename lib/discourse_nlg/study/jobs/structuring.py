@@ -11,14 +11,15 @@ from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
 from discourse_nlg.common.settings import convert
 from discourse_nlg.pipeline.fact_trees import plan_treebank
 from discourse_nlg.pipeline.museum_treebank import museum_treebank
-from discourse_nlg.realisation.corpus import load_corpus
-from discourse_nlg.structuring import metrics, treebanks
+from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.structuring.config import Rule, StructuringConfig
-from discourse_nlg.structuring.decoded_batches import DecodedBatches
+from discourse_nlg.structuring.corpora import treebanks
+from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure, read_out
-from discourse_nlg.structuring.predictions import from_record, to_record
-from discourse_nlg.structuring.registry import REGISTRY
-from discourse_nlg.structuring.treebanks import Treebank
+from discourse_nlg.structuring.evaluation import metrics
+from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
+from discourse_nlg.structuring.systems.decoded_batches import DecodedBatches
+from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.grids.structuring import OPEN_TREEBANKS, structuring_config
 from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
 from discourse_nlg.study.jobs.base import ModelJob
@@ -137,9 +138,9 @@ class StructuringJob(ModelJob[Structure]):
 
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
         # Listing a study's runs should not wait for torch.
-        from discourse_nlg.structuring.models import new_model
-        from discourse_nlg.structuring.saving import save_model
-        from discourse_nlg.structuring.training import search_dropout, train
+        from discourse_nlg.structuring.systems.models import new_model
+        from discourse_nlg.structuring.systems.saving import save_model
+        from discourse_nlg.structuring.systems.training import search_dropout, train
 
         config, _ = self.config, self.held_out  # A missing test split should fail early.
         documents = self.treebank.training(config), self.treebank.development(config)
@@ -157,8 +158,8 @@ class StructuringJob(ModelJob[Structure]):
         return curve
 
     def _predict(self, store: Store) -> dict[str, list[Structure]]:
-        from discourse_nlg.structuring.baselines import new_baseline
-        from discourse_nlg.structuring.saving import load_model
+        from discourse_nlg.structuring.systems.baselines import new_baseline
+        from discourse_nlg.structuring.systems.saving import load_model
 
         folder = store.model_folder(self.key)
         system = load_model(folder) if self.trains else new_baseline(self.config)
@@ -169,7 +170,7 @@ class StructuringJob(ModelJob[Structure]):
         return answers
 
     def _notice_cut_units(self, kind: str, *sets: list[Document]) -> None:
-        from discourse_nlg.structuring.embeddings import notice_cut_units
+        from discourse_nlg.structuring.systems.embeddings import notice_cut_units
 
         if self.pretrained and self.config.treebank.lower() not in _READY:
             texts = [text for documents in sets for each in documents for text in each.edus]

@@ -1,9 +1,10 @@
 import pytest
 
 import discourse_nlg as dn
+from discourse_nlg.experiments.supertypes import derive_museum_supertypes
 from discourse_nlg.realisation import Plan, check
+from discourse_nlg.realisation.corpora.museum.collection import FAMILIES
 from discourse_nlg.realisation.evaluation.facts import supertypes
-from discourse_nlg.realisation.museum.collection import FAMILIES
 from discourse_nlg.realisation.plans import Fact, OptionalType, Relation
 
 
@@ -51,4 +52,4 @@ def test_the_builtin_museums_families_are_recovered_from_its_plans(museum):
 
 @pytest.mark.published
 def test_the_stored_inclusions_are_those_of_the_corpora():
-    assert supertypes.museum_supertypes() == supertypes.derive_museum_supertypes()
+    assert supertypes.museum_supertypes() == derive_museum_supertypes()

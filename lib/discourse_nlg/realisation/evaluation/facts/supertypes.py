@@ -1,8 +1,8 @@
 """Which types of exhibit include which, as plans show it: every kylix is a vessel.
 
 A plan flags an earlier exhibit with `compare_additive` when the one in view has that type too.
-`python -m discourse_nlg.realisation.evaluation.facts.supertypes` derives `supertypes.json` from
-the two museum corpora, so that checking a text needs neither.
+The experiment `supertypes` derives `supertypes.json` from the two museum corpora, so that checking
+a text needs neither.
 """
 
 import json
@@ -10,14 +10,13 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.evaluation.facts.wording import GENERIC_TYPES
 from discourse_nlg.realisation.plans import FOCUS, Plan
 
 #: By lower-cased type, the wider types that include it.
 Supertypes = Mapping[str, frozenset[str]]
 
-_FILE = Path(__file__).with_suffix(".json")
+SUPERTYPES_FILE = Path(__file__).with_suffix(".json")
 
 
 def supertypes_in(plans: Iterable[Plan], known: Supertypes) -> Supertypes:
@@ -40,19 +39,6 @@ def supertypes_in(plans: Iterable[Plan], known: Supertypes) -> Supertypes:
 @cache
 def museum_supertypes() -> Supertypes:
     """Return the stored inclusions of the published and the built-in corpus."""
-    return {name: frozenset(wider) for name, wider in json.loads(_FILE.read_bytes()).items()}
-
-
-def derive_museum_supertypes() -> Supertypes:
-    """Return the inclusions of both corpora, computed from their plans."""
-    from discourse_nlg.realisation.corpus import load_corpus  # Which is slow to import.
-
-    # Not the shots: the authors edited those, and some flags say that a vessel is a lekythos.
-    corpora = map(load_corpus, ("published", "builtin"))
-    splits = (split for c in corpora for split in (c.train, c.validation, c.standard, c.challenge))
-    return supertypes_in((item.plan for split in splits for item in split), {})
-
-
-if __name__ == "__main__":
-    derived = {name: sorted(wider) for name, wider in sorted(derive_museum_supertypes().items())}
-    write_files({_FILE: json.dumps(derived, indent=1) + "\n"})
+    return {
+        name: frozenset(wider) for name, wider in json.loads(SUPERTYPES_FILE.read_bytes()).items()
+    }

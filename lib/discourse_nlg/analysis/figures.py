@@ -1,0 +1,58 @@
+"""The figures that ship with the book. Reading them needs no corpus and no model."""
+
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.experiments.corpus import describe_corpus as describe_corpus
+from discourse_nlg.experiments.planners import PLANNERS
+from discourse_nlg.experiments.storage import DEVELOPMENT, stored_figures
+from discourse_nlg.study.store import Record, Run, Store
+
+
+def paper_figures(paper: str) -> Record:
+    """Return the figures that a `paper` prints: "methodius" or "depstructurer"."""
+    return stored_figures("paper_figures")[paper]
+
+
+def corpus_figures() -> Record:
+    """Return the counts of the published corpus."""
+    return stored_figures("methodius_corpus")
+
+
+def weather_figures() -> Record:
+    """Return the counts of the weather corpus."""
+    return stored_figures("weather_corpus")
+
+
+def label_figures() -> Record:
+    """Return how alike the labels' embeddings are before training."""
+    return stored_figures("label_similarity")
+
+
+def treebank_figures() -> list[Record]:
+    """Return the counts of SciDTB and GUM, a record for each treebank, rule and set."""
+    return stored_figures("treebanks")
+
+
+def spoiled_order_figures() -> dict[str, dict[str, Record]]:
+    """Return the scores of spoiled orders, by treebank and way of spoiling."""
+    return stored_figures("spoiled_orders")
+
+
+def precedence_trials() -> list[Record]:
+    """Return the pairwise model's development scores under each `precedence_weight`."""
+    return stored_figures("precedence_weights")["trials"]
+
+
+def development_runs(profile: str = "cpu") -> list[Run]:
+    """Return the runs of `profile` that were scored on SciDTB's development set."""
+    return [run for run in DEVELOPMENT.runs("structuring") if run.key.profile == profile]
+
+
+def planner_runs(store: Store | None = None) -> dict[str, list[Run]]:
+    """Return each planner's runs in `store`, or else in the book's results, in order of seed."""
+    stored = (store or Store(STORED_RESULTS)).runs("pipeline")
+    runs = [run for run in stored if run.key.profile == "cpu"]
+    runs.sort(key=lambda run: run.key.config["planner"]["seed"])
+    return {
+        system: [run for run in runs if run.key.config["planner"]["system"] == system]
+        for system in PLANNERS
+    }

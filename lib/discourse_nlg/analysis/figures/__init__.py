@@ -1,1 +1,0 @@
-"""Stored counts of the corpora and treebanks, and the papers' published figures."""

@@ -1,0 +1,32 @@
+"""Part III's stored runs: one seed of the realiser, with three seeds of each planner."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.splits import Corpus
+from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.study.jobs.pipeline import PipelineJob, pipeline_job
+from discourse_nlg.study.store import Store
+
+PLANNERS = ("depstructurer", "pointer", "pairwise")
+SEEDS = (1, 2, 3)
+
+
+def planner_jobs(
+    corpus: Corpus, realiser: Mapping[str, object], planner: Mapping[str, object]
+) -> list[PipelineJob]:
+    """Return a job for each planner and seed on `corpus`, first seeds first.
+
+    `realiser` and `planner` hold changes to the settings of the `cpu` profile.
+    """
+    written: dict[Plan, str] = {}
+    cells = ({**planner, "system": system, "seed": seed} for seed in SEEDS for system in PLANNERS)
+    return [replace(pipeline_job("cpu", corpus, realiser, cell), written=written) for cell in cells]
+
+
+def run() -> None:
+    """Make those of Part III's runs that are missing."""
+    for job in planner_jobs(load_corpus("published"), {}, {}):
+        print(job.key.name, job.run(Store(STORED_RESULTS)).scores["predicted"], flush=True)

@@ -1,0 +1,150 @@
+"""A user's own corpus: a folder of splits, with an optional `corpus.toml`."""
+
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import get_args
+
+from discourse_nlg.common.downloads import CorpusChoice
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.tables import TABLE_SUFFIXES
+from discourse_nlg.common.textfiles import read_text
+from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
+from discourse_nlg.realisation.corpora.lexicon import read_lexicon
+from discourse_nlg.realisation.corpora.splits import WEATHER, Corpus, DescribedCorpus, Tokenize
+from discourse_nlg.realisation.description import MUSEUM, Description, described
+from discourse_nlg.realisation.plans import PlanError, parse_plan
+
+_NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
+_MAX_SETTINGS_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class FolderCorpus(DescribedCorpus):
+    """Its `standard` test is the file `test`."""
+
+    folder: Path = Path()
+
+
+def read_corpus(folder: Path) -> FolderCorpus:
+    """Return the corpus in `folder`."""
+    others = {path.name.lower(): path for path in folder.iterdir()}
+    splits = {stem: _rows(path) for stem, path in _split_files(folder).items()}
+    tests = {stem: splits[stem] for stem in sorted(splits) if stem.startswith("test")}
+    train, valid, few, ten = (
+        one_text_each(splits.get(stem, ())) for stem in ("train", "valid", *_SHOTS)
+    )
+    notice_leaks(train + few + ten, {"valid": valid, **tests}, folder)
+    name, tokenize, description = _read_settings(others.get("corpus.toml"), folder)
+    items = [item for split in splits.values() for item in split]
+    if description == Description() and _are_about_exhibits(items):
+        description = MUSEUM
+    else:
+        _check_description(description, items, folder)
+    return FolderCorpus(
+        name,
+        train=train,
+        validation=valid,
+        standard=splits["test"],
+        challenge=(),
+        few_shot=few,
+        ten_shot=ten,
+        lexicon=read_lexicon(others["lexicon.txt"]) if "lexicon.txt" in others else (),
+        description=description,
+        tokenize=tokenize,
+        folder=folder.resolve(),
+        test_sets=tests,
+    )
+
+
+def notice_leaks(train: Iterable[Item], held_out: Mapping[str, Sequence[Item]], path: Path) -> None:
+    """Say how many rows of each `held_out` set have a plan of `train`, which is at `path`."""
+    trained = {item.plan for item in train}
+    for name, items in held_out.items():
+        if rows := [row for row, item in enumerate(items, 1) if item.plan in trained]:
+            notice(
+                f"{path}: {len(rows)} of the {len(items)} {name} rows have a plan that is also in "
+                f"training, the first being row {rows[0]}"
+            )
+
+
+def notice_null_metrics(corpus: Corpus, has_lexicon: bool) -> None:
+    """Say which metrics do not apply to a described `corpus`. RHO does if `has_lexicon`."""
+    reasons = [] if has_lexicon else ["RHO, which needs a lexicon.txt"]
+    if corpus.description != MUSEUM:
+        reasons.append("mistaken identity and the fact checker, which know only museums")
+        if not any(relation.cues for relation in corpus.description.relations.values()):
+            reasons.append("relation errors, which need cues in corpus.toml")
+    if reasons:
+        notice(f"on the {corpus.name} corpus these are null: {'; '.join(reasons)}")
+
+
+def _split_files(folder: Path) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        stem = path.stem.lower()
+        is_split = stem in _NEEDED + _SHOTS or stem.startswith("test")
+        if is_split and path.suffix.lower() in TABLE_SUFFIXES:
+            if stem in files:
+                raise UserError(f"{folder}: has both {files[stem].name} and {path.name}; keep one")
+            files[stem] = path
+    if missing := [f"{stem}.tsv" for stem in _NEEDED if stem not in files]:
+        raise UserError(f"{folder}: not a corpus, since it has no {' or '.join(missing)}")
+    return files
+
+
+def _rows(path: Path) -> tuple[Item, ...]:
+    items = read_items(path, any_labels=True)
+    if items[0].text is None:
+        raise UserError(f"{path}: holds plans alone, but a corpus needs a text after each")
+    return tuple(items)
+
+
+def _read_settings(path: Path | None, folder: Path) -> tuple[str, Tokenize | None, Description]:
+    try:
+        table = tomllib.loads(read_text(path, _MAX_SETTINGS_BYTES)) if path else {}
+        name = table.pop("name", folder.resolve().name)
+        if not (isinstance(name, str) and name.strip() and name.isprintable()):
+            raise ValueError("name must be one line of text in quotes")
+        if name.strip().lower() in (*get_args(CorpusChoice), WEATHER):
+            raise ValueError(f"name {name!r} is that of a ready corpus; set another in corpus.toml")
+        tokenize = table.pop("tokenize", None)
+        if tokenize not in (None, *get_args(Tokenize)):
+            raise ValueError(f"tokenize must be one of {', '.join(get_args(Tokenize))}")
+        return name.strip(), tokenize, described(table)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path or folder}: {error}") from None
+
+
+def _check_description(description: Description, items: list[Item], folder: Path) -> None:
+    """Refuse a misspelt relation or template, which would change the inputs without a word."""
+    used = {name for item in items for name in item.plan.relation_names}
+    predicates = {fact.predicate for item in items for fact in item.plan.facts}
+    for table, declared, present, bracket in (
+        ("relations", description.relations.keys(), used, "[__rst_"),
+        ("templates", description.templates.keys(), predicates, "[__fact_"),
+    ):
+        for unused in sorted(declared - present):
+            problem = (
+                f"{folder}: corpus.toml has {table}.{unused}, but no plan has {bracket}{unused}"
+            )
+            if meant := get_close_matches(unused, present - declared, n=1):
+                raise UserError(f"{problem}; did you mean {meant[0]}?")
+            notice(problem)
+    if used and used.isdisjoint(description.relations):
+        notice(
+            f"{folder}: none of the plans' relations ({', '.join(sorted(used))}) is declared in "
+            "corpus.toml, so the FACT variants read the same inputs as the RST variants"
+        )
+
+
+def _are_about_exhibits(items: list[Item]) -> bool:
+    """Whether every plan is in Methodius's form, with its predicates."""
+    predicates = {fact.predicate for item in items for fact in item.plan.facts}
+    with suppress(PlanError):
+        plans = {item.plan for item in items}
+        return predicates <= MUSEUM.templates.keys() and all(parse_plan(str(p)) for p in plans)
+    return False

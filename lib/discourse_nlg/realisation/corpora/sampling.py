@@ -1,0 +1,119 @@
+"""The rows that one run trains, validates and is tested on."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
+from discourse_nlg.realisation.corpora.splits import Corpus
+from discourse_nlg.realisation.description import MUSEUM, Description
+from discourse_nlg.realisation.variants import model_input
+
+#: A model's input and the text that it should write.
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The rows that one run trains, validates and is tested on."""
+
+    train: list[Item]
+    validation: list[Item]
+    tests: dict[str, dict[int, Item]]  # By test set, then by line in the whole set, from 1.
+
+
+def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
+    """Return the rows of `corpus` for a run of `config`.
+
+    The variant plays no part, so that one seed's four runs pair up.
+    """
+    source = _users_rows(Path(config.train_file), corpus) if config.train_file else corpus.train
+    train = _portion(source, "training", config, config.max_train_rows)
+    shots: Sequence[Item]
+    if config.shots != "zero" and not (
+        corpus.ten_shot if config.shots == "ten" else corpus.few_shot
+    ):
+        file = "ten.tsv" if config.shots == "ten" else "few.tsv"
+        raise UserError(
+            f"the {corpus.name} corpus has no {file}; set the parameter 'shots' to zero"
+        )
+    if config.shots == "short":
+        shots = _rows_as_short_as(corpus.few_shot, source, train, config.seed)
+    else:
+        shots = {"zero": (), "few": corpus.few_shot, "ten": corpus.ten_shot}[config.shots]
+    return Sample(
+        train=train + list(shots),
+        validation=_portion(corpus.validation, "validation", config, config.max_validation_rows),
+        tests={name: _test_rows(corpus, name, config) for name in corpus.tests},
+    )
+
+
+def as_pairs(
+    items: Sequence[Item], config: RealisationConfig, description: Description = MUSEUM
+) -> list[Pair]:
+    """Return the input and the text of each of `items`, under `config` and `description`."""
+    return [
+        (model_input(item.plan, config.variant, config.erase, description), item.text or "")
+        for item in items
+    ]
+
+
+def portion_size(rows: int, percent: float) -> int:
+    """Return how many of this many `rows` make this `percent`, as the authors count."""
+    return min(rows, int(rows * percent / 100) + 1)
+
+
+def _rows_as_short_as(
+    shots: Sequence[Item], source: Sequence[Item], train: Sequence[Item], seed: int
+) -> list[Item]:
+    """For each shot, a row with as many facts that does not open with a comparison."""
+    pool = [item for item in source if not item.plan.opens_with_comparison]
+    if not pool:
+        raise UserError("short shots need training rows that do not open with a comparison")
+    random.Random(f"short {seed}").shuffle(pool)
+    seen, rows = {item.plan for item in train}, []
+    for size in (len(shot.plan.facts) for shot in shots):
+        # Like the shots, the rows should be new to the model, where the corpus allows it.
+        rows.append(min(pool, key=lambda row: (abs(len(row.plan.facts) - size), row.plan in seen)))
+        seen.add(rows[-1].plan)
+    return rows
+
+
+def _users_rows(path: Path, corpus: Corpus) -> Sequence[Item]:
+    rows = read_items(path, any_labels=corpus.description != MUSEUM)
+    if rows[0].text is None:
+        raise UserError(f"{path}: holds plans alone, but training needs a text after each")
+    return one_text_each(rows)
+
+
+def _portion(
+    items: Sequence[Item], name: str, config: RealisationConfig, limit: int | None
+) -> list[Item]:
+    # Taking it from one shuffle makes smaller portions part of larger ones.
+    count = portion_size(len(items), config.portion)
+    rows = list(_short_rows(items, name, config).values())
+    random.Random(f"{name} {config.seed}").shuffle(rows)
+    return rows[:count][:limit]
+
+
+def _test_rows(corpus: Corpus, name: str, config: RealisationConfig) -> dict[int, Item]:
+    rows = _short_rows(corpus.splits[name], name, config)
+    lines = list(rows)
+    random.Random(name).shuffle(lines)  # No seed: every run is tested on the same rows.
+    return {line: rows[line] for line in sorted(lines[: config.max_test_rows])}
+
+
+def _short_rows(items: Sequence[Item], name: str, config: RealisationConfig) -> dict[int, Item]:
+    rows = {
+        line: item
+        for line, item in enumerate(items, 1)
+        if config.max_facts is None or len(item.plan.facts) <= config.max_facts
+    }
+    if not rows:
+        raise UserError(
+            f"no {name} plan has {config.max_facts} facts or fewer; raise the parameter 'max_facts'"
+        )
+    return rows

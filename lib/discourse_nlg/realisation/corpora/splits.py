@@ -1,0 +1,101 @@
+"""The shape that all corpora share."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.corpora.lexicon import Lexicon
+from discourse_nlg.realisation.description import MUSEUM, Description
+from discourse_nlg.realisation.plans import labels_of
+from discourse_nlg.realisation.words import words_of
+
+WEATHER = "weather"  # The name of the one ready corpus that is not about a museum.
+DESCRIPTION_CHECKSUM = "description"  # The entry that only a `DescribedCorpus` has.
+#: sacreBLEU's tokenisers, but for those that download a model.
+Tokenize = Literal["13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"]
+
+
+def checksum(items: Iterable[Item]) -> str:
+    """Return the SHA-256 of `items`, whatever encoding and spacing their file had."""
+    return hashlib.sha256("\n".join(map(str, items)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A corpus's splits, and the lexicon of its metrics."""
+
+    name: str
+    train: tuple[Item, ...]  # Zero-shot: no text opens with Like or Unlike.
+    validation: tuple[Item, ...]
+    standard: tuple[Item, ...]
+    challenge: tuple[Item, ...]
+    few_shot: tuple[Item, ...]  # Three texts that open with Like, and three with Unlike.
+    ten_shot: tuple[Item, ...]  # Ten of each.
+    lexicon: Lexicon  # Empty if it has none.
+    description: Description = field(default=MUSEUM, compare=False)
+    tokenize: Tokenize | None = None  # For BLEU, in place of sacreBLEU's default.
+
+    @property
+    def tests(self) -> dict[str, tuple[Item, ...]]:
+        """The test sets, by name."""
+        return {"standard": self.standard, "challenge": self.challenge}
+
+    @property
+    def defaults(self) -> dict[str, str]:
+        """The settings that it needs in place of a profile's."""
+        return {} if self.few_shot else {"shots": "zero"}
+
+    @property
+    def splits(self) -> dict[str, tuple[Item, ...]]:
+        """Every split, by name."""
+        return {
+            "train": self.train,
+            "validation": self.validation,
+            **self.tests,
+            "few_shot": self.few_shot,
+            "ten_shot": self.ten_shot,
+        }
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The rows of every split."""
+        return [item for split in self.splits.values() for item in split]
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """Every opening bracket that its plans need."""
+        return labels_of(item.plan for item in self.items)
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        """Each split's checksum, by name."""
+        return {name: checksum(split) for name, split in self.splits.items()}
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Every word of every text, as `words_of` splits them."""
+        texts = (text for item in self.items for text in item.texts)
+        return frozenset(words_of(" ".join({word for text in texts for word in text.split()})))
+
+
+@dataclass(frozen=True)
+class DescribedCorpus(Corpus):
+    """A corpus with its own description and test sets. It has no `challenge`."""
+
+    test_sets: dict[str, tuple[Item, ...]] = field(default_factory=dict, compare=False)
+
+    @property
+    def tests(self) -> dict[str, tuple[Item, ...]]:
+        """The test sets, by the stems of their files."""
+        return self.test_sets
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        """Each split's checksum, and that of all else which changes its inputs or scores."""
+        wording = json.dumps([self.description.as_table(), self.lexicon], sort_keys=True)
+        sums = {name: checksum(split) for name, split in self.splits.items()}
+        return sums | {DESCRIPTION_CHECKSUM: hashlib.sha256(wording.encode()).hexdigest()}

@@ -1,0 +1,1 @@
+"""The systems that write a text from a plan: their interface, registry, training and search."""

@@ -1,0 +1,76 @@
+"""From plans to texts, with a fine-tuned model."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+
+from discourse_nlg.common.devices import find_device, mixed_precision
+from discourse_nlg.common.errors import notice
+from discourse_nlg.common.progress import progress
+from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.systems.beam import beam_search
+from discourse_nlg.realisation.systems.model import Realiser
+from discourse_nlg.realisation.systems.stepping import T5Stepper, has_fast_path
+from discourse_nlg.realisation.systems.training import padded
+from discourse_nlg.realisation.variants import model_input
+
+BATCH_SIZE = 32
+
+#: From inputs and their mask, both [items, input], to each item's tokens.
+_Search = Callable[[torch.Tensor, torch.Tensor], list[list[int]]]
+
+
+def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
+    """Return a text for each of `plans`, which `realiser` reads in the variant that it learned."""
+    form = realiser.config.variant, realiser.config.erase, realiser.description
+    return decode(realiser, [model_input(plan, *form) for plan in plans])
+
+
+@torch.no_grad()
+def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
+    """Return the text that `realiser` writes by beam search for each of `inputs`."""
+    limit, end = realiser.output_limit, realiser.tokenizer.eos_token_id
+    encoded = [tuple(tokens) for tokens in realiser.encode_inputs(inputs)]
+    # Each distinct input once, beside others of its length.
+    distinct = sorted(set(encoded), key=lambda tokens: (len(tokens), tokens))
+    device = realiser.network.to(find_device()).device
+    is_fast = realiser.network.config.model_type == "t5" and has_fast_path(device)
+    search = _own_search(realiser) if is_fast else _library_search(realiser)
+    outputs: dict[tuple[int, ...], list[int]] = {}
+    with progress(None, "Decoding", total=len(distinct)) as bar:
+        for start in range(0, len(distinct), BATCH_SIZE):
+            batch = distinct[start : start + BATCH_SIZE]
+            outputs.update(zip(batch, search(*padded(batch, device)), strict=True))
+            bar.update(len(batch))
+    if cut_off := sum(end not in outputs[tokens] for tokens in encoded):
+        notice(
+            f"{cut_off} of {len(inputs)} texts stop unfinished at the limit of {limit} tokens "
+            "(the parameter 'max_output_tokens')"
+        )
+    return [realiser.text_of(outputs[tokens]) for tokens in encoded]
+
+
+def _own_search(realiser: Realiser) -> _Search:
+    beam, limit = realiser.config.beam, realiser.output_limit
+    stepper = T5Stepper(realiser.network, beam, limit)
+
+    def search(inputs: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
+        stepper.start(inputs, mask)
+        return beam_search(stepper, len(inputs), beam, limit, realiser.tokenizer.eos_token_id)
+
+    return search
+
+
+def _library_search(realiser: Realiser) -> _Search:
+    network = realiser.network.eval()
+    realiser.replace_generation_settings()
+
+    def search(inputs: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
+        if realiser.is_causal:  # Each text must follow straight on, so the padding goes first.
+            padding_first = mask.int().argsort(dim=1, stable=True)  # [items, input]
+            inputs, mask = inputs.gather(1, padding_first), mask.gather(1, padding_first)
+        with mixed_precision(network.device):
+            tokens = network.generate(inputs, attention_mask=mask.long())
+        return tokens[:, inputs.shape[1] if realiser.is_causal else 1 :].tolist()
+
+    return search

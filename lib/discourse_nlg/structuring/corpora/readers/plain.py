@@ -1,0 +1,35 @@
+"""Plain texts, which have an order of sentences and no trees."""
+
+import math
+import re
+from itertools import pairwise
+from pathlib import Path
+
+from discourse_nlg.common.textfiles import read_lines
+from discourse_nlg.structuring.corpora.constituency import single_spaced
+from discourse_nlg.structuring.corpora.readers.limits import MAX_TREE_BYTES
+from discourse_nlg.structuring.corpora.readers.masking import refuse_masked
+from discourse_nlg.structuring.documents import Document, as_chain
+
+
+def read_sentences(path: Path) -> list[str]:
+    """Return the sentences at `path`. A blank line ends one, and a line break does not."""
+    from sentencex import segment
+
+    paragraphs = re.split(r"\n\s*\n", "\n".join(read_lines(path, MAX_TREE_BYTES)))
+    sentences = (each for text in paragraphs for each in segment("en", single_spaced(text)))
+    units = list(filter(None, map(single_spaced, sentences)))
+    refuse_masked(path, path.stem, units)
+    return units
+
+
+def read_passages(path: Path, name: str, longest: int) -> list[Document]:
+    """Return the text at `path` in passages of like length, up to `longest` sentences each.
+
+    They are numbered after `name`, and have chains in place of trees.
+    """
+    sentences = read_sentences(path)
+    count = math.ceil(len(sentences) / longest)
+    cuts = [len(sentences) * number // count for number in range(count + 1)] if count else []
+    spans = enumerate(pairwise(cuts), 1)
+    return [as_chain(f"{name}#{number}", sentences[start:end]) for number, (start, end) in spans]

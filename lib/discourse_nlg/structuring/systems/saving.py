@@ -1,0 +1,88 @@
+"""A trained model on disk: its settings as JSON, and its weights as safetensors."""
+
+import dataclasses
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.pretrained import hub_revision
+from discourse_nlg.common.settings import override
+from discourse_nlg.common.textfiles import read_text
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.systems.embeddings import encoder_files
+from discourse_nlg.structuring.systems.models import Model, new_model
+from discourse_nlg.structuring.systems.registry import REGISTRY
+
+FORMAT_VERSION = 2
+SETTINGS_FILE = "structurer.json"
+WEIGHTS_FILE = "weights.safetensors"
+
+
+def save_model(model: Model, folder: Path) -> None:
+    """Write `model` to `folder`, with a copy of a local encoder or the revision of a hub one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    config = model.config
+    local_files = encoder_files(config.encoder)
+    for file in local_files:
+        if file.parent.resolve() != folder.resolve():
+            shutil.copyfile(file, folder / file.name)
+    weights = {name: tensor.cpu().clone() for name, tensor in model.state_dict().items()}
+    save_file(weights, folder / WEIGHTS_FILE)
+    settings = {
+        "format": FORMAT_VERSION,
+        **dataclasses.asdict(config),
+        "encoder_revision": config.encoder_revision or hub_revision(config.encoder),
+        "holds_encoder": bool(local_files),
+    }
+    (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=1) + "\n", encoding="utf-8")
+
+
+def load_model(folder: Path) -> Model:
+    """Return the structurer saved in `folder`, whose `structure` method orders sets of clauses."""
+    if not (folder / SETTINGS_FILE).is_file():
+        raise UserError(f"{folder}: not a saved Part II model, for it has no {SETTINGS_FILE}")
+    try:
+        settings = _migrated(json.loads(read_text(folder / SETTINGS_FILE)), folder)
+        if settings.pop("holds_encoder", False):
+            settings["encoder"] = str(folder.resolve())
+        # To `override`, None means "leave as it is", and the word clears a setting.
+        values = {name: "none" if value is None else value for name, value in settings.items()}
+        config = override(StructuringConfig(), values)
+        if not REGISTRY[config.system].trained:
+            raise ValueError(f"{config.system} is not a trained system")
+        model = new_model(config)
+        model.load_state_dict(load_file(folder / WEIGHTS_FILE))
+    except (
+        UserError,
+        OSError,
+        ValueError,
+        AttributeError,
+        RuntimeError,
+        SafetensorError,
+    ) as error:
+        reason = str(error).splitlines()[0]
+        raise UserError(f"{folder}: cannot load this model: {reason}") from error
+    return model
+
+
+def _migrated(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The `settings` saved in `folder` as today's format has them, without its number."""
+    version = settings.pop("format", 1)  # The first folders had no number.
+    if version == 1:
+        notice(
+            f"{folder}: this older model has only the name of its encoder, "
+            f"{settings.get('encoder')!r}, so it cannot tell if that has moved or changed; "
+            "save_model(load_model(OLD), NEW) from discourse_nlg.structuring fixes it as it is now"
+        )
+        return settings | {"encoder_revision": None, "holds_encoder": False}
+    if version != FORMAT_VERSION:
+        raise ValueError(
+            f"it was saved in format {version}, but this version of the package reads formats up "
+            f"to {FORMAT_VERSION}; upgrade it"
+        )
+    return settings

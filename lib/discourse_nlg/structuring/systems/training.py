@@ -1,0 +1,182 @@
+"""Training with early stopping (the paper's appendix A)."""
+
+import copy
+import dataclasses
+import math
+import random
+import time
+from collections.abc import Sequence
+
+import torch
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+
+from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
+from discourse_nlg.common.curves import Curve, best_epoch
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.progress import progress
+from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.documents import Document
+from discourse_nlg.structuring.systems.embeddings import Embedder
+from discourse_nlg.structuring.systems.models import Model, new_model
+
+SEARCHED_DROPOUTS = (0.0, 0.05, 0.15, 0.3)
+SEARCH_DOCUMENTS = 15_000
+# Batches are cut from pools of this many, sorted by length: little padding, and still random.
+_BATCHES_PER_POOL = 8
+
+
+def train(
+    model: Model,
+    documents: Sequence[Document],
+    development: Sequence[Document],
+    checkpoint: Checkpoint | None = None,
+) -> Curve:
+    """Train `model` in place on `documents`, and return each epoch's losses in nats per unit.
+
+    It ends with the weights that had the least loss on `development`, unless its settings keep the
+    last. With a `checkpoint`, an interrupted run resumes.
+    """
+    config = model.config
+    texts = [text for document in (*documents, *development) for text in document.edus]
+    model.prepare(texts)
+    frozen_epochs = config.frozen_epochs if config.fine_tune else 0
+    if frozen_epochs and isinstance(model.embedder, Embedder):
+        model.embedder.freeze(texts)
+    model.take_statistics(documents)
+    own = [weights for name, weights in model.named_parameters() if not name.startswith("embedder")]
+    groups = [{"params": own}, {"params": list(model.embedder.parameters())}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=config.weight_decay, fused=True)
+    # The model that is validated and kept: a moving average of the one that takes the steps.
+    average = copy.deepcopy(model) if config.averaging else model
+    both = torch.nn.ModuleList([model, average])
+    best, curve = checkpoint.load(both, optimiser) if checkpoint else ({}, [])
+    for epoch in range(len(curve) + 1, config.epochs + 1):
+        if len(curve) - max(best_epoch(curve, "dev_loss"), frozen_epochs) >= config.patience:
+            break
+        if epoch > frozen_epochs:
+            _thaw(both)
+        started = time.perf_counter()
+        train_loss = _train_epoch(model, average, optimiser, documents, epoch)
+        dev_loss = mean_loss(average, development)
+        if not math.isfinite(dev_loss):
+            raise UserError(f"training diverged in epoch {epoch}; lower 'learning_rate'")
+        losses = {"train_loss": train_loss, "dev_loss": dev_loss}
+        curve.append({"epoch": epoch, **losses, "seconds": time.perf_counter() - started})
+        if config.keep_epoch == "last" or best_epoch(curve, "dev_loss") == epoch:
+            best = copy_of_weights(average)
+        if checkpoint:
+            checkpoint.save(both, optimiser, best, curve)
+    _thaw(model)
+    restore_weights(model, best)
+    model.eval()
+    return curve
+
+
+def rate_factor(step: int, warmup_steps: int) -> float:
+    """Return the learning rate's factor at `step`, from 1, as in Vaswani et al. (2017).
+
+    It rises linearly for `warmup_steps`, then falls with the inverse square root.
+    """
+    return min(step**-0.5, step * warmup_steps**-1.5)
+
+
+def linear_factor(step: int, warmup_steps: int, steps: int) -> float:
+    """Return a factor that rises to 1 at `warmup_steps`, and is near 0 when `step` is `steps`."""
+    return min(step / warmup_steps, (steps + 1 - step) / max(1, steps + 1 - warmup_steps), 1)
+
+
+def learning_rates(config: StructuringConfig, step: int, per_epoch: int) -> tuple[float, float]:
+    """Return the rates of the new layers and of the encoder at `step`, from 1, under `config`.
+
+    An epoch has `per_epoch` steps. The encoder's schedule starts when its frozen epochs end.
+    """
+
+    def factor(skipped: int) -> float:
+        if step <= skipped:
+            return 0.0
+        if config.decay == "linear":
+            steps = config.epochs * per_epoch - skipped
+            return linear_factor(step - skipped, config.warmup_steps, steps)
+        return rate_factor(step - skipped, config.warmup_steps)
+
+    frozen_steps = config.frozen_epochs * per_epoch
+    return config.learning_rate * factor(0), config.encoder_learning_rate * factor(frozen_steps)
+
+
+def _thaw(models: torch.nn.Module) -> None:
+    for module in models.modules():
+        if isinstance(module, Embedder):
+            module.thaw()
+
+
+def _train_epoch(
+    model: Model,
+    average: Model,
+    optimiser: torch.optim.Optimizer,
+    documents: Sequence[Document],
+    epoch: int,
+) -> float:
+    config = model.config
+    # Seeded afresh, so that a resumed run takes the same steps as one that was never stopped.
+    shuffler = random.Random(f"{config.seed} {epoch}")
+    torch.manual_seed(shuffler.getrandbits(32))
+    batches = batches_from_pools(documents, config.batch_size, shuffler)
+    model.train()
+    total = 0.0
+    bar = progress(batches, f"Epoch {epoch}")
+    for step, batch in enumerate(bar, (epoch - 1) * len(batches) + 1):
+        loss = model.loss(batch)
+        optimiser.zero_grad()
+        (loss / _units(batch)).backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
+        rates = learning_rates(config, step, len(batches))
+        for group, rate in zip(optimiser.param_groups, rates, strict=True):
+            group["lr"] = rate
+        optimiser.step()
+        if average is not model:
+            # A short memory at first, or the random start would linger in the average.
+            update = get_ema_multi_avg_fn(min(config.averaging, step / (step + 9)))
+            update(list(average.parameters()), list(model.parameters()), step)
+        total += loss.item()
+        bar.set_postfix(loss=f"{loss.item() / _units(batch):.2f}", refresh=False)
+    return total / _units(documents)
+
+
+@torch.no_grad()
+def mean_loss(model: Model, documents: Sequence[Document]) -> float:
+    """Return the loss per unit of `model` on `documents`."""
+    model.eval()
+    batches = batches_from_pools(documents, model.config.batch_size, random.Random(0))
+    return sum(model.loss(batch).item() for batch in batches) / _units(documents)
+
+
+def search_dropout(
+    config: StructuringConfig, documents: Sequence[Document], development: Sequence[Document]
+) -> dict[float, float]:
+    """Return the best loss on `development` under each of the paper's dropout rates.
+
+    Each is tried with the rest of `config`, on a subset of `documents`.
+    """
+    losses = {}
+    for dropout in SEARCHED_DROPOUTS:
+        model = new_model(dataclasses.replace(config, dropout=dropout))
+        curve = train(model, documents[:SEARCH_DOCUMENTS], development)
+        losses[dropout] = min(epoch["dev_loss"] for epoch in curve)
+    return losses
+
+
+def batches_from_pools(
+    documents: Sequence[Document], size: int, shuffler: random.Random
+) -> list[list[Document]]:
+    """Return `documents` in batches of `size` and of similar length, ordered by `shuffler`."""
+    shuffled = shuffler.sample(list(documents), len(documents))
+    batches = []
+    for start in range(0, len(shuffled), size * _BATCHES_PER_POOL):
+        pool = sorted(shuffled[start : start + size * _BATCHES_PER_POOL], key=len)
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    shuffler.shuffle(batches)
+    return batches
+
+
+def _units(documents: Sequence[Document]) -> int:
+    return sum(map(len, documents))
