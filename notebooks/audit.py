@@ -25,37 +25,33 @@
 seed: int = 0  # Of the errors planted in the live example.
 
 # %% tags=["hide-input"]
+from collections import Counter
 from itertools import combinations, product
 
+import altair as alt
 import numpy as np
 import pandas as pd
 from IPython.display import HTML, display
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
-from discourse_nlg.analysis import PAPER_ALARMS, audit_figures, free_wording_verdicts
-from discourse_nlg.common import convert
-from discourse_nlg.plots import (
+from discourse_nlg.analysis import (
     DETECTORS,
-    claims_table,
-    comparison_frame,
-    detection_chart,
-    false_alarm_chart,
-    fault_kinds,
-    fault_kinds_chart,
-    highlighted,
-    null_chart,
+    LEVEL,
+    PAPER_ALARMS,
+    WITH,
+    WITHOUT,
+    audit_figures,
+    free_wording_verdicts,
+    paper_flags,
     real_verdicts,
-    reference_table,
     released_systems,
     run_totals,
-    sample_verdicts,
-    split_tests,
-    use_book_style,
-    verdicts,
 )
+from discourse_nlg.common import convert
+from discourse_nlg.plots import BLUE, GREY, INK, ORANGE, highlighted, null_chart, use_book_style
 from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import FORESEEN_ERRORS, apply_edit, check, judge, load_corpus, read
-from discourse_nlg.scoring import compare_scores, p_runs
+from discourse_nlg.scoring import compare_scores, p_items, p_runs
 
 check_parameters(globals())
 seed = convert("seed", seed, int)
@@ -69,6 +65,22 @@ use_book_style()
 # knows a few wordings of each predicate, and follows "it", "this jug", "which" and "the other
 # vessels" to what they refer to. It takes names from the plan, and ignores letter case. From the
 # corpus's plans it knows that a kylix is a vessel, and so may follow "the other vessel".
+
+
+# %% tags=["hide-input", "helpers"]
+def claims_table(text, reading):
+    """A row for each claim that the fact checker reads in a text."""
+    return pd.DataFrame(
+        {
+            "words": text[slice(*claim.span)],
+            "subject": claim.subjects[0],
+            "predicate": " or ".join(sorted(claim.predicates)) or "(a stock phrase)",
+            "value": " ".join(claim.value),
+            "part of": claim.comparison.kind if claim.comparison else "",
+        }
+        for claim in reading.claims
+    )
+
 
 # %%
 rows = load_corpus("builtin").challenge
@@ -118,6 +130,22 @@ HTML(highlighted(paraphrase, faults))
 # A metric is a classifier, and needs testing like one. First, the published references should
 # pass.
 
+
+# %% tags=["hide-input", "helpers"]
+def reference_table(references):
+    """How many references of each split pass the fact checker."""
+    rows = {
+        split["split"]: {
+            "references": split["items"],
+            "pass": split["items"] - len(split["flagged"]),
+            "pass in lower case": split["items"] - split["flagged_lower_cased"],
+            "share that pass": f"{1 - len(split['flagged']) / split['items']:.1%}",
+        }
+        for split in references
+    }
+    return pd.DataFrame(rows).T
+
+
 # %% tags=["hide-input"]
 references = audit_figures("references")
 reference_table(references)
@@ -140,6 +168,40 @@ glue("audit_dropped", dropped)
 #
 # Next we plant one error in each Standard reference that has room for it, and see which metrics
 # object. These are the kinds that the checker was designed for.
+
+
+# %% tags=["hide-input", "helpers"]
+def detection_chart(edits, groups, title):
+    """The share of edited texts that each metric flags, for the edits in these groups."""
+    frame = pd.DataFrame([edit for edit in edits if edit["group"] in groups])
+    frame = frame.rename(columns=DETECTORS).melt(
+        ["kind", "texts"], list(DETECTORS.values()), "metric", "flagged"
+    )
+    frame["share"] = (frame["flagged"] / frame["texts"]).round(4)
+    # Only all is 100, and only none is 0.
+    percent = (100 * frame["share"]).round().clip(1, 99).where(frame["share"] % 1 > 0)
+    frame["label"] = percent.fillna(100 * frame["share"]).astype(int)
+    two_lines = "split(replace(datum.label, regexp(' (?!of|four)'), '|'), '|')"
+    names = alt.Axis(orient="top", labelAngle=0, labelExpr=two_lines, labelPadding=16)
+    cells = alt.Chart(frame).encode(
+        alt.X("metric:N", sort=list(DETECTORS.values()), title=None, axis=names),
+        alt.Y("kind:N", sort=None, title=None),
+        tooltip=["kind", "metric", "flagged", "texts"],
+    )
+    shade = alt.Color(
+        "share:Q", scale=alt.Scale(domain=[0, 1], range=["#f4f4f4", BLUE]), legend=None
+    )
+    ink = alt.condition("datum.share > 0.6", alt.value("white"), alt.value("black"))
+    return (
+        cells.mark_rect(stroke="white").encode(shade)
+        + cells.mark_text().encode(text="label", color=ink)
+    ).properties(
+        width=alt.Step(76),
+        height=alt.Step(24),
+        title=alt.Title(title, subtitle="Percent of the edited texts that each metric flags"),
+        description=f"{title}: a table of percentages, shaded by size.",
+    )
+
 
 # %% tags=["hide-input"]
 edits = audit_figures("edits")
@@ -181,6 +243,18 @@ detection_chart(edits, ["harmless"], "Harmless rewrites of the same references")
 # \text{recall} = \frac{\text{errors flagged}}{\text{errors planted}}
 # $$
 
+
+# %% tags=["hide-input", "helpers"]
+def verdicts(edits, detector):
+    """A row for each edited text: whether it has an error, and whether the detector flags it."""
+    rows = [
+        (edit["group"] != "harmless", index < edit[detector])
+        for edit in edits
+        for index in range(edit["texts"])
+    ]
+    return pd.DataFrame(rows, columns=["error", "flagged"])
+
+
 # %% tags=["hide-input"]
 summary = {}
 for metric, name in DETECTORS.items():
@@ -201,6 +275,18 @@ pd.DataFrame(summary).T
 # We drew a random sample of the T5-large outputs that differ from their references, half flagged
 # and half passed. The sample is **model-labelled**: a language model read each text against its
 # plan without seeing the verdict. No person has checked the labels.
+
+
+# %% tags=["hide-input", "helpers"]
+def sample_verdicts(systems):
+    """The model-labelled sample, beside the fact checker's verdicts."""
+    runs = {name: scores for runs in systems.values() for name, scores in runs.items()}
+    rows = []
+    for label in audit_figures("sample")["labels"]:
+        row = runs[label["file"]].per_item[label["line"] - 1]
+        rows.append(label | {"flagged": bool(row["faulty_items"])})
+    return pd.DataFrame(rows)
+
 
 # %% tags=["hide-input"]
 systems = released_systems()
@@ -270,6 +356,44 @@ glue("audit_paper_only", int(overlap.loc[False, True]))
 # {glue:text}`audit_paper_only` that only the paper flags are nearly all RHO errors, raised by
 # things such as "he" for a name, or a missing capital.
 
+
+# %% tags=["hide-input", "helpers"]
+def fault_kinds_chart(kinds):
+    """Bars for the texts with each kind of fault."""
+    labels = {True: "also flagged by the paper's metrics", False: "passed by the paper's metrics"}
+    frame = kinds.assign(seen=kinds["seen"].map(labels))
+    order = frame.groupby("kind")["texts"].sum().sort_values(ascending=False).index.tolist()
+    colours = alt.Scale(domain=list(labels.values()), range=[GREY, ORANGE])
+    return (
+        alt.Chart(frame, width=240)
+        .mark_bar()
+        .encode(
+            alt.X("texts:Q", title="Texts per run"),
+            alt.Y("kind:N", sort=order, title=None),
+            alt.Color("seen:N", scale=colours, title=None),
+            tooltip=["system", "kind", "seen", "texts"],
+        )
+        .facet(
+            column=alt.Column("system:N", title=None),
+            title="What T5-large gets wrong: published Standard test, mean of five runs",
+            description="Bars of the texts with each kind of fault, with and without relations.",
+        )
+    )
+
+
+def fault_kinds(systems):
+    """The texts per run with each kind of fault, by whether the paper's metrics flag them."""
+    texts = Counter(
+        (system, kind.replace("_", " "), paper_flags(row))
+        for system, runs in systems.items()
+        for scores in runs.values()
+        for row in scores.per_item
+        for kind in sorted({fault["kind"] for fault in row["faults"]})
+    )
+    rows = [(*key, count / len(systems[key[0]])) for key, count in sorted(texts.items())]
+    return pd.DataFrame(rows, columns=["system", "kind", "seen", "texts"])
+
+
 # %% tags=["hide-input"]
 fault_kinds_chart(fault_kinds(systems))
 
@@ -309,6 +433,49 @@ null_chart(gaps / 5, gaps[0] / 5, "Relation errors, with whole runs dealt at ran
 # Which test should we believe? Give both a case with no difference to find: two runs of a system
 # against two other runs of the *same* system.
 
+
+# %% tags=["hide-input", "helpers"]
+def false_alarm_chart(tests, title):
+    """How often each test finds a difference where there is none."""
+    by_test = tests.assign(different=tests["p"] < LEVEL).groupby(["metric", "test"], sort=False)
+    frame = by_test["different"].agg(splits="size", different="sum").reset_index()
+    frame["share"] = (frame["different"] / frame["splits"]).round(4)
+    frame["label"] = frame["different"].astype(str) + " of " + frame["splits"].astype(str)
+    x = alt.X("share:Q", title="Splits called different", scale=alt.Scale(domain=[0, 1]))
+    bars = alt.Chart(frame).encode(
+        x.axis(format="%", tickCount=5),
+        alt.Y("metric:N", sort=None, title=None),
+        yOffset="test:N",
+        tooltip=["metric", "test", "different", "splits"],
+    )
+    colour = alt.Color("test:N", scale=alt.Scale(range=[ORANGE, BLUE]), title="Test")
+    promised = alt.Chart(pd.DataFrame({"share": [LEVEL]})).encode(x)
+    promised = promised.mark_rule(strokeDash=[4, 3], color=INK)
+    labels = bars.mark_text(align="left", dx=26).encode(text="label")
+    return (bars.mark_bar().encode(colour) + labels + promised).properties(
+        width=420,
+        height=190,
+        title=alt.Title(
+            title, subtitle=f"The dashed line is the {LEVEL:.0%} that a test promises."
+        ),
+        description=f"{title}: bars of how often each test reports a difference.",
+    )
+
+
+def split_tests(groups, size):
+    """Both tests' p-values, for every two disjoint sets of `size` runs of one system."""
+    rows = []
+    for runs in groups:
+        sets = combinations(range(len(runs)), size)
+        splits = [(a, b) for a, b in combinations(sets, 2) if set(a).isdisjoint(b)]
+        for metric in ("relation_errors", "rho", "faulty_items"):
+            errors = pd.DataFrame([run.column(metric) for run in runs]).to_numpy()
+            for a, b in splits:
+                for name, test in (("over items", p_items), ("over runs", p_runs)):
+                    rows.append((DETECTORS[metric], name, test(errors[[*a]], errors[[*b]])))
+    return pd.DataFrame(rows, columns=["metric", "test", "p"])
+
+
 # %%
 with_relations, without = (list(runs.values()) for runs in systems.values())
 halves = split_tests([with_relations, without], size=2)
@@ -334,6 +501,26 @@ false_alarm_chart(teams, "All ten runs dealt into two teams of five")
 # items with replacement, and keeps the middle 95% of the differences. **Holm's correction** allows
 # for testing $m$ metrics at once: it multiplies the smallest p-value by $m$, the next by $m - 1$,
 # and so on, never letting one fall below the one before.
+
+
+# %% tags=["hide-input", "helpers"]
+def comparison_frame(comparison):
+    """A comparison of the released systems, with a row for each metric."""
+    rows = {
+        DETECTORS[metric]: {
+            WITH: f"{result['mean_a']:.1f}",
+            WITHOUT: f"{result['mean_b']:.1f}",
+            "difference, 95% interval": "{:z.0f} to {:z.0f}".format(*result["interval"]),
+            "p items": f"{result['p_items']:.3f}",
+            "p items, Holm": f"{result['p_items_holm']:.3f}",
+            "p runs": f"{result['p_runs']:.3f}",
+            "p runs, Holm": f"{result['p_runs_holm']:.3f}",
+        }
+        for metric, result in comparison.items()
+        if result
+    }
+    return pd.DataFrame(rows).T
+
 
 # %%
 comparison = compare_scores(with_relations, without, metrics=[*PAPER_ALARMS, "faulty_items"])

@@ -22,11 +22,12 @@ corpus: str = "auto"  # published, builtin, auto, weather, or the folder of your
 # %% tags=["hide-input"]
 from dataclasses import replace
 
+import altair as alt
 import pandas as pd
 from IPython.display import display
 
-from discourse_nlg.analysis import corpus_figures, describe_corpus, paper_figures
-from discourse_nlg.plots import labelled_texts, plan_sizes, plan_tree, table_1, use_book_style
+from discourse_nlg.analysis import Value, corpus_figures, describe_corpus, paper_figures, walk
+from discourse_nlg.plots import labelled_texts, plan_tree, use_book_style
 from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import (
     VARIANTS,
@@ -119,6 +120,29 @@ pd.DataFrame(published["relexicalisation"]).T
 # The paper's Table 1 gives each split's size, the mean number of tokens in a row, and the number
 # of rows with each comparison. Here it is beside our own count of the published corpus.
 
+# %% tags=["hide-input", "helpers"]
+_SPLIT_TITLES = {"train": "Training"}
+# Counts of `describe_corpus` that the paper's table does not have.
+_NOT_IN_TABLE_1 = ("distinct_plans", "open_with_comparison", "plan_in_training")
+
+
+def table_1(**sources):
+    """The paper's Table 1, with a column for each source under each heading."""
+    columns = (column for splits in sources.values() for row in splits.values() for column in row)
+    return pd.DataFrame(
+        {
+            (_title(column), source): {_title(name): row[column] for name, row in splits.items()}
+            for column in dict.fromkeys(columns)
+            for source, splits in sources.items()
+            if column not in _NOT_IN_TABLE_1 and all(column in row for row in splits.values())
+        }
+    )
+
+
+def _title(name):
+    return _SPLIT_TITLES.get(name, name.replace("_", " ").capitalize())
+
+
 # %%
 paper = paper_figures("methodius")["table_1"]
 table_1(paper=paper, ours=published["splits"])
@@ -149,6 +173,44 @@ for split in ("validation", "standard", "challenge"):
 
 # %%
 table_1(**{data.name: describe_corpus(data)})
+
+
+# %% tags=["hide-input", "helpers"]
+def plan_sizes(corpus):
+    """Histograms of the facts in a plan, or of its nodes if the corpus marks no facts."""
+    splits = ("train", *corpus.tests)
+    unit = "facts" if any(item.plan.facts for item in corpus.train) else "nodes"
+    sizes = pd.DataFrame(
+        {"split": _title(name), unit: _size(item.plan, unit)}
+        for name in splits
+        for item in corpus.splits[name]
+    )
+    shares = sizes.groupby("split").value_counts(normalize=True).round(3).reset_index(name="share")
+    shortest = " Challenge plans are the shortest." if corpus.challenge else ""
+    axis = alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=4)
+    return (
+        alt.Chart(shares.sort_values(["split", unit]))
+        .mark_bar()
+        .encode(
+            alt.X(f"{unit}:O", title=f"{unit.capitalize()} in a plan", axis=axis),
+            alt.Y("share:Q", title="Rows", axis=alt.Axis(format="%", tickCount=3)),
+            alt.Row("split:N", title=None, sort=[_title(name) for name in splits]),
+            tooltip=["split", unit, alt.Tooltip("share", format=".1%")],
+        )
+        .properties(
+            height=70,
+            width=420,
+            title=f"Length of plans in the {corpus.name} corpus",
+            description=f"Histograms of the number of {unit} in a plan, for the training set and "
+            f"each test set.{shortest}",
+        )
+    )
+
+
+def _size(plan, unit):
+    nodes = plan.facts if unit == "facts" else walk(plan)
+    return sum(not isinstance(node, Value) for node in nodes)
+
 
 # %%
 plan_sizes(data)

@@ -21,20 +21,20 @@ seed: int = 0  # Of the shuffles in the test of significance.
 # %% tags=["hide-input"]
 from collections import Counter
 
+import altair as alt
 import numpy as np
 import pandas as pd
 
-from discourse_nlg.analysis import PAPER_ALARMS
-from discourse_nlg.common import convert
-from discourse_nlg.plots import (
+from discourse_nlg.analysis import (
     DETECTORS,
-    labelled_texts,
-    null_chart,
+    PAPER_ALARMS,
+    WITH,
+    WITHOUT,
     released_systems,
     run_totals,
-    runs_chart,
-    use_book_style,
 )
+from discourse_nlg.common import convert
+from discourse_nlg.plots import GREEN, GREY, labelled_texts, null_chart, use_book_style
 from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import (
     Item,
@@ -182,6 +182,36 @@ pd.DataFrame(scores.per_item, index=list(outputs))[list(PAPER_ALARMS)].rename(co
 systems = released_systems()
 totals = run_totals(systems)
 totals[list(PAPER_ALARMS)].rename(columns=DETECTORS)
+
+
+# %% tags=["hide-input", "helpers"]
+def runs_chart(totals, metrics):
+    """Each run's total of errors, as a point."""
+    frame = totals[list(metrics)].rename(columns=DETECTORS).reset_index()
+    frame = frame.melt(["system", "run"], var_name="metric", value_name="errors")
+    colours = alt.Scale(domain=[WITH, WITHOUT], range=[GREEN, GREY])
+    return (
+        alt.Chart(frame, width=440, height=50)
+        .mark_point(size=90, strokeWidth=2)
+        .encode(
+            alt.X("errors:Q", title=None, axis=alt.Axis(tickMinStep=1, format="d")),
+            alt.Y("system:N", title=None),
+            alt.Color("system:N", scale=colours, legend=None),
+            tooltip=["run", "metric", "errors"],
+        )
+        .facet(
+            row=alt.Row(
+                "metric:N",
+                sort=[DETECTORS[metric] for metric in metrics],
+                title=None,
+                header=alt.Header(labelOrient="top", labelAnchor="start"),
+            ),
+            title="Errors in each of ten runs of T5-large, published Standard test",
+            description="Each run's total of errors as a point, with and without relations.",
+        )
+        .resolve_scale(x="independent")
+    )
+
 
 # %%
 runs_chart(totals, PAPER_ALARMS)

@@ -39,24 +39,27 @@ max_test_rows: int = None
 max_input_tokens: int = None
 
 # %% tags=["hide-input"]
+import difflib
+import html
 import math
+import re
 
+import altair as alt
 import pandas as pd
 import torch
 
+from discourse_nlg.analysis import VALUE_METRICS
 from discourse_nlg.plots import (
     architecture_diagram,
     choices_diagram,
-    clean_shares,
-    error_table,
-    fine_tuning_curves,
-    hardest_item,
+    html_rows,
     labelled_texts,
-    output_diffs,
     use_book_style,
+    variant_colour,
 )
 from discourse_nlg.publishing import check_parameters, listing
 from discourse_nlg.realisation import (
+    VARIANTS,
     RealisationConfig,
     Realiser,
     beam_search,
@@ -190,6 +193,42 @@ listing(training_step)
 # loss is measured on the validation rows. Training stops when the epochs run out, or when that loss
 # has not improved for ten of them, and the best epoch's weights are kept.
 
+# %% tags=["hide-input", "helpers"]
+_MOST_POINTS = 200  # A curve; the paper's runs take tens of thousands of steps.
+
+
+def fine_tuning_curves(curves, subtitle):
+    """Each variant's training and validation loss."""
+    batches, epochs = [], []
+    for variant, curve in curves.items():
+        losses = [loss for epoch in curve for loss in epoch["batch_losses"]]
+        stride = -(-len(losses) // _MOST_POINTS)
+        for start in range(0, len(losses), stride):
+            window = losses[start : start + stride]
+            done = len(curve) * (start + len(window)) / len(losses)
+            batches.append((variant, round(done, 3), round(sum(window) / len(window), 4)))
+        epochs += [(variant, e["epoch"], round(e["validation_loss"], 4)) for e in curve]
+    columns = ["variant", "epoch", "loss"]
+    channels = (
+        alt.X("epoch:Q", title="Epochs", axis=alt.Axis(tickMinStep=0.5)),
+        alt.Y(
+            "loss:Q",
+            title="Loss per token (nats, log scale)",
+            scale=alt.Scale(type="log", nice=False, padding=10),
+        ),
+        variant_colour(),
+        alt.Tooltip(columns),
+    )
+    training = alt.Chart(pd.DataFrame(batches, columns=columns)).mark_line(strokeWidth=1.5)
+    validation = alt.Chart(pd.DataFrame(epochs, columns=columns)).mark_point(
+        shape="diamond", size=130, filled=True, opacity=1, stroke="white"
+    )
+    return (training.encode(*channels) + validation.encode(*channels)).properties(
+        title=alt.Title("Training loss (lines) and validation loss (diamonds)", subtitle=subtitle),
+        description="The loss of each variant against the epochs trained, on a logarithmic scale.",
+    )
+
+
 # %% tags=["nbval-ignore-output"]
 curves = {name: job.train(store) for name, job in jobs.items()}
 fine_tuning_curves(curves, caption)
@@ -259,6 +298,33 @@ for beam in (1, 2):
 # %% [markdown]
 # Now the fine-tuned models, on the first test item.
 
+# %% tags=["hide-input", "helpers"]
+# Inline, so that the differences show in Jupyter as well as on the site.
+_MISSING = '<del style="background: #d55e0033; text-decoration: none">{}</del>'
+_ADDED = '<ins style="background: #56b4e944">{}</ins>'
+
+
+def word_diff(reference, output):
+    """HTML: the output with its own words marked, then what only the reference has."""
+    wanted, found = (re.findall(r"\s*(?:\w+|[^\w\s])", text) for text in (reference, output))
+    parts, lacking = [], []
+    for kind, a, b, c, d in difflib.SequenceMatcher(None, wanted, found, False).get_opcodes():
+        missing, added = html.escape("".join(wanted[a:b])), html.escape("".join(found[c:d]))
+        parts.append(_ADDED.format(added) if added and kind != "equal" else added)
+        if kind != "equal" and re.search(r"\w", missing):
+            lacking.append(_MISSING.format(missing))
+    if lacking:  # Apart from the output, which can then be read as the model wrote it.
+        parts.append(f"<br><i>Only in the reference:</i> {' … '.join(lacking)}")
+    return "".join(parts)
+
+
+def output_diffs(reference, outputs):
+    """A table of named outputs, each with its differences from the reference marked."""
+    rows = {"reference": html.escape(reference)}
+    rows |= {name: word_diff(reference, output) for name, output in outputs.items()}
+    return html_rows(rows)
+
+
 # %% tags=["nbval-ignore-output"]
 outputs = {name: job.decode(store) for name, job in jobs.items()}
 
@@ -278,9 +344,66 @@ output_diffs(example.text, {name: texts[first][0] for name, texts in outputs.ite
 # needless "like" or "unlike", and *RHO errors* are pieces of content that were repeated,
 # hallucinated or omitted. We call an item clean if it has neither.
 
+# %% tags=["hide-input", "helpers"]
+_ERRORS = {
+    "relation_errors": "Relation errors",
+    "rho": "RHO errors",
+    "lexical_hallucinations": "Unseen words",
+    "mistaken_identity": "Mistaken identity",
+    **{metric: metric.replace("_", " ").capitalize() for metric in VALUE_METRICS},
+    "bleu": "BLEU",
+}
+
+
+def error_table(runs):
+    """The errors on each test set. A clean item has no error of relation, RHO or value."""
+    rows = [
+        {
+            "Test": name,
+            "Variant": run.key.config["variant"],
+            "Items": len(items),
+            "Clean": sum(not _error_count(item) for item in items),
+            **{
+                _ERRORS[m]: n for m, n in run.scores[name].items() if m in _ERRORS and n is not None
+            },
+        }
+        for name in runs[0].items
+        for run in runs
+        for items in [run.items[name]]
+    ]
+    return pd.DataFrame(rows).set_index(["Test", "Variant"])
+
+
+def _error_count(item):
+    return sum(item.get(metric) or 0 for metric in ("relation_errors", "rho", *VALUE_METRICS))
+
+
 # %% tags=["nbval-ignore-output"]
 runs = [job.score(store, outputs[name]) for name, job in jobs.items()]
 error_table(runs)
+
+
+# %% tags=["hide-input", "helpers"]
+def clean_shares(runs, subtitle):
+    """Bars for the share of clean items."""
+    table = error_table(runs).reset_index().rename(columns=str.lower)
+    table["share"] = (table["clean"] / table["items"]).round(3)
+    return (
+        alt.Chart(table[["test", "variant", "items", "clean", "share"]])
+        .mark_bar()
+        .encode(
+            alt.X("share:Q", title=None, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%")),
+            alt.Y("variant:N", title=None, sort=list(VARIANTS)),
+            alt.Row("test:N", title=None, sort="descending"),
+            variant_colour().legend(None),
+            tooltip=["variant", "test", "clean", "items"],
+        )
+        .properties(
+            title=alt.Title("Test items free of errors of relation and content", subtitle=subtitle),
+            description="Bars for the share of clean items, by variant and test set.",
+        )
+    )
+
 
 # %% tags=["nbval-ignore-output"]
 clean_shares(runs, caption)
@@ -288,6 +411,17 @@ clean_shares(runs, caption)
 # %% [markdown]
 # Numbers say how often a model fails, and only reading says how. This is the Challenge item with
 # the most errors.
+
+
+# %% tags=["hide-input", "helpers"]
+def hardest_item(runs, test):
+    """The position in a test sample at which the runs made the most errors."""
+    errors = [
+        sum(_error_count(item) for item in items)
+        for items in zip(*(run.items[test] for run in runs), strict=True)
+    ]
+    return errors.index(max(errors))
+
 
 # %% tags=["nbval-ignore-output"]
 worst = hardest_item(runs, last)

@@ -21,18 +21,14 @@ from discourse_nlg.analysis import (
     FOLLOW_UPS,
     STRUCTURING_FOLLOW_UPS,
     WEATHER_CLAIM,
-    realisation_results,
-    weather_results,
-)
-from discourse_nlg.plots import (
     budget_answer,
     further_findings,
-    headline_chart,
-    plan_tree,
     realisation_findings,
+    realisation_results,
     structuring_findings,
-    use_book_style,
+    weather_results,
 )
+from discourse_nlg.plots import headline_chart, plan_tree, use_book_style
 from discourse_nlg.publishing import glue, study_to_show
 from discourse_nlg.realisation import parse_plan
 from discourse_nlg.study import study_runs

@@ -20,7 +20,8 @@ import math
 
 import pandas as pd
 
-from discourse_nlg.plots import benchmarks_by_precision, cost_table, machine, use_book_style
+from discourse_nlg.analysis import benchmarks_by_precision, machine
+from discourse_nlg.plots import cost_table, use_book_style
 from discourse_nlg.publishing import glue
 
 use_book_style()

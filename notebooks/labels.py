@@ -22,22 +22,33 @@ profile: str = "demo"  # demo, cpu or paper
 results: str = "_build/results"
 
 # %% tags=["remove-cell"]
+import altair as alt
 import numpy as np
+import pandas as pd
+from IPython.display import Markdown
 
-from discourse_nlg.analysis import FOLLOW_UPS, label_figures, realisation_results
-from discourse_nlg.plots import (
+from discourse_nlg.analysis import (
+    BOTH,
+    FOLLOW_UPS,
+    MEANINGS,
     budget_answer,
     budget_table,
-    condition_chart,
     conditions,
-    fault_kind_chart,
-    fault_kind_rates,
-    findings_table,
+    label_figures,
+    label_name,
     realisation_findings,
+    realisation_results,
     seeds,
-    similarity_chart,
+    steps_after,
+    texts_by_fault_kind,
+)
+from discourse_nlg.plots import (
+    FIXED_SIZE,
+    MUTED,
+    condition_chart,
+    findings_table,
     use_book_style,
-    validation_chart,
+    variant_colour,
 )
 from discourse_nlg.publishing import check_parameters, glue, listing, study_to_show
 from discourse_nlg.realisation import embed_labels_as_words, label_words
@@ -45,6 +56,22 @@ from discourse_nlg.realisation import embed_labels_as_words, label_words
 check_parameters(globals())
 use_book_style()
 
+
+# %% tags=["hide-input", "helpers"]
+def fault_kind_rates(rows):
+    """How many texts in 100 have each kind of fault, for each condition that was run."""
+    rates = {}
+    for name, (_, runs) in rows.items():
+        if items := [item for run in runs for test in BOTH for item in run.items[test]]:
+            kinds = texts_by_fault_kind(items)
+            rates[name] = {
+                kind.value.replace("_", " "): round(100 * kinds[kind.value] / len(items), 1)
+                for kind in MEANINGS
+            }
+    return pd.DataFrame(rates)
+
+
+# %% tags=["remove-cell"]
 profile, store = study_to_show(profile, results)
 stored, start = realisation_results(store, profile), label_figures()
 cell = ("few", 5)
@@ -132,6 +159,44 @@ for name, value in {
 # **{glue:text}`labels_spare_cosine`**. They form the dark block on the left, and to the untrained
 # model they are all one token.
 
+# %% tags=["hide-input", "helpers"]
+_START_TITLES = {"checkpoint": "From the checkpoint", "words": "From their words"}
+_CELL = 16  # Pixels.
+
+
+def similarity_chart(figures):
+    """Heat maps of the labels' cosines under each start."""
+    names = [label_name(label) for label in figures["drawn"]]
+    cells = pd.DataFrame(
+        {"start": _START_TITLES[start], "label": names[row], "with": names[column], "cosine": value}
+        for start, matrix in figures["cosines"].items()
+        for row, values in enumerate(matrix)
+        for column, value in enumerate(values)
+    )
+    side = _CELL * len(names)
+    return (
+        alt.Chart(cells, width=side, height=side)
+        .mark_rect()
+        .encode(
+            alt.X("with:N", sort=names, axis=None),
+            alt.Y("label:N", sort=names, title=None),
+            alt.Color("cosine:Q", title="Cosine").scale(domain=[0, 1], clamp=True, scheme="blues"),
+            tooltip=["label", "with", "cosine"],
+        )
+        .facet(column=alt.Column("start:N", title=None, sort=list(_START_TITLES.values())))
+        .properties(
+            title=alt.Title(
+                "How alike the labels are before training",
+                subtitle=f"{figures['model']}; {len(names)} of the published corpus's "
+                f"{figures['labels']} labels, in the same order across as down",
+            ),
+            usermeta=FIXED_SIZE,
+            description="Two heat maps of the cosines between labels' embeddings. From the "
+            "checkpoint, most labels form one dark block. From their words, they differ.",
+        )
+    )
+
+
 # %% tags=["hide-input"]
 similarity_chart(start)
 
@@ -163,6 +228,32 @@ for label in ("[__fact_made_of", "[__rst_contrast", "[__arg1"):
 # {glue:text}`labels_predicate_flat` from flat input.** For a wrong value, which has less to do
 # with the labels, the figures are {glue:text}`labels_value_tree` and
 # {glue:text}`labels_value_flat`. Both test sets and all seeds are pooled.
+
+
+# %% tags=["hide-input", "helpers"]
+def fault_kind_chart(rows, subtitle):
+    """Bars for each kind of fault, with a colour for each variant."""
+    rates = fault_kind_rates(rows)
+    if rates.empty:
+        return Markdown("*Faults by kind: not run.*")
+    order = rates.sum(axis=1).sort_values(ascending=False, kind="stable").index.tolist()
+    bars = rates.rename_axis("kind").reset_index().melt("kind", var_name="variant")
+    return (
+        alt.Chart(bars, width=400, height=11 * len(bars) + 60)
+        .mark_bar()
+        .encode(
+            alt.X("value:Q", title="Texts with the fault, per 100"),
+            alt.Y("kind:N", title=None, sort=order),
+            alt.YOffset("variant:N", sort=list(rates)),
+            variant_colour(list(rates)),
+            tooltip=["variant", "kind", alt.Tooltip("value", title="per 100 texts")],
+        )
+        .properties(
+            title=alt.Title("Faults by kind", subtitle=subtitle),
+            description="Bars of the texts with each kind of fault, for trees and for flat input.",
+        )
+    )
+
 
 # %% tags=["hide-input"]
 fault_kind_chart(twins, caption)
@@ -223,6 +314,40 @@ condition_chart(budgets, "faulty_items", caption)
 # *overfitting*: the model is learning its few training rows by heart. The learning rate falls to
 # zero at a run's end, so a curve flattens there, whether or not the model had more to learn. A run
 # whose loss stops improving ends early, and each line ends with the shortest of its runs.
+
+
+# %% tags=["hide-input", "helpers"]
+def validation_chart(rows, subtitle):
+    """The mean validation loss by step.
+
+    A line ends where its first seed stopped, so that all its points average the same seeds.
+    """
+    losses = pd.DataFrame(
+        {"variant": variant, "control": name.removeprefix(variant).lstrip(", ") or "none"}
+        | {"steps": steps_after(run.curve, epoch["epoch"]), "loss": epoch["validation_loss"]}
+        for name, (variant, runs) in rows.items()
+        for run in runs
+        for epoch in run.curve[: min(len(each.curve) for each in runs)]
+    )
+    if losses.empty:
+        return Markdown("*Validation loss: not run.*")
+    means = (
+        losses.groupby(["variant", "control", "steps"], sort=False).mean().round(4).reset_index()
+    )
+    base = alt.Chart(means, width=440, height=240).encode(
+        alt.X("steps:Q", title="Training steps"),
+        alt.Y("loss:Q", title="Loss per token (nats, log scale)").scale(type="log", nice=False),
+        variant_colour(list(means["variant"].unique())).legend(direction="vertical"),
+        tooltip=list(means),
+    )
+    dashes = alt.StrokeDash("control:N", title="Control", sort=None).legend(
+        direction="vertical", symbolSize=600, symbolStrokeColor=MUTED
+    )
+    return (base.mark_line().encode(dashes) + base.mark_circle(opacity=1)).properties(
+        title=alt.Title("Validation loss, as a mean over seeds", subtitle=subtitle),
+        description="Lines of the validation loss after each epoch, for trees and flat input.",
+    )
+
 
 # %% tags=["hide-input"]
 validation_chart(budgets, caption)

@@ -17,24 +17,18 @@
 # - how a predicted tree is scored.
 
 # %% tags=["hide-input"]
+import random
 from itertools import combinations, permutations
 from math import comb
 
+import altair as alt
 import pandas as pd
 
 from discourse_nlg.analysis import spoiled_order_figures
 from discourse_nlg.common import STORED_RESULTS
-from discourse_nlg.plots import (
-    block_drawing,
-    chance_chart,
-    chance_table,
-    dependency_drawing,
-    order_table,
-    spoiled_table,
-    use_book_style,
-)
+from discourse_nlg.plots import PALETTE, block_drawing, dependency_drawing, use_book_style
 from discourse_nlg.publishing import glue
-from discourse_nlg.structuring import Document, Structure, metrics
+from discourse_nlg.structuring import SYSTEMS, Document, Structure, metrics
 from discourse_nlg.study import Store, study_runs
 
 use_book_style()
@@ -105,6 +99,22 @@ block_drawing(figure_4, "The orders of the paper's Figure 4")
 #
 # Here are some ways to spoil a text of twelve units. From now on, scores are in percent.
 
+
+# %% tags=["hide-input", "helpers"]
+def order_table(orders):
+    """POS, τ and Blocked τ of each named order, in percent."""
+    measures = {
+        "pos": metrics.position_accuracy,
+        "tau": metrics.kendall_tau,
+        "blocked_tau": metrics.blocked_tau,
+    }
+    columns = {
+        metrics.METRICS[name]: [100 * measure(order) for order in orders.values()]
+        for name, measure in measures.items()
+    }
+    return pd.DataFrame(columns, index=list(orders)).round(1)
+
+
 # %%
 order_table(
     {
@@ -128,6 +138,31 @@ order_table(
 # A random order has half its pairs backwards, so its expected τ is 0. But it also has about one
 # pair of true neighbours side by side, by luck, and merging them removes transpositions.
 
+
+# %% tags=["hide-input", "helpers"]
+def chance_chart(table, title):
+    """The mean scores of random orders, by their length."""
+    points = table.reset_index().melt("units", var_name="measure", value_name="mean")
+    lines = alt.Chart(points, title=title, description=f"{title}: mean τ and Blocked τ by length.")
+    return lines.mark_line(point=True).encode(
+        alt.X("units:Q", title="Units"),
+        alt.Y("mean:Q", title="Mean score (percent)"),
+        alt.Color("measure:N", title=None).scale(range=[PALETTE[0], PALETTE[2]]),
+        tooltip=["units", "measure", "mean"],
+    )
+
+
+def chance_table(lengths, draws):
+    """The mean τ and Blocked τ of random orders of each length, in percent."""
+    rng = random.Random(0)
+    orders = (rng.sample(range(1, n + 1), n) for n in lengths for _ in range(draws))
+    scores = pd.DataFrame(
+        (len(order), 100 * metrics.kendall_tau(order), 100 * metrics.blocked_tau(order))
+        for order in orders
+    ).set_axis(["units", metrics.METRICS["tau"], metrics.METRICS["blocked_tau"]], axis=1)
+    return scores.groupby("units").mean().round(1)
+
+
 # %%
 chance = chance_table(lengths=[3, 4, 5, 6, 8, 10, 14, 20, 30, 40, 60], draws=2000)
 chance_chart(chance, "Random orders, 2,000 of each length")
@@ -148,6 +183,24 @@ for units in (5, 14, 60):
 # several ways, and set the results beside the stored runs of the paper's two models (frozen ALBERT,
 # all the training data). The spoiled orders are given the true sentences or pairs, so they are not
 # rivals. They show what the measure rewards.
+
+
+# %% tags=["hide-input", "helpers"]
+def spoiled_table(figures, by_treebank):
+    """The scores of spoiled orders, beside those of the paper's two models."""
+    table = {}
+    for treebank, spoiled in figures.items():
+        rows = dict(spoiled)
+        for system in ("pointer", "depstructurer"):
+            own = [
+                run.scores["test_short"]
+                for run in by_treebank[treebank]
+                if (run.key.config["system"], run.key.config["train_share"]) == (system, 1)
+            ]
+            rows[f"{SYSTEMS[system]} ({len(own)} seeds)"] = metrics.average(own)
+        table[treebank] = pd.DataFrame(rows).T[["blocked_tau", "tau", "pmr"]].astype(float)
+    return pd.concat(table).round(1).rename(columns=metrics.METRICS)
+
 
 # %% tags=["hide-input"]
 spoiled = spoiled_table(spoiled_order_figures(), study_runs(Store(STORED_RESULTS), "cpu"))

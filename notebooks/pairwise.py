@@ -39,29 +39,40 @@ epochs: int = None
 from itertools import combinations, pairwise, permutations
 from statistics import fmean
 
+import altair as alt
 import numpy as np
+import pandas as pd
 import torch
 from IPython.display import Markdown, display
 
-from discourse_nlg.analysis import FINE_TUNED_CLAIMS, STRUCTURING_FOLLOW_UPS, precedence_trials
+from discourse_nlg.analysis import (
+    FINE_TUNED_CLAIMS,
+    STRUCTURING_FOLLOW_UPS,
+    benchmark,
+    document_scores,
+    machine,
+    precedence_trials,
+    structuring_caption,
+    structuring_findings,
+)
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.plots import (
     all_systems_table,
     architecture_diagram,
-    benchmark,
-    document_scores,
     findings_table,
     learning_curves,
-    machine,
-    pair_chart,
-    precedence_chart,
     score_table,
-    structuring_caption,
-    structuring_findings,
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue, listing
-from discourse_nlg.structuring import PairScorer, best_order, load_model, order_loss, outline
+from discourse_nlg.structuring import (
+    PairScorer,
+    best_order,
+    load_model,
+    metrics,
+    order_loss,
+    outline,
+)
 from discourse_nlg.study import Store, StructuringJob, choose_treebank, study_runs
 from discourse_nlg.study.grids import structuring_config
 
@@ -158,6 +169,23 @@ for weight in (0, 4):
 # Only the search reads $\lambda$, so one trained model can be tried with many values. These stored
 # scores are for GUM's *development* documents, short and long.
 
+
+# %% tags=["hide-input", "helpers"]
+def precedence_chart(trials, title):
+    """Both kinds of τ at each weight that was tried."""
+    scores = pd.DataFrame(trials)[["weight", "blocked_tau", "tau"]].round(1)
+    points = scores.rename(columns=metrics.METRICS).melt("weight", var_name="metric")
+    lines = alt.Chart(points, width=250, height=180).mark_line(point=True)
+    lines = lines.encode(
+        alt.X("weight:O", title="λ").axis(labelAngle=0),
+        alt.Y("value:Q", title="Percent"),
+        tooltip=["weight", "metric", "value"],
+    )
+    return lines.facet(column=alt.Column("metric:N", title=None)).properties(
+        title=title, description=f"{title}: Blocked τ and Kendall's τ at each weight λ."
+    )
+
+
 # %% tags=["hide-input"]
 trials = precedence_trials()
 scored = f"{trials[0]['documents']} development documents of GUM"
@@ -204,6 +232,31 @@ score_table(document_scores([run], held_out))
 # We save the model under a name that is easy to type, and look at its answers for five clauses.
 # They are numbered here in their true order, so a good model darkens the line above the diagonal in
 # the first grid, and the whole upper triangle in the second.
+
+
+# %% tags=["hide-input", "helpers"]
+def pair_chart(matrices, title):
+    """A heat map for each named matrix of probabilities."""
+    cells = pd.DataFrame(
+        {"panel": name, "i": i, "j": j, "probability": round(value, 2)}
+        for name, matrix in matrices.items()
+        for i, row in enumerate(matrix)
+        for j, value in enumerate(row)
+        if i != j
+    )
+    squares = alt.Chart(cells, width=alt.Step(26), height=alt.Step(26)).mark_rect()
+    squares = squares.encode(
+        alt.X("j:O").axis(labelAngle=0),
+        alt.Y("i:O").axis(titleAngle=0),
+        alt.Color("probability:Q", title="Probability")
+        .scale(domain=[0, 1], scheme="blues")
+        .legend(orient="bottom"),
+        tooltip=["i", "j", "probability"],
+    )
+    return squares.facet(column=alt.Column("panel:N", title=None, sort=list(matrices))).properties(
+        title=title, description=f"{title}: a grid of probabilities for each pair of units."
+    )
+
 
 # %% tags=["nbval-ignore-output"]
 clauses = [

@@ -43,27 +43,25 @@ import random
 from collections import defaultdict
 from statistics import fmean
 
+import altair as alt
+import pandas as pd
 from IPython.display import HTML, display
+from scipy.stats import binomtest
 
-from discourse_nlg.analysis import planner_runs
+from discourse_nlg.analysis import mean_interval, more_faulty, planner_runs, texts_by_fault_kind
 from discourse_nlg.pipeline import as_document, as_plan, random_structure
 from discourse_nlg.plots import (
-    changed_plans_table,
-    departure_table,
+    INK,
+    PALETTE,
     dependency_drawing,
-    extra_faulty,
-    fault_table,
-    faulty_chart,
     highlighted,
-    pipeline_caption,
     plan_tree,
-    planner_table,
-    source_table,
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import check, load_corpus, parse_plan
-from discourse_nlg.structuring import kendall_tau, read_out
+from discourse_nlg.scoring import difference_interval
+from discourse_nlg.structuring import SYSTEMS, StructuringConfig, kendall_tau, read_out
 from discourse_nlg.study import Store, pipeline_job
 
 check_parameters(globals())
@@ -166,6 +164,35 @@ for source, written in texts.items():
 # gold plan's. The *text's* τ compares the order in which the checker finds facts in the output with
 # that in the reference, over the facts that both state.
 
+# %% tags=["hide-input", "helpers"]
+_COLUMNS = {
+    "items": "Items",
+    "same_plan": "Plans equal to gold",
+    "uas": "UAS",
+    "plan_tau": "τ of the plan",
+    "tau": "τ of the text",
+    "blocked_tau": "Blocked τ of the text",
+    "faulty_items": "Faulty texts",
+}
+
+
+def pipeline_caption(run):
+    """A run's models and corpus, in a line."""
+    realiser, planner = run.key.config["realiser"], run.key.config["planner"]
+    encoder = StructuringConfig(**planner).encoder_name
+    return (
+        f"{realiser['model']} ({realiser['variant']}, {realiser['portion']:g}%); "
+        f"{SYSTEMS[planner['system']]} on {encoder}; "
+        f"{run.key.corpus} corpus, Standard test, one seed"
+    )
+
+
+def source_table(run):
+    """A run's totals, with a row for each source of plans."""
+    table = pd.DataFrame.from_dict(run.scores, orient="index")[list(_COLUMNS)]
+    return table.round(1).rename(columns=_COLUMNS)
+
+
 # %% tags=["nbval-ignore-output"]
 run = job.score(store, structures, texts)
 print(pipeline_caption(run))
@@ -186,8 +213,44 @@ stored = by_planner["depstructurer"][0]
 print(pipeline_caption(stored))
 source_table(stored)
 
+
+# %% tags=["hide-input", "helpers"]
+def faulty_chart(run):
+    """Bars for the share of faulty texts, by the source of the plan."""
+    rows = []
+    for source, scores in run.scores.items():
+        counts = (scores["faulty_items"], *mean_interval([faulty_flags(run, source)]))
+        rows.append((source, *(round(count / scores["items"], 3) for count in counts)))
+    columns = ["plans", "share", "low", "high"]
+    base = alt.Chart(pd.DataFrame(rows, columns=columns), height=alt.Step(32)).encode(
+        alt.Y("plans:N", title=None, sort=list(run.scores)), tooltip=columns
+    )
+    share = alt.X("share:Q", title="Faulty texts, with a 95% interval over items").axis(format="%")
+    bars = base.mark_bar(color=PALETTE[1], size=18).encode(share)
+    return (bars + base.mark_rule(color=INK).encode(x="low:Q", x2="high:Q")).properties(
+        title=alt.Title(
+            "Faults by the source of the plan", subtitle=pipeline_caption(run).split("; ")
+        ),
+        description="Bars for the share of faulty texts from gold, rebuilt, predicted and random "
+        "plans.",
+    )
+
+
+def faulty_flags(run, source):
+    """1 for each faulty text from one source of plans, and 0 for the rest."""
+    return [row["faulty_items"] for row in run.items[source]]
+
+
 # %%
 faulty_chart(stored)
+
+
+# %% tags=["hide-input", "helpers"]
+def extra_faulty(run, source):
+    """How many more texts are faulty than from gold plans, and the interval over items."""
+    own, gold = ([faulty_flags(run, name)] for name in (source, "gold"))
+    return more_faulty(run, source), *difference_interval(own, gold)
+
 
 # %% tags=["remove-cell"]
 for source in ("predicted", "random"):
@@ -208,6 +271,16 @@ glue("plans_changed", stored.scores["gold"]["items"] - stored.scores["predicted"
 # Random plans hold the same facts and the same comparisons, so why should their texts be less
 # *true*? The kinds of fault give a clue.
 
+
+# %% tags=["hide-input", "helpers"]
+def fault_table(run):
+    """The texts with each kind of fault, by the source of the plan."""
+    counts = {source: texts_by_fault_kind(rows) for source, rows in run.items.items()}
+    table = pd.DataFrame(counts).fillna(0).astype(int).sort_index()
+    table = table.sort_values("random", ascending=False, kind="stable")
+    return table.rename(index=lambda kind: kind.replace("_", " "))
+
+
 # %%
 fault_table(stored)
 
@@ -223,6 +296,28 @@ fault_table(stored)
 # The totals flatter the planner. Of its plans, {glue:text}`plans_same` are simply the corpus's, and
 # give the same texts. Here are the other {glue:text}`plans_changed` on their own, with the number
 # of texts that have each kind of fault. The p-values are from a sign test over items, uncorrected.
+
+
+# %% tags=["hide-input", "helpers"]
+def changed_plans_table(run):
+    """Faults on the items whose predicted plan is not the gold one, with an exact sign test."""
+    pairs = zip(run.items["gold"], run.items["predicted"], strict=True)
+    kinds = [
+        [{fault["kind"] for fault in row["faults"]} for row in pair]
+        for pair in pairs
+        if not pair[1]["same_plan"]
+    ]
+    table = {}
+    for kind in ("any fault", *sorted({k for pair in kinds for each in pair for k in each})):
+        flags = [[bool(each) if kind == "any fault" else kind in each for each in p] for p in kinds]
+        better, worse = flags.count([True, False]), flags.count([False, True])
+        table[kind.replace("_", " ")] = {
+            "gold": sum(gold for gold, _ in flags),
+            "predicted": sum(other for _, other in flags),
+            "p": binomtest(worse, better + worse).pvalue if better + worse else 1.0,
+        }
+    return pd.DataFrame.from_dict(table, orient="index")
+
 
 # %%
 changed = changed_plans_table(stored)
@@ -248,6 +343,28 @@ glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
 # The table has a row for each planner, on the same test. Its last two columns give, for each seed
 # of the planner, how many more texts have a fault than from gold plans. Three seeds are too few for
 # a verdict.
+
+
+# %% tags=["hide-input", "helpers"]
+def planner_table(by_planner):
+    """A row for each planner: means, and faults seed by seed."""
+    table = {}
+    for system, runs in by_planner.items():
+        row = {"Seeds": str(len(runs) or "not\N{NO-BREAK SPACE}run")}
+        if runs:
+            scores = [run.scores["predicted"] for run in runs]
+            for score, digits in (("same_plan", 0), ("plan_tau", 1)):
+                row[_COLUMNS[score]] = f"{fmean(each[score] for each in scores):.{digits}f}"
+            row["More faulty texts"] = " ".join(f"{more_faulty(run):+}" for run in runs)
+            row["More texts that omit"] = " ".join(f"{_extra_omitting(run):+}" for run in runs)
+        table[SYSTEMS[system]] = row
+    return pd.DataFrame(list(table.values()), list(table)).fillna("")
+
+
+def _extra_omitting(run):
+    own, gold = (texts_by_fault_kind(run.items[source]) for source in ("predicted", "gold"))
+    return own["omitted"] - gold["omitted"]
+
 
 # %% tags=["hide-input"]
 planner_table(by_planner)
@@ -276,6 +393,35 @@ glue("plans_later_precision", later.precision)
 # The pointer network orders the facts about as well as DepStructurer, yet nearly all its texts are
 # faulty. A plan can differ from the corpus's in its order, or only in how it groups the facts into
 # sentences. This table separates the two, with means over seeds.
+
+# %% tags=["hide-input", "helpers"]
+SAME_PLAN, SAME_ORDER, OTHER_ORDER = "gold plan", "same order, other sentences", "other order"
+
+
+def departure_table(by_planner):
+    """Items and faulty texts by how their plans differ from the gold ones, as means over seeds."""
+    table = {}
+    for system, runs in by_planner.items():
+        pairs = [
+            pair
+            for run in runs
+            for pair in zip(run.items["gold"], run.items["predicted"], strict=True)
+        ]
+        for departure in (SAME_PLAN, SAME_ORDER, OTHER_ORDER) if runs else ():
+            some = [pair for pair in pairs if _departure(pair[1]) == departure]
+            table[SYSTEMS[system], departure] = {
+                "Items": len(some) / len(runs),
+                "Faulty from gold": sum(gold["faulty_items"] for gold, _ in some) / len(runs),
+                "Faulty from predicted": sum(own["faulty_items"] for _, own in some) / len(runs),
+            }
+    return pd.DataFrame.from_dict(table, orient="index")
+
+
+def _departure(row):
+    if row["same_plan"]:
+        return SAME_PLAN
+    return SAME_ORDER if row["order"] == sorted(row["order"]) else OTHER_ORDER
+
 
 # %% tags=["hide-input"]
 departures = departure_table(by_planner).round().astype(int)

@@ -23,34 +23,41 @@ profile: str = "demo"  # demo, cpu or paper
 results: str = "_build/results"
 
 # %% tags=["remove-cell"]
-from statistics import stdev
+from collections import Counter
+from itertools import product
+from statistics import fmean, stdev
+
+import altair as alt
+import pandas as pd
+from IPython.display import Markdown
 
 from discourse_nlg.analysis import (
     BOTH,
     CHALLENGE,
     FOLLOW_UPS,
+    LEVEL,
+    METRIC_NAMES,
+    OTHER_MODELS,
+    OUTCOMES,
     REALISATION_MARGIN,
+    WITHOUT_RELATIONS,
+    Place,
     corpus_figures,
     differences_nearest_to_all_data,
+    error_rate,
+    errors,
+    mean_interval,
+    paper_figures,
+    realisation_findings,
     realisation_results,
     seeds_for_level,
-)
-from discourse_nlg.plots import (
-    condition_chart,
-    error_chart,
-    identity_table,
-    model_table,
-    opening_table,
-    paired_table,
-    realisation_findings,
-    realisation_scoreboard,
-    shot_conditions,
-    shots_table,
     tally,
-    use_book_style,
 )
+from discourse_nlg.plots import MUTED, condition_chart, paired_table, use_book_style, variant_colour
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
-from discourse_nlg.scoring import holm
+from discourse_nlg.realisation import VARIANTS
+from discourse_nlg.scoring import holm, p_items, p_runs
+from discourse_nlg.study import outside_rivals
 from discourse_nlg.study.grids import realisation_grid
 
 check_parameters(globals())
@@ -58,7 +65,7 @@ use_book_style()
 
 profile, store = study_to_show(profile, results)
 stored = realisation_results(store, profile)
-verdicts = realisation_scoreboard(stored)
+findings = realisation_findings(stored)
 
 PORTIONS, SHOTS = (1, 3, 5, 10, 20, 50), ("zero", "few", "ten")
 few_shot = [("few", portion) for portion in PORTIONS]
@@ -70,8 +77,7 @@ planned = len(list(realisation_grid(profile, {})))
 left_out = f"; {stored.left_out} with other settings are left out" if stored.left_out else ""
 glue("texts_runs", f"{len(stored.all_runs)} of the {planned}")
 glue("texts_setting", stored.caption + left_out)
-glue("texts_tally", tally(verdicts))
-findings = realisation_findings(stored)
+glue("texts_tally", tally(findings))
 questions = ("relations", "content", "level", "flat", "data", "shots", "ten")
 for question, finding in zip(questions, findings, strict=True):
     glue(f"texts_{question}", finding.answer)
@@ -121,6 +127,138 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 # relations reduce errors, clearly with flat input and less surely with trees. If that holds here,
 # each dark dot lies to the left of its light twin. The answer above rests on
 # {glue:text}`texts_basis`, each run against its twin.
+
+# %% tags=["hide-input", "helpers"]
+EACH_TEST = {"Standard test": ("standard",), "Challenge test": CHALLENGE}
+
+
+def cell_name(cell):
+    """A cell of the grid in words, such as "few-shot, 5%"."""
+    return "{}-shot, {:g}%".format(*cell)
+
+
+def error_chart(results, metric, cells, panels=EACH_TEST, figures=""):
+    """Each run as a dot, and each mean with its interval, beside the paper's `figures`.
+
+    `panels` gives each column's title, and the test sets that it adds up.
+    """
+    title = METRIC_NAMES[metric]
+    title = title[0].upper() + title[1:]
+    rows = chart_rows(results, metric, cells, panels)
+    if set(rows["shown"]) == {"absent"}:
+        return Markdown(f"*{title}: not run.*")
+
+    def layer(shown: str) -> alt.Chart:
+        return base.transform_filter(alt.datum.shown == shown)
+
+    names = [cell_name(cell) for cell in cells]
+    band = alt.Y("cell:N", title=None).scale(domain=names, paddingInner=0.25)
+    band = band.axis(grid=True, tickBand="extent")  # Lines between the cells.
+    base = alt.Chart(width=500 / len(panels) - 30, height=76 * len(cells)).encode(band)
+    place = alt.YOffset("variant:N").scale(domain=list(VARIANTS))
+    # Counts fall a hundredfold as data grows. A root scale shows both ends, and zero too.
+    rate = alt.X("rate:Q", title="Errors per 100 items (root scale)").scale(type="sqrt")
+    rate = rate.axis(tickCount=5, labelSeparation=4)
+    colour = variant_colour().legend(orient="bottom")
+    summary = ["cell", "variant", "seeds", "rate", "low", "high"]
+    single = ["cell:N", "variant:N", "seed:Q", "precision:N", "rate:Q"]
+    # One run has no mean or interval over seeds, and is drawn as a ring.
+    means = layer("mean").transform_filter(alt.datum.seeds > 1)
+    marks = [
+        means.mark_rule().encode(place, colour, x="low:Q", x2="high:Q"),
+        layer("run")
+        .transform_filter(alt.datum.seeds > 1)
+        .mark_circle(size=45, opacity=0.7)
+        .encode(place, colour, rate, tooltip=single),
+        layer("run")
+        .transform_filter(alt.datum.seeds == 1)
+        .mark_point(size=40, strokeWidth=1.5, opacity=1)
+        .encode(place, colour, rate, tooltip=single),
+        means.mark_tick(thickness=2, size=11, opacity=1).encode(
+            place, colour, rate, tooltip=[f"{name}:N" for name in summary]
+        ),
+        layer("comparison")
+        .mark_text(align="left", dx=5, dy=3, fontSize=16)
+        .encode(place, rate, text="note:N", tooltip=["variant:N", "p items:Q", "p runs:Q"]),
+        layer("absent")
+        .mark_text(align="left", dx=5, color=MUTED)
+        .encode(place, rate, text="note:N"),
+    ]
+    return (
+        alt.layer(*marks, data=rows)
+        .facet(column=alt.Column("panel:N", title=None, sort=list(panels)))
+        .properties(
+            title=alt.Title(
+                f"{title} (compare the paper's {figures})" if figures else title,
+                subtitle=[results.caption, "One dot per seed; a ring is a cell's only seed"],
+            ),
+            description=f"{title}, per 100 items, for each variant and each training set from "
+            f"{names[0]} to {names[-1]}.",
+        )
+    )
+
+
+def chart_rows(results, metric, cells, panels):
+    """A row for each mark of the chart: a run, a mean, a comparison or an absent cell."""
+    rows = []
+    comparisons = []
+    for panel, sets in panels.items():
+        for cell in cells:
+            where = {"panel": panel, "cell": cell_name(cell)}
+            found = _variant_rows(results, metric, cell, sets)
+            rows += [where | row for row in found]
+            comparisons += [where | row for row in _comparisons(results, metric, cell, sets, found)]
+    for test, sign in (("p items", "*"), ("p runs", "†")):
+        for row, p in zip(comparisons, holm([row[test] for row in comparisons]), strict=True):
+            row[test] = round(p, 3)
+            if p < LEVEL:
+                row["note"] += sign
+    return pd.DataFrame(rows + comparisons).round(dict.fromkeys(("rate", "low", "high"), 2))
+
+
+def _variant_rows(results, metric, cell, sets):
+    by_variant = {variant: results.seeds(variant, *cell) for variant in VARIANTS}
+    absent = {"shown": "absent", "rate": 0, "note": "not run"}
+    if not any(by_variant.values()):
+        return [absent | {"variant": VARIANTS[1]}]  # Once, near the middle of the band.
+    rows = []
+    for variant, runs in by_variant.items():
+        if not runs:
+            rows.append(absent | {"variant": variant})
+            continue
+        counts = errors(list(runs.values()), metric, sets)
+        low, high = (100 * end / counts.shape[1] for end in mean_interval(counts))
+        mean = {"shown": "mean", "seeds": len(runs), "rate": 100 * counts.mean()}
+        rows.append(mean | {"variant": variant, "low": low, "high": high})
+        rows += [
+            {"shown": "run", "variant": variant, "seed": seed, "seeds": len(runs)}
+            | {"precision": run.precision, "rate": error_rate(run, metric, sets)}
+            for seed, run in runs.items()
+        ]
+    return rows
+
+
+def _comparisons(results, metric, cell, sets, drawn):
+    """Each variant against its twin, on the seeds that form pairs, placed after the better one."""
+    rows = []
+    for twins in WITHOUT_RELATIONS.items():
+        pairs = [
+            (run, twin)
+            for seed, run in results.seeds(twins[0], *cell).items()
+            if (twin := results.partner(run, Place(twins[1], *cell, seed)))
+        ]
+        if pairs:
+            a, b = (errors(runs, metric, sets) for runs in zip(*pairs, strict=True))
+            better = twins[int(b.sum() < a.sum())]
+            own = [row for row in drawn if row["variant"] == better]
+            ends = ("rate", "high") if own[0]["seeds"] > 1 else ("rate",)  # A ring has no interval.
+            end = max(row[name] for row in own for name in ends if name in row)
+            rows.append(
+                {"shown": "comparison", "variant": better, "rate": end, "note": ""}
+                | {"p items": p_items(a, b), "p runs": p_runs(a, b, paired=True)}
+            )
+    return rows
+
 
 # %% tags=["hide-input"]
 error_chart(stored, "relation_errors", few_shot, figures="Figures 3 and 5")
@@ -222,6 +360,34 @@ error_chart(stored, "relation_errors", zero_shot, figures="Figures 13 to 16")
 # the data. Of the portions with the most kinds of shots, the table shows the largest, and the one
 # with the most runs. It pools seeds, so a row with more texts has more runs behind it.
 
+
+# %% tags=["hide-input", "helpers"]
+def opening_table(results):
+    """What became of the opening comparisons, by shots and variant.
+
+    Rows are only comparable on the same training rows, so it takes the portions at which the most
+    kinds of shots were run. Of those it shows the one with the most runs, and the largest.
+    """
+    if not results.runs:
+        return Markdown("*Opening comparisons: not run.*")
+    kinds = ("zero", "few", "ten")
+    runs_at = Counter(place.portion for place in results.runs)
+    cells = {(place.shots, place.portion) for place in results.runs}
+    kinds_at = {size: sum((shots, size) in cells for shots in kinds) for size in runs_at}
+    largest = max(runs_at, key=lambda size: (kinds_at[size], size))
+    most_run = max(runs_at, key=lambda size: (kinds_at[size], runs_at[size], size))
+    table = {}
+    for portion, shots, variant in product(sorted({most_run, largest}), kinds, VARIANTS):
+        runs = results.seeds(variant, shots, portion).values()
+        ends = Counter(row["opening"] for run in runs for row in run.items["challenge"])
+        del ends[None]
+        shares = {end: f"{ends[end] / ends.total():.0%}" for end in OUTCOMES if ends}
+        counts = {"texts": str(ends.total()) if runs else "not run"}
+        table[cell_name((shots, portion)), variant] = counts | shares
+    columns = ["texts", *OUTCOMES]
+    return pd.DataFrame(list(table.values()), pd.MultiIndex.from_tuples(table), columns).fillna("")
+
+
 # %% tags=["hide-input"]
 opening_table(stored)
 
@@ -240,6 +406,37 @@ opening_table(stored)
 # gives relation errors per 100 items, over all pairs of runs that share a seed and a precision. We
 # added it after seeing the runs, so no verdict rests on it.
 
+
+# %% tags=["hide-input", "helpers"]
+def shots_table(results):
+    """Relation errors per 100 items, by kind of item, for zero-shot and few-shot runs."""
+    pairs = [
+        pd.DataFrame({"zero": _rates_by_kind(run), "few": _rates_by_kind(twin)})
+        for place, run in results.runs.items()
+        if place.shots == "zero" and (twin := results.partner(run, place._replace(shots="few")))
+    ]
+    if not pairs:
+        return Markdown("*Zero-shot beside few-shot: not run.*")
+    rates = pd.concat(pairs)
+    by_kind = rates.assign(ahead=rates["few"] < rates["zero"]).groupby(level=0)
+    return pd.DataFrame(
+        {
+            "zero-shot": by_kind["zero"].mean().round(1),
+            "few-shot": by_kind["few"].mean().round(1),
+            "Pairs with few-shot ahead": by_kind["ahead"].sum().astype(str) + f" of {len(pairs)}",
+        }
+    )
+
+
+def _rates_by_kind(run):
+    kinds = ["Standard test"] * len(run.items["standard"]) + [
+        "Challenge test, " + ("opening with a comparison" if row["opening"] else "the rest")
+        for row in run.items["challenge"]
+    ]
+    rows = run.items["standard"] + run.items["challenge"]
+    return 100 * pd.Series([row["relation_errors"] for row in rows]).groupby(pd.Index(kinds)).mean()
+
+
 # %% tags=["hide-input"]
 shots_table(stored)
 
@@ -254,6 +451,23 @@ shots_table(stored)
 #
 # If being short were enough, the chart's second row would lie as far to the left as its third. The
 # chart has every stored seed, while the answer above uses only the seeds that both rows have.
+
+# %% tags=["hide-input", "helpers"]
+_ADDED_ROWS = {
+    "zero": "no added rows",
+    "short": "six other short rows",
+    "few": "three examples of each",
+    "ten": "ten examples of each",
+}
+
+
+def shot_conditions(results, variant, portion):
+    """The runs of one variant and portion, by the rows that were added to them."""
+    return {
+        name: (variant, list(results.seeds(variant, shots, portion).values()))
+        for shots, name in _ADDED_ROWS.items()
+    }
+
 
 # %% tags=["hide-input"]
 added = shot_conditions(stored, "rstt2t", 5)
@@ -287,6 +501,23 @@ error_chart(stored, "mistaken_identity", by_shots, challenge, "Figure 12")
 # Table 2 gives the worst run of each kind. Its rows marked "paper" are cited, and are for T5-large.
 # Ours have the number of seeds in brackets, since the worst of more runs tends to be worse.
 
+
+# %% tags=["hide-input", "helpers"]
+def identity_table(results):
+    """The paper's Table 2 and ours: the most mistaken identities in any one run."""
+    table = {}
+    for column in paper_figures("methodius")["table_2"]:
+        cell = (column["shots"], column["portion"])
+        ours = {}
+        for variant in VARIANTS:
+            runs = results.seeds(variant, *cell).values()
+            counts = [run.scores["challenge"]["mistaken_identity"] for run in runs]
+            ours[variant] = f"{max(counts)} ({len(counts)})" if counts else "not run"
+        table[cell_name(cell), "paper"] = {name: str(column[name]) for name in VARIANTS}
+        table[cell_name(cell), "here"] = ours
+    return pd.DataFrame.from_dict(table, orient="index")
+
+
 # %% tags=["hide-input"]
 identity_table(stored)
 
@@ -298,6 +529,44 @@ identity_table(stored)
 # SmolLM2-135M-Instruct, which has a decoder alone. Each has over twice the weights of t5-small. The
 # table gives errors per 100 items on both tests, for `rstt2t` at few-shot 5%. Where there are
 # several seeds, it has their mean and range.
+
+
+# %% tags=["hide-input", "helpers"]
+def model_table(results, store=None):
+    """Each model's errors per 100 items at few-shot 5%, and then the outside systems'."""
+    table = {}
+    for control in ("", *OTHER_MODELS):
+        if runs := list(results.control(control).seeds("rstt2t", "few", 5).values()):
+            config = runs[0].key.config
+            table[control or config["model"].rpartition("/")[2]] = {
+                "Seeds": str(len(runs)),
+                "Learning rate": f"{config['learning_rate']:g}",
+                **_error_rates(runs),
+            }
+        elif control:
+            table[control] = {"Seeds": "not run"}
+    for label, runs in (outside_rivals(store, results.all_runs) if store else {}).items():
+        table[label] = {"Seeds": str(len(runs)), **_error_rates(runs)}
+    if not any(row["Seeds"].isdigit() for row in table.values()):
+        return Markdown("*Other models: not run.*")
+    return pd.DataFrame(list(table.values()), list(table)).fillna("")
+
+
+def _error_rates(runs):
+    metrics = {
+        "Relation errors": "relation_errors",
+        "RHO errors": "rho",
+        "Faulty texts": "faulty_items",
+    }
+    return {title: _mean_and_range(runs, metric) for title, metric in metrics.items()}
+
+
+def _mean_and_range(runs, metric):
+    rates = [error_rate(run, metric, BOTH) for run in runs]
+    if len(rates) == 1:
+        return f"{rates[0]:.1f}"
+    return f"{fmean(rates):.1f} ({min(rates):.1f} to {max(rates):.1f})"
+
 
 # %% tags=["hide-input"]
 model_table(stored, store)

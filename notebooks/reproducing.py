@@ -16,23 +16,59 @@
 # %% tags=["remove-cell"]
 import pandas as pd
 
-from discourse_nlg.analysis import development_runs, paper_figures, treebank_figures
-from discourse_nlg.plots import (
+from discourse_nlg.analysis import (
     benchmark,
     benchmarks_by_precision,
-    cost_table,
-    cpu_grid_hours,
-    grid_size,
+    corpus_figures,
+    development_runs,
     machine,
-    treebank_table,
-    use_book_style,
-    whole_run,
+    paper_figures,
+    planned_epochs,
+    treebank_figures,
 )
+from discourse_nlg.plots import cost_table, treebank_table, use_book_style
 from discourse_nlg.publishing import glue
-from discourse_nlg.realisation import training_bytes
-from discourse_nlg.study.grids import realisation_config, structuring_config, structuring_grid
+from discourse_nlg.realisation import portion_size, training_bytes
+from discourse_nlg.study.grids import (
+    realisation_config,
+    realisation_grid,
+    structuring_config,
+    structuring_grid,
+)
 
 use_book_style()
+
+
+# %% tags=["hide-input", "helpers"]
+def whole_run(stages):
+    """The total time and the peak memory of a run's stages."""
+    return {
+        "seconds": sum(stage["seconds"] for stage in stages.values()),
+        "peak_mb": max(stage["peak_mb"] for stage in stages.values()),
+    }
+
+
+def grid_size(profile, epochs=None):
+    """A profile's Part I runs, and the rows that they train on in all, leaving out the shots.
+
+    `epochs` stands in for the number that early stopping would choose.
+    """
+    available = corpus_figures()["splits"]["train"]["rows"]
+    configs = list(realisation_grid(profile, {}))
+    sizes = [portion_size(available, config.portion) for config in configs]
+    pairs = zip(configs, sizes, strict=True)
+    return len(configs), sum(rows * (epochs or planned_epochs(c, rows)) for c, rows in pairs)
+
+
+def cpu_grid_hours(figures):
+    """The hours for the cpu profile's Part I, scaled from a benchmark."""
+    runs, rows = grid_size("cpu")
+    ours, work = figures["run"]["ours"], figures["work"]
+    training = ours["training"]["seconds"] * rows / (work["rows"] * work["epochs"])
+    return (training + runs * ours["decoding"]["seconds"]) / 3600
+
+
+# %% tags=["remove-cell"]
 by_precision = benchmarks_by_precision("realisation")
 part_1, part_2, large = by_precision["bf16"], benchmark("structuring"), benchmark("paper_size")
 books = {

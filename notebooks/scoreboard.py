@@ -38,22 +38,16 @@ from discourse_nlg.analysis import (
     STRUCTURING_MARGIN,
     WEATHER_CLAIM,
     corpus_figures,
-    realisation_results,
-    weather_results,
-)
-from discourse_nlg.plots import (
-    findings_table,
     further_findings,
-    headline_chart,
     realisation_findings,
-    realisation_scoreboard,
+    realisation_results,
     seeds,
     structuring_findings,
-    structuring_scoreboard,
     tally,
     tally_by_treebank,
-    use_book_style,
+    weather_results,
 )
+from discourse_nlg.plots import findings_table, headline_chart, use_book_style
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
 from discourse_nlg.realisation import portion_size
 from discourse_nlg.study import study_runs
@@ -71,8 +65,8 @@ profile, store = study_to_show(profile, results)
 texts, by_treebank = realisation_results(store, profile), study_runs(store, profile)
 trees = [run for runs in by_treebank.values() for run in runs]
 encoder = structuring_config(profile).encoder_name
-part_1 = realisation_scoreboard(texts)
-part_2 = {treebank: structuring_scoreboard(runs) for treebank, runs in by_treebank.items()}
+part_1 = realisation_findings(texts)
+part_2 = {treebank: structuring_findings(runs) for treebank, runs in by_treebank.items()}
 weather = weather_results(store, profile)
 budget = realisation_config(profile).row_budget
 
@@ -110,7 +104,7 @@ for name, value in {
 # with the most.
 
 # %% tags=["remove-input"]
-findings_table(realisation_findings(texts))
+findings_table(part_1)
 
 # %% [markdown]
 # A *relation error* is a wrong, missing or needless "like" or "unlike". *RHO errors* are pieces of
@@ -125,8 +119,8 @@ findings_table(realisation_findings(texts))
 # on MEGA-DT, and like ours it is a mean over two sizes of training set.
 
 # %% tags=["remove-input"]
-for treebank, runs in by_treebank.items():
-    display(Markdown(f"**{treebank}**"), findings_table(structuring_findings(runs)))
+for treebank, found in part_2.items():
+    display(Markdown(f"**{treebank}**"), findings_table(found))
 
 # %% [markdown]
 # *Kendall's τ* is the share of pairs of clauses that are in the right order, minus the share that

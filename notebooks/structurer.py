@@ -39,22 +39,26 @@ rivals: bool = True  # false skips the three slow systems that use the language 
 # %% tags=["hide-input"]
 import itertools
 
+import altair as alt
 import pandas as pd
 import torch
 from IPython.display import display
 
-from discourse_nlg.analysis import development_runs, paper_figures
+from discourse_nlg.analysis import (
+    development_runs,
+    document_scores,
+    paper_figures,
+    structuring_caption,
+)
 from discourse_nlg.common import convert
 from discourse_nlg.plots import (
     arc_probability_drawing,
     architecture_diagram,
     dependency_drawing,
-    document_scores,
     learning_curves,
     probability_grid,
     score_table,
-    seed_chart,
-    structuring_caption,
+    system_colour,
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue, listing
@@ -71,6 +75,7 @@ from discourse_nlg.structuring import (
     laplacian,
     load_model,
     log_partition,
+    metrics,
     new_model,
     outline,
     sibling_groups,
@@ -471,6 +476,31 @@ stored = development_runs()
 print(structuring_caption(stored, "dev_short"))
 rows = document_scores(stored, "dev_short")
 score_table(rows)
+
+
+# %% tags=["hide-input", "helpers"]
+def seed_chart(rows, title):
+    """A dot for each system and seed."""
+    means = rows.groupby(["system", "seed"], observed=True)[["blocked_tau", "tau"]].mean().round(1)
+    points = (
+        means.rename(columns=metrics.METRICS)
+        .reset_index()
+        .melt(["system", "seed"], var_name="metric")
+    )
+    dots = alt.Chart(points, width=230, height=alt.Step(36)).mark_circle(size=90, opacity=0.75)
+    shown = [label for label in SYSTEMS.values() if label in set(points["system"])]
+    dots = dots.encode(
+        alt.X("value:Q", title="Percent").scale(zero=False, padding=12),
+        alt.Y("system:N", title=None, sort=shown),
+        system_colour(rows).legend(None),
+        tooltip=["system", "seed", "metric", "value"],
+    )
+    return (
+        dots.facet(column=alt.Column("metric:N", title=None))
+        .resolve_scale(x="independent")
+        .properties(title=title, description=f"{title}: one dot for each system and seed.")
+    )
+
 
 # %%
 main_models = rows[rows["system"].isin(["Pointer network", "DepStructurer"])]

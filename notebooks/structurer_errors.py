@@ -36,23 +36,20 @@ seed: int = None
 epochs: int = None
 
 # %% tags=["hide-input"]
-from discourse_nlg.analysis import development_runs
+import altair as alt
+import pandas as pd
+
+from discourse_nlg.analysis import development_runs, document_scores, structuring_caption
 from discourse_nlg.plots import (
-    attachment_table,
     block_drawing,
     dependency_drawing,
-    document_scores,
     labelled_texts,
     length_chart,
-    metric_scatter,
-    neighbour_table,
-    rival_answers,
-    structuring_caption,
-    telling_documents,
+    system_colour,
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue
-from discourse_nlg.structuring import dependents, linearise
+from discourse_nlg.structuring import SYSTEMS, Structure, dependents, linearise, metrics
 from discourse_nlg.study import Store, system_jobs
 
 check_parameters(globals())
@@ -87,6 +84,32 @@ print(structuring_caption(runs, held_out))
 # falls far behind the pointer network. In a block diagram each row is an order, and each colour a
 # run of units that follow one another in the true text. Above DepStructurer's row are those arcs of
 # its tree that lie inside a block. Hover over a unit to read it.
+
+# %% tags=["hide-input", "helpers"]
+_TREE, _POINTER = SYSTEMS["depstructurer"], SYSTEMS["pointer"]
+
+
+def rival_answers(rows, document_id):
+    """The two main models' answers for one document, under the lowest seed."""
+    found = rows[rows["id"] == document_id].sort_values("seed").drop_duplicates("system")
+    tree, pointer = (found.set_index("system").loc[name] for name in (_TREE, _POINTER))
+    return {
+        _TREE: Structure(tuple(tree["order"]), tuple(tree["heads"])),
+        _POINTER: Structure(tuple(pointer["order"])),
+    }
+
+
+def telling_documents(rows):
+    """DepStructurer's best, median and worst documents, relative to the pointer network.
+
+    By Blocked τ under the lowest seed, among the longer half of the documents.
+    """
+    rows = rows[(rows["seed"] == rows["seed"].min()) & (rows["units"] >= rows["units"].median())]
+    scores = rows.pivot(index="id", columns="system", values="blocked_tau")
+    difference = (scores[_TREE] - scores[_POINTER]).dropna()
+    ranked = difference.sort_values(kind="stable").index
+    return {"best": ranked[-1], "median": ranked[len(ranked) // 2], "worst": ranked[0]}
+
 
 # %% tags=["nbval-ignore-output"]
 shorter = live[live["units"] <= live["units"].median()]
@@ -127,6 +150,24 @@ dependency_drawing(document.edus, predicted.heads, "DepStructurer's tree", predi
 # A short arc is easy if its two ends fit together in wording or grammar. A long one is easy if it
 # comes from the root, which a model can learn to recognise and to give many dependents.
 
+
+# %% tags=["hide-input", "helpers"]
+def attachment_table(documents, answers):
+    """How often a unit gets its true head, by the distance to that head."""
+    kinds = ["The root", "Head is next to it", "Head is 2 or 3 away", "Head is further"]
+    units = pd.DataFrame(
+        {
+            "kind": kinds[0 if not true else 1 + (abs(true - unit) > 1) + (abs(true - unit) > 3)],
+            "right": 100 * (head == true),
+        }
+        for document, answer in zip(documents, answers, strict=True)
+        for unit, (true, head) in enumerate(zip(document.heads, answer.heads or (), strict=True), 1)
+    )
+    table = units.groupby("kind")["right"].agg(["size", "mean"]).round(1)
+    table = table.loc[[kind for kind in kinds if kind in table.index]]
+    return table.set_axis(["Units", "Right head (%)"], axis=1).rename_axis(None)
+
+
 # %% tags=["nbval-ignore-output"]
 attachment_table(documents, jobs["depstructurer"].decode(store)[held_out])
 
@@ -158,6 +199,29 @@ block_drawing(rival_answers(rows, ids["worst"]), "The pointer's largest advantag
 # pairs of units that are neighbours in the text, how many does a system put side by side, the right
 # way round?
 
+
+# %% tags=["hide-input", "helpers"]
+def neighbour_table(rows):
+    """What each system gets right locally, in percent of its chances."""
+    orders = rows["order"]
+    counts = pd.DataFrame(
+        {
+            "kept": rows["units"] - orders.map(lambda order: len(metrics.blocks(order))),
+            "pairs": rows["units"] - 1,
+            "first": orders.map(lambda order: order[0] == 1),
+            "last": orders.map(lambda order: order[-1] == len(order)),
+            "documents": 1,
+        }
+    )
+    totals = counts.groupby(rows["system"], observed=True).sum()
+    shares = {
+        "Neighbours kept together": totals["kept"] / totals["pairs"],
+        "Right first unit": totals["first"] / totals["documents"],
+        "Right last unit": totals["last"] / totals["documents"],
+    }
+    return (100 * pd.DataFrame(shares)).round(1).rename_axis(None)
+
+
 # %%
 neighbours = neighbour_table(rows)
 neighbours
@@ -179,6 +243,24 @@ for key, name in {
 # The same question can be put document by document. A dot's height above the diagonal is what that
 # answer gains from its blocks. Dots at the upper left are texts made of sound passages in the wrong
 # places.
+
+
+# %% tags=["hide-input", "helpers"]
+def metric_scatter(rows, title):
+    """Blocked τ against τ, with a dot for each answer."""
+    points = rows[["system", "id", "units", "tau", "blocked_tau"]].round(1)
+    scale = alt.Scale(domain=[-100, 100])
+    axes = (
+        alt.X("tau:Q", title=metrics.METRICS["tau"], scale=scale),
+        alt.Y("blocked_tau:Q", title=metrics.METRICS["blocked_tau"], scale=scale),
+    )
+    ends = pd.DataFrame({"tau": [-100, 100], "blocked_tau": [-100, 100]})
+    diagonal = alt.Chart(ends).mark_line(color="#bbbbbb", strokeWidth=1).encode(*axes)
+    dots = alt.Chart(points).mark_circle(size=35, opacity=0.6)
+    return (diagonal + dots.encode(*axes, system_colour(rows), tooltip=list(points))).properties(
+        title=title, description=f"{title}: Blocked τ against Kendall's τ.", width=340, height=340
+    )
+
 
 # %%
 main_models = rows[rows["system"].isin(["Pointer network", "DepStructurer"])]

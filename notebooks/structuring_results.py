@@ -31,30 +31,32 @@ from IPython.display import Markdown, display
 from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     LEAST_DOCUMENTS,
+    LONG,
+    REGISTRY,
     STRUCTURING_FOLLOW_UPS,
     STRUCTURING_MARGIN,
+    TUNED_SYSTEMS,
+    WHOLE,
+    best_trial,
+    document_scores,
+    paper_figures,
     sign_flip_p,
+    structuring_findings,
+    tally_by_treebank,
+    trial_runs,
 )
 from discourse_nlg.plots import (
-    LONG,
-    WHOLE,
     all_systems_table,
-    document_scores,
     findings_table,
     headline_chart,
     length_chart,
-    our_table,
     paired_table,
-    paper_table,
-    structuring_findings,
-    structuring_scoreboard,
-    tally_by_treebank,
-    trials_table,
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
+from discourse_nlg.structuring import SYSTEMS, metrics
 from discourse_nlg.study import study_runs
-from discourse_nlg.study.grids import structuring_config
+from discourse_nlg.study.grids import structuring_config, structuring_grid
 
 check_parameters(globals())
 use_book_style()
@@ -64,7 +66,6 @@ by_treebank, encoder = study_runs(store, profile), structuring_config(profile).e
 findings = {treebank: structuring_findings(some) for treebank, some in by_treebank.items()}
 ours = {name: structuring_findings(s, STRUCTURING_FOLLOW_UPS) for name, s in by_treebank.items()}
 tuned = {name: structuring_findings(s, FINE_TUNED_CLAIMS) for name, s in by_treebank.items()}
-verdicts = {treebank: structuring_scoreboard(some) for treebank, some in by_treebank.items()}
 
 
 def answers(found, claim):
@@ -78,7 +79,7 @@ for name, value in {
     "runs": sum(map(len, by_treebank.values())),
     "setting": f"{profile} profile, {encoder} for the paper's systems",
     "margin": f"{STRUCTURING_MARGIN:g}",
-    "tally": tally_by_treebank(verdicts),
+    "tally": tally_by_treebank(findings),
     "cited": structuring_findings([])[0].paper,
     "main": answers(findings, 0),
     "long": answers(findings, 1),
@@ -136,6 +137,17 @@ for treebank, found in findings.items():
 # These claims come from the paper's Table 1, which is for MEGA-DT, with ALBERT fine-tuned on
 # 100,000 or 215,000 documents.
 
+
+# %% tags=["hide-input", "helpers"]
+def paper_table(half):
+    """`half` is "whole" or "long"."""
+    rows = paper_figures("depstructurer")["table_1"][half]
+    table = pd.DataFrame.from_dict(rows, orient="index").reindex(columns=list(metrics.METRICS))
+    return table.map(lambda value: "–" if pd.isna(value) else f"{value:g}").rename(
+        columns=metrics.METRICS
+    )
+
+
 # %% tags=["hide-input"]
 paper_table("whole")
 
@@ -143,6 +155,45 @@ paper_table("whole")
 # Now ours, trained on a part and on all of each treebank's training set. A figure after ± is the
 # standard deviation over seeds. Compare the *ranking* of systems with the paper's, and each score
 # with chance. The scores themselves depend on the genre and length of the documents.
+
+
+# %% tags=["hide-input", "helpers"]
+def our_table(profile, runs, sets, shared=False):
+    """One treebank's scores, averaged over documents and then over seeds.
+
+    With `shared`, on only the documents that all the runs answered.
+    """
+    answered = [{row["id"] for name in sets for row in run.items.get(name, ())} for run in runs]
+    common = set.intersection(*answered) if shared and runs else None
+    cells = dict.fromkeys((c.system, c.train_share) for c in structuring_grid(profile, {}))
+    table = {}
+    for system, share in cells:
+        rows = pd.DataFrame(
+            row | {"seed": run.key.config["seed"]}
+            for run in runs
+            if (run.key.config["system"], run.key.config["train_share"]) == (system, share)
+            for name in sets
+            for row in run.items.get(name, ())
+            if common is None or row["id"] in common
+        )
+        name = f"{SYSTEMS[system]} ({share:.0%})" if REGISTRY[system].trained else SYSTEMS[system]
+        table[name] = {metrics.METRICS["blocked_tau"]: "not run"} if rows.empty else _means(rows)
+    columns = [*metrics.METRICS.values(), "Texts", "Seeds"]
+    return pd.DataFrame(list(table.values()), list(table), columns).fillna("")
+
+
+def _means(rows):
+    by_seed = rows[list(metrics.METRICS)].astype(float).groupby(rows["seed"]).mean()
+    shown = {"Texts": str(rows["id"].nunique()), "Seeds": str(len(by_seed))}
+    for metric, name in metrics.METRICS.items():
+        mean = by_seed[metric].mean()
+        shown[name] = "–" if pd.isna(mean) else f"{mean:z.1f}"
+    if len(by_seed) > 1:
+        shown[metrics.METRICS["blocked_tau"]] += (
+            f"\N{NO-BREAK SPACE}±{by_seed['blocked_tau'].std():.1f}"
+        )
+    return shown
+
 
 # %% tags=["hide-input"]
 for treebank, some in by_treebank.items():
@@ -203,6 +254,30 @@ for treebank, some in by_treebank.items():
 # trial fine-tunes for four epochs from the start, or else trains only the new layers for eight
 # epochs, with more dropout and weight decay, and then fine-tunes for three. The best Blocked τ
 # decides a model's settings on both treebanks.
+
+
+# %% tags=["hide-input", "helpers"]
+def trials_table():
+    """Each stored trial's learning rates and development scores, with the best marked."""
+    table = {}
+    for system in TUNED_SYSTEMS:
+        runs = trial_runs(system)
+        for number, run in enumerate(runs, 1):
+            config, scores = run.key.config, run.scores["dev_short"]
+            mark = "\N{NO-BREAK SPACE}(chosen)" if run == best_trial(runs) else ""
+            table[SYSTEMS[system], f"{number}{mark}"] = {
+                "Frozen epochs": str(config.get("frozen_epochs", 0)),
+                "Encoder's rate": f"{config['encoder_learning_rate']:.5f}",
+                "Other layers' rate": f"{config['learning_rate']:g}",
+                **{
+                    metrics.METRICS[metric]: ""
+                    if scores[metric] is None
+                    else f"{scores[metric]:z.1f}"
+                    for metric in ("blocked_tau", "tau", "uas")
+                },
+            }
+    return pd.DataFrame.from_dict(table, orient="index")
+
 
 # %% tags=["hide-input"]
 trials_table()

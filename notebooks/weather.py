@@ -25,18 +25,22 @@ results: str = "_build/results"
 # %% tags=["remove-cell"]
 import re
 from dataclasses import replace
+from statistics import fmean
 
-from discourse_nlg.analysis import WEATHER_CLAIM, weather_figures, weather_results
-from discourse_nlg.plots import (
-    condition_chart,
+import pandas as pd
+from IPython.display import Markdown
+
+from discourse_nlg.analysis import (
+    VALUE_METRICS,
+    WEATHER_CLAIM,
     conditions,
-    content_table,
-    cue_table,
-    labelled_texts,
-    paired_table,
+    cued_relations,
+    error_rate,
     realisation_findings,
-    use_book_style,
+    weather_figures,
+    weather_results,
 )
+from discourse_nlg.plots import condition_chart, labelled_texts, paired_table, use_book_style
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
 from discourse_nlg.realisation import (
     VARIANTS,
@@ -51,6 +55,37 @@ from discourse_nlg.study.grids import WEATHER_PORTION, weather_grid
 check_parameters(globals())
 use_book_style()
 
+
+# %% tags=["hide-input", "helpers"]
+def cue_table(figures, rows):
+    """The share of test texts that cue each relation, where the plan has it and where not."""
+    cued = {name: set(lines) for name, lines in figures["cued"].items()}
+    texts = {
+        "References": [
+            (line, [name for name in cued if line in cued[name]])
+            for line in range(1, figures["rows"]["test"] + 1)
+        ]
+    }
+    for name, (_, runs) in rows.items():
+        items = (item for run in runs for item in run.items[WEATHER_TEST])
+        texts[name] = [(i["line"], cued_relations(i["output"], WEATHER_DESCRIPTION)) for i in items]
+    return pd.DataFrame(
+        {
+            (relation.capitalize(), heading): {
+                writer: _share([relation in cues for n, cues in some if (n in lines) == planned])
+                for writer, some in texts.items()
+            }
+            for relation, lines in figures["planned"].items()
+            for heading, planned in (("in the plan", True), ("not in the plan", False))
+        }
+    )
+
+
+def _share(found):
+    return f"{fmean(found):.0%}" if found else "not run"
+
+
+# %% tags=["remove-cell"]
 profile, store = study_to_show(profile, results)
 stored, corpus = weather_results(store, profile), weather_figures()
 variants = conditions(stored, "zero", WEATHER_PORTION)
@@ -211,6 +246,30 @@ shares
 # plan. The search is word for word, so it cannot tell whether a reply is true: "no rain" has the
 # same value as "rain". BLEU and chrF measure the overlap with the references in words and in
 # characters, from 0 to 100.
+
+
+# %% tags=["hide-input", "helpers"]
+def content_table(rows):
+    """Errors in values per 100 items, BLEU and chrF, as means over seeds."""
+    table = {
+        name: {"Seeds": len(runs)}
+        | {
+            metric.replace("_", " ").capitalize(): fmean(
+                error_rate(r, metric, [WEATHER_TEST]) for r in runs
+            )
+            for metric in VALUE_METRICS
+        }
+        | {
+            title: fmean(r.scores[WEATHER_TEST][title.lower()] for r in runs)
+            for title in ("BLEU", "chrF")
+        }
+        for name, (_, runs) in rows.items()
+        if runs
+    }
+    if not table:
+        return Markdown("*Values, BLEU and chrF: not run.*")
+    return pd.DataFrame.from_dict(table, orient="index").round(1)
+
 
 # %% tags=["hide-input"]
 content_table(variants)

@@ -1,7 +1,10 @@
+import ast
 import os
 import random
 import re
 import string
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -33,6 +36,25 @@ def pytest_collection_modifyitems(items):
         for item in items:
             if item.get_closest_marker("published"):
                 item.add_marker(pytest.mark.skip(reason=f"no published corpora: {error}"))
+
+
+@pytest.fixture(scope="session")
+def helpers():
+    """Gives, for a chapter's name, what it imports and what its `helpers` cells define."""
+    from discourse_nlg.publishing.chapters import read_script
+
+    @cache
+    def of_chapter(name):
+        defined = {}
+        for cell in read_script(name).cells[2:]:  # After the title and the set-up cell.
+            if cell.cell_type == "code":
+                is_helpers = "helpers" in cell.metadata.get("tags", ())
+                for node in ast.parse(cell.source).body:
+                    if is_helpers or isinstance(node, ast.Import | ast.ImportFrom):
+                        exec(ast.unparse(node), defined)
+        return SimpleNamespace(**defined)
+
+    return of_chapter
 
 
 @pytest.fixture(scope="session")

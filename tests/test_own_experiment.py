@@ -18,7 +18,6 @@ import discourse_nlg as dn
 from discourse_nlg.analysis import describe_corpus, realisation_results
 from discourse_nlg.cli import main
 from discourse_nlg.common.locations import PROJECT_ROOT
-from discourse_nlg.plots import plan_sizes, table_1
 from discourse_nlg.publishing import chapters
 from discourse_nlg.realisation import Realiser, load_corpus, model_input
 from discourse_nlg.realisation.description import MUSEUM, described
@@ -69,7 +68,7 @@ def in_a_copy(followed, tmp_path, monkeypatch):
 
 def test_the_page_ends_in_a_table_of_the_trained_models_and_the_outside_system(followed):
     rows = [line.split(" & ") for line in Path("table.tex").read_text().splitlines() if "&" in line]
-    table = {row[2]: dict(zip(rows[0], row, strict=True)) for row in rows[1:]}
+    table = {row[4] or row[2]: dict(zip(rows[0], row, strict=True)) for row in rows[1:]}
     assert list(table) == ["factt2t", "Templates", "rstt2t"]
     assert {(row["corpus"], row["set"], row["items"]) for row in table.values()} == {
         ("trains", "test", "40")
@@ -246,8 +245,12 @@ def test_the_fine_tuning_chapter_takes_the_folder(tiny_t5, tmp_path):
     assert "trains corpus, 19 training rows" in str(executed.cells)
 
 
-def test_the_table_of_a_corpus_counts_its_own_splits_and_relations():
-    table = table_1(trains=describe_corpus(load_corpus("trains"))).droplevel(1, axis=1)
+def test_the_table_of_a_corpus_counts_its_own_splits_and_relations(helpers):
+    table = (
+        helpers("corpus")
+        .table_1(trains=describe_corpus(load_corpus("trains")))
+        .droplevel(1, axis=1)
+    )
     assert list(table.columns) == ["Rows", "Mean tokens", "Cause"]
     for title, stem in {"Training": "train", "Validation": "valid", "Test": "test"}.items():
         rows = Path(f"trains/{stem}.tsv").read_text().splitlines()
@@ -255,16 +258,18 @@ def test_the_table_of_a_corpus_counts_its_own_splits_and_relations():
         assert table.loc[title, "Cause"] == sum("Therefore" in row for row in rows)
 
 
-def test_the_table_of_a_corpus_may_leave_out_the_training_set():
-    table = table_1(trains={"test": describe_corpus(load_corpus("trains"))["test"]})
+def test_the_table_of_a_corpus_may_leave_out_the_training_set(helpers):
+    table = helpers("corpus").table_1(
+        trains={"test": describe_corpus(load_corpus("trains"))["test"]}
+    )
     assert table.loc["Test", ("Rows", "trains")] == 40
 
 
-def test_plans_that_mark_no_facts_are_measured_in_nodes(tmp_path):
+def test_plans_that_mark_no_facts_are_measured_in_nodes(tmp_path, helpers):
     rows = "[greet [name Ada ] ]\tHello, Ada.\n[greet [name Bo ] [time noon ] ]\tGood day, Bo.\n"
     for stem in ("train", "valid", "test"):
         (tmp_path / f"{stem}.tsv").write_text(rows)
-    shares = plan_sizes(load_corpus(str(tmp_path))).data.query("split == 'Test'")
+    shares = helpers("corpus").plan_sizes(load_corpus(str(tmp_path))).data.query("split == 'Test'")
     assert dict(zip(shares["nodes"], shares["share"], strict=True)) == {2: 0.5, 3: 0.5}
 
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from discourse_nlg.experiments.tuning import TRIALS, TUNED_SYSTEMS, TUNING, trial_runs
-from discourse_nlg.plots import trials_table
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.grids.structuring import structuring_config
@@ -17,11 +16,11 @@ def test_every_trial_is_stored_and_none_has_seen_a_test_set():
 
 
 @pytest.mark.parametrize("system", TUNED_SYSTEMS)
-def test_the_study_uses_the_settings_of_the_best_trial_which_the_table_marks(system):
+def test_the_study_uses_the_settings_of_the_best_trial_which_the_table_marks(system, helpers):
     runs = trial_runs(system)
     scores = [run.scores["dev_short"]["blocked_tau"] for run in runs]
     best = scores.index(max(scores))
     tried = StructuringConfig(**runs[best].key.config)
     assert structuring_config("cpu", system=system) == replace(tried, held_out="test")
-    rows = trials_table().loc[SYSTEMS[system]]
+    rows = helpers("structuring_results").trials_table().loc[SYSTEMS[system]]
     assert [name.split()[0] for name in rows.index if "chosen" in name] == [str(best + 1)]

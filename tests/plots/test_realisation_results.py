@@ -6,27 +6,18 @@ from dataclasses import asdict, replace
 import pytest
 import vl_convert
 
-from discourse_nlg.analysis import differences_nearest_to_all_data
-from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differences
-from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
-from discourse_nlg.plots import (
+from discourse_nlg.analysis import (
     budget_answer,
     budget_table,
-    condition_chart,
     conditions,
-    fault_kind_rates,
+    differences_nearest_to_all_data,
     realisation_findings,
-    shot_conditions,
-    validation_chart,
+    seeds,
+    tally,
 )
-from discourse_nlg.plots.charts.realisation import EACH_TEST, chart_rows, error_chart
-from discourse_nlg.plots.scoreboard import realisation_scoreboard, seeds, tally
-from discourse_nlg.plots.tables.realisation import (
-    identity_table,
-    model_table,
-    opening_table,
-    shots_table,
-)
+from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differences
+from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
+from discourse_nlg.plots import condition_chart
 from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
 from discourse_nlg.realisation import RealisationConfig
@@ -90,16 +81,12 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
         *([20] * 6, [20] * 6, [20], [5] * 6, [20] * 6, [7] * 6, [3] * 6),
         *([2] * 6, [3] * 6, [5] * 6),
     ]
-    verdicts = realisation_scoreboard(results)
-    assert list(verdicts.iloc[0]) == [
-        "holds",
-        "+20.0",
-        "+20.0 to +20.0",
-        "6 of 6",
-        "relation errors",
+    findings = realisation_findings(results)
+    assert [(each.verdict, each.interval, each.seeds_ahead) for each in findings[:3:2]] == [
+        ("holds", "+20.0 to +20.0", "6 of 6"),
+        ("undecided", "", "1 of 1"),
     ]
-    assert list(verdicts.iloc[2])[:4] == ["undecided", "+20.0", "needs 6 seeds", "1 of 1"]
-    assert tally(verdicts) == "6 hold and 1 is undecided"
+    assert tally(findings) == "6 hold and 1 is undecided"
     assert {name: len(runs) for name, runs in results.controls.items()} == (
         {"words": 12, "longer": 6, "words, longer": 3, "BART-base": 1, "SmolLM2-135M-Instruct": 1}
     )
@@ -107,20 +94,25 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
     assert differences_nearest_to_all_data(results) == [20] * 3
 
 
-def test_other_models_stand_beside_t5_and_in_none_of_its_figures(store, tmp_path):
+def test_other_models_stand_beside_t5_and_in_none_of_its_figures(store, tmp_path, helpers):
     results = realisation_results(store, "cpu")
     (absent,) = results.controls["SmolLM2-135M-Instruct"].values()
     shutil.rmtree(store.run_folder(absent.key))
-    table = model_table(realisation_results(store, "cpu"))
+    table = helpers("realisation_results").model_table(realisation_results(store, "cpu"))
     assert table[["Seeds", "Learning rate", "Faulty texts"]].T.to_dict("list") == {
         "t5-small": ["6", "0.001", "36.5 (34.0 to 39.0)"],
         "BART-base": ["1", "0.0001", "64.0"],
         "SmolLM2-135M-Instruct": ["not run", "", ""],
     }
-    assert "not run" in model_table(realisation_results(Store(tmp_path / "none"), "cpu")).data
+    assert (
+        "not run"
+        in helpers("realisation_results")
+        .model_table(realisation_results(Store(tmp_path / "none"), "cpu"))
+        .data
+    )
 
 
-def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items(store):
+def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items(store, helpers):
     results = realisation_results(store, "cpu")
 
     def add(name, seed, data, tests=("standard", "challenge")):
@@ -132,7 +124,7 @@ def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items
     add("<b>Mine", 2, {})
     add("One test", 1, {}, ["standard"])
     add("Other data", 1, {"standard": "edited"})
-    table = model_table(results, store)
+    table = helpers("realisation_results").model_table(results, store)
     assert table[["Seeds", "Faulty texts"]][3:].T.to_dict("list") == {
         "<b>Mine (outside)": ["2", "34.5 (34.0 to 35.0)"]
     }
@@ -172,7 +164,7 @@ def test_the_budgets_are_compared_on_the_seeds_that_have_a_pair_at_both(store):
 
 
 @pytest.mark.parametrize(("precision", "pairs"), [("bf16", 1), ("fp32", 0)])
-def test_tables_and_charts_pair_runs_as_the_verdicts_do(precision, pairs):
+def test_tables_and_charts_pair_runs_as_the_verdicts_do(precision, pairs, helpers):
     def run(place, precision):
         made = made_up("cpu", RealisationConfig(**place._asdict()))
         return place, replace(made, provenance={"hardware": {"precision": precision}})
@@ -182,22 +174,24 @@ def test_tables_and_charts_pair_runs_as_the_verdicts_do(precision, pairs):
     results = RealisationResults(
         "cpu", dict([run(zero, "bf16"), *(run(twin, precision) for twin in twins)])
     )
-    marks = chart_rows(results, "relation_errors", [("zero", 5)], {"Standard": ["standard"]})
+    marks = helpers("realisation_results").chart_rows(
+        results, "relation_errors", [("zero", 5)], {"Standard": ["standard"]}
+    )
     assert list(marks["shown"]).count("comparison") == pairs
     drawn = marks.query("shown == 'run'").set_index("variant")["precision"]
     assert drawn.to_dict() == {"rstt2t": "bf16", "factt2t": precision}
-    table = shots_table(results)
+    table = helpers("realisation_results").shots_table(results)
     if pairs:
         assert table.loc["Standard test", "Pairs with few-shot ahead"] == "1 of 1"
     else:
         assert "not run" in table.data
 
 
-def test_the_papers_five_seeds_decide_no_claim():
+def test_the_papers_five_seeds_decide_no_claim(helpers):
     grid = {Place(c.variant, c.shots, c.portion, c.seed): c for c in realisation_grid("paper", {})}
     results = RealisationResults("paper", {at: made_up("paper", c) for at, c in grid.items()})
-    assert tally(realisation_scoreboard(results)) == "all 7 are undecided"
-    assert "not run" not in identity_table(results).to_string()
+    assert tally(realisation_findings(results)) == "all 7 are undecided"
+    assert "not run" not in helpers("realisation_results").identity_table(results).to_string()
 
 
 def test_runs_of_another_model_corpus_or_profile_are_never_pooled(store):
@@ -217,10 +211,16 @@ def test_runs_of_another_model_corpus_or_profile_are_never_pooled(store):
     assert "learning_rate = 0.001" in realisation_results(store, "paper").caption
 
 
-def test_a_chart_shows_each_run_and_says_what_was_not_run(half_done):
+def test_a_chart_shows_each_run_and_says_what_was_not_run(half_done, helpers):
     remove(half_done, "factt2t", "ten", 5, 1)
     results, cells = realisation_results(half_done, "cpu"), [("few", 1), ("few", 3), ("ten", 5)]
-    rows = chart_rows(results, "rho", cells, EACH_TEST).query("panel == 'Standard test'")
+    rows = (
+        helpers("realisation_results")
+        .chart_rows(
+            results, "rho", cells, {"Standard test": ["standard"], "Challenge test": ["challenge"]}
+        )
+        .query("panel == 'Standard test'")
+    )
     shown = dict(list(rows.groupby("shown")))
 
     ours = "variant == 'rstt2t' and cell == 'few-shot, 1%'"
@@ -235,26 +235,35 @@ def test_a_chart_shows_each_run_and_says_what_was_not_run(half_done):
     # A mark follows the interval, or else the ring: rststruct makes 5 + 30 + 1 errors at ten-shot.
     assert list(marks["rate"])[1:] == [mean.high, 36]
 
-    picture = vl_convert.vegalite_to_svg(error_chart(results, "rho", cells).to_json())
+    picture = vl_convert.vegalite_to_svg(
+        helpers("realisation_results").error_chart(results, "rho", cells).to_json()
+    )
     assert picture.count(">not run<") == 4
     # Three variants have a lone seed at ten-shot, in each of two panels.
     assert picture.count('aria-roledescription="point"') == 6
-    assert error_chart(results, "rho", [("few", 3)]).data == "*RHO: not run.*"
+    assert (
+        helpers("realisation_results").error_chart(results, "rho", [("few", 3)]).data
+        == "*RHO: not run.*"
+    )
 
 
-def test_the_tables(half_done):
+def test_the_tables(half_done, helpers):
     results = realisation_results(half_done, "cpu")
-    worst = identity_table(results)
+    worst = helpers("realisation_results").identity_table(results)
     assert list(worst.loc["few-shot, 5%", "paper"]) == ["8", "12", "3", "0"]
     assert list(worst.loc["few-shot, 5%", "here"]) == ["41 (3)", "61 (3)", "36 (3)", "56 (3)"]
     assert set(worst.loc["zero-shot, 100%", "here"]) == {"not run"}
-    ends = opening_table(results)
+    ends = helpers("realisation_results").opening_table(results)
     assert list(ends.loc["few-shot, 5%", "rstt2t"]) == ["12", "75%", "0%", "0%", "25%", "0%"]
     assert list(ends.loc["zero-shot, 5%", "rstt2t"]) == ["4", "0%", "0%", "75%", "25%", "0%"]
 
 
-def test_openings_are_shown_with_six_seeds_and_with_all_the_data(store):
-    texts = opening_table(realisation_results(store, "cpu"))["texts"].xs("rstt2t", level=1)
+def test_openings_are_shown_with_six_seeds_and_with_all_the_data(store, helpers):
+    texts = (
+        helpers("realisation_results")
+        .opening_table(realisation_results(store, "cpu"))["texts"]
+        .xs("rstt2t", level=1)
+    )
     assert texts.to_dict() == {
         f"{shots}-shot, {portion}%": str(4 * seeds)
         for portion, seeds in ((5, 6), (100, 1))
@@ -262,16 +271,18 @@ def test_openings_are_shown_with_six_seeds_and_with_all_the_data(store):
     }
 
 
-def test_shots_are_compared_in_pairs_and_by_kind_of_item(half_done):
+def test_shots_are_compared_in_pairs_and_by_kind_of_item(half_done, helpers):
     # The first four items open with a comparison, and every run gets them wrong.
     remove(half_done, "rstt2t", "few", 5, 1)
-    table = shots_table(realisation_results(half_done, "cpu"))
+    table = helpers("realisation_results").shots_table(realisation_results(half_done, "cpu"))
     zero = (sum(BY_VARIANT.values()) * 3 + (40 + 30 + 20) * 4 - 30) / 11 + 10 + 1
     few = zero - 7
     assert list(table.loc["Standard test"]) == [round(zero, 1), round(few, 1), "11 of 11"]
     assert list(table.loc["Challenge test, opening with a comparison"]) == [100, 100, "0 of 11"]
     assert table.loc["Challenge test, the rest", "few-shot"] == round((few - 4) / 0.96, 1)
-    assert "not run" in shots_table(RealisationResults("cpu", {})).data
+    assert (
+        "not run" in helpers("realisation_results").shots_table(RealisationResults("cpu", {})).data
+    )
 
 
 def test_the_scoreboard_counts_the_seeds_that_are_stored(store):
@@ -302,7 +313,7 @@ def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_
         run = made_up("cpu", config)
         key = replace(run.key, corpus="trains", data={"description": "its checksum"})
         store.put(replace(run, key=key, items={"test": run.items["standard"]}))
-    assert tally(realisation_scoreboard(realisation_results(store, "cpu"))) == "all 7 are undecided"
+    assert tally(realisation_findings(realisation_results(store, "cpu"))) == "all 7 are undecided"
 
 
 def test_a_finding_names_the_cells_that_it_rests_on(store):
@@ -353,8 +364,10 @@ def test_each_control_is_drawn_from_its_own_runs(store):
     assert vl_convert.vegalite_to_svg(chart.to_json()).count(">not run<") == 1
 
 
-def test_the_shots_are_drawn_beside_their_control(store):
-    rows = shot_conditions(realisation_results(store, "cpu"), "rstt2t", 5)
+def test_the_shots_are_drawn_beside_their_control(store, helpers):
+    rows = helpers("realisation_results").shot_conditions(
+        realisation_results(store, "cpu"), "rstt2t", 5
+    )
     dots = condition_chart(rows, "relation_errors", "", ["challenge"]).layer[0].data
     first_seed = dots.query("seed == 1").set_index("row")["rate"] - BY_PORTION[5] - 1
     assert first_seed.to_dict() == {
@@ -365,18 +378,18 @@ def test_the_shots_are_drawn_beside_their_control(store):
     }
 
 
-def test_a_text_counts_once_for_each_kind_of_fault_that_it_has():
+def test_a_text_counts_once_for_each_kind_of_fault_that_it_has(helpers):
     def item(*kinds):
         return {"faults": [{"kind": kind} for kind in kinds]}
 
     items = {"standard": [item("omitted", "omitted"), item(), item("omitted", "wrong_value")]}
     run = replace(made_up("cpu", RealisationConfig()), items=items | {"challenge": [item()]})
-    rates = fault_kind_rates({"ours": ("rstt2t", [run]), "none": ("factt2t", [])})
+    rates = helpers("labels").fault_kind_rates({"ours": ("rstt2t", [run]), "none": ("factt2t", [])})
     assert rates.query("ours > 0").to_dict() == {"ours": {"omitted": 50, "wrong value": 25}}
 
 
-def test_every_point_of_a_validation_curve_averages_the_same_seeds():
+def test_every_point_of_a_validation_curve_averages_the_same_seeds(helpers):
     run = made_up("cpu", RealisationConfig(variant="rstt2t"))
     stopped = replace(run, curve=[epoch | {"validation_loss": 0.5} for epoch in run.curve[:2]])
-    means = validation_chart({"rstt2t": ("rstt2t", [run, stopped])}, "").data
+    means = helpers("labels").validation_chart({"rstt2t": ("rstt2t", [run, stopped])}, "").data
     assert means[["steps", "loss"]].to_dict("list") == {"steps": [7, 14], "loss": [0.4, 0.3]}

@@ -4,12 +4,11 @@ from statistics import fmean
 
 import pytest
 
+from discourse_nlg.analysis import WHOLE, structuring_findings
 from discourse_nlg.analysis.figures import planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.plots import all_systems_table, changed_plans_table, fault_table
-from discourse_nlg.plots.scoreboard import structuring_scoreboard
-from discourse_nlg.plots.tables.structuring import WHOLE, our_table
+from discourse_nlg.plots import all_systems_table
 from discourse_nlg.study.jobs.structuring import TASK, study_runs
 from discourse_nlg.study.store import Store
 
@@ -20,21 +19,22 @@ def store(tmp_path):
     return Store(tmp_path)
 
 
-def tables(store):
-    runs = study_runs(store, "cpu")
-    return our_table("cpu", runs["SciDTB"], WHOLE), structuring_scoreboard(runs["SciDTB"])
+def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(store, helpers):
+    def tables(store):
+        runs = study_runs(store, "cpu")["SciDTB"]
+        return helpers("structuring_results").our_table("cpu", runs, WHOLE), structuring_findings(
+            runs
+        )[0]
 
-
-def test_a_row_is_the_mean_of_its_runs_and_follows_them_when_one_is_removed(store):
     runs = [run for run in store.runs(TASK) if run.key.label.startswith("scidtb-pointer-100")]
     scores = [row["tau"] for run in runs for rows in run.items.values() for row in rows]
-    table, verdicts = tables(store)
+    table, finding = tables(store)
     assert table.loc["Pointer network (100%)", "Kendall's τ"] == f"{sum(scores) / len(scores):.1f}"
 
     shutil.rmtree(store.run_folder(runs[0].key))
     fewer, again = tables(store)
     assert fewer.loc["Pointer network (100%)", "Seeds"] == str(len(runs) - 1)
-    assert verdicts["Difference"].iloc[0] != again["Difference"].iloc[0]
+    assert finding.differences != again.differences
     for run in runs[1:]:
         shutil.rmtree(store.run_folder(run.key))
     assert tables(store)[0].loc["Pointer network (100%)", "Blocked τ"] == "not run"
@@ -45,7 +45,7 @@ def test_runs_of_other_settings_or_data_are_never_pooled(store):
     store.put(replace(run, key=replace(run.key, config=run.key.config | {"beam": 1})))
     assert study_runs(store, "cpu") == before
     assert study_runs(store, "paper") == {}
-    assert set(structuring_scoreboard([])["Verdict"]) == {"undecided"}
+    assert {each.verdict for each in structuring_findings([])} == {"undecided"}
     store.put(replace(run, key=replace(run.key, data={"train": "edited"})))
     with pytest.raises(UserError, match="two versions of GUM"):
         study_runs(store, "cpu")
@@ -76,9 +76,12 @@ def test_an_outside_system_joins_the_rows_of_its_own_treebank(store):
     assert table.loc[("GUM", "Mine (outside)"), "Kendall's τ"] == f"{fmean(taus):.1f}"
 
 
-def test_changed_plans_account_for_all_of_the_difference_in_faults():
+def test_changed_plans_account_for_all_of_the_difference_in_faults(helpers):
     run = planner_runs()["depstructurer"][0]
-    changed, totals = changed_plans_table(run), fault_table(run)
+    changed, totals = (
+        helpers("pipeline").changed_plans_table(run),
+        helpers("pipeline").fault_table(run),
+    )
     for kind in ("omitted", "repeated"):
         rise = changed.loc[kind, "predicted"] - changed.loc[kind, "gold"]
         assert rise == totals.loc[kind, "predicted"] - totals.loc[kind, "gold"]

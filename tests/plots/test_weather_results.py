@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from discourse_nlg.analysis import WEATHER_CLAIM, weather_results
-from discourse_nlg.plots import conditions, content_table, cue_table, realisation_findings
+from discourse_nlg.analysis import WEATHER_CLAIM, conditions, realisation_findings, weather_results
 from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
 from discourse_nlg.study.grids import weather_grid
@@ -51,15 +50,17 @@ def test_the_verdict_pairs_each_variant_with_its_twin_and_only_the_planned_runs(
     assert (finding.verdict, finding.differences) == ("holds", [(75 + 25) / 2] * 6)
 
 
-def test_cues_are_counted_where_the_plan_has_the_relation_and_where_not(results):
-    table = cue_table(FIGURES, conditions(results, "zero", 10) | {"other": ("rstt2t", [])})
+def test_cues_are_counted_where_the_plan_has_the_relation_and_where_not(results, helpers):
+    table = helpers("weather").cue_table(
+        FIGURES, conditions(results, "zero", 10) | {"other": ("rstt2t", [])}
+    )
     assert list(table.loc["References"]) == ["50%", "0%", "100%", "33%"]
     assert list(table.loc["rstt2t"]) == ["100%", "0%", "0%", "33%"]
     assert set(table.loc["other"]) == {"not run"}
 
 
-def test_the_other_scores_are_means_over_seeds(results):
-    table = content_table(conditions(results, "zero", 10))
+def test_the_other_scores_are_means_over_seeds(results, helpers):
+    table = helpers("weather").content_table(conditions(results, "zero", 10))
     assert list(table.loc["factt2t"]) == [6, 3.5 * 25, 0, 100, 3.5, 50]
 
 

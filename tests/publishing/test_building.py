@@ -13,8 +13,7 @@ from jupyter_client.kernelspec import get_kernel_spec
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import PROJECT_ROOT
-from discourse_nlg.plots.charts.plans import plan_layout
-from discourse_nlg.plots.charts.training import output_diffs, word_diff
+from discourse_nlg.plots.plans import plan_layout
 from discourse_nlg.publishing import building, chapters, study_to_show
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.study.store import Store
@@ -123,20 +122,35 @@ def test_plain_papermill_refuses_an_unknown_parameter(tmp_path):
         papermill.execute_notebook(source, output, {"corpsu": "builtin"}, progress_bar=False)
 
 
-def test_progress_bars_are_dropped_and_notices_kept():
-    text = "\rDecoding:  50%|█ | 1/2\r      \rNotice: a plan is long\n"
-    cell = nbformat.v4.new_code_cell(
-        outputs=[nbformat.v4.new_output("stream", name="stderr", text=text)]
-    )
-    tidied = chapters._tidied(nbformat.v4.new_notebook(cells=[cell]))
-    assert tidied.cells[0].outputs[0].text == "Notice: a plan is long\n"
+@pytest.mark.slow
+def test_progress_reaches_only_the_log_and_a_notice_the_notebook_too(tmp_path, capfd, monkeypatch):
+    monkeypatch.delenv("PYTEST_CURRENT_TEST")  # Under which a kernel captures less than usual.
+    source = """
+import time
+from discourse_nlg.common.errors import notice
+from discourse_nlg.common.progress import progress
+
+with progress(None, "Decoding", total=100) as bar:
+    time.sleep(1)
+    bar.update()
+    notice("a plan is long")
+"""
+    notebook = chapters.read_script("corpus")
+    notebook.cells = [nbformat.v4.new_code_cell(source)]
+    (cell,) = chapters.execute("corpus", notebook, {}, tmp_path).cells
+    assert "".join(output.text for output in cell.outputs) == "Notice: a plan is long\n"
+    log = capfd.readouterr().err
+    assert log.count("Decoding: 1 of 100, about") == log.count("Notice: a plan is long\n") == 1
 
 
-def test_a_diff_marks_words_and_keeps_text_as_text():
-    diff = word_diff("It is a jug.", "It is a <b>.")
+def test_a_diff_marks_words_and_keeps_text_as_text(helpers):
+    diff = helpers("finetuning").word_diff("It is a jug.", "It is a <b>.")
     assert "> jug</del>" in diff
     assert "> &lt;b&gt;</ins>." in diff
-    assert "<script" not in output_diffs("<script>", {"<script>": "<script>"}).data
+    assert (
+        "<script"
+        not in helpers("finetuning").output_diffs("<script>", {"<script>": "<script>"}).data
+    )
 
 
 def test_a_drawn_plan_lists_its_facts_in_order(museum):

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
 
-from discourse_nlg.plots.charts.style import VEGA_LITE
+from discourse_nlg.plots.style import VEGA_LITE
 from discourse_nlg.publishing import repository
 from discourse_nlg.publishing.building import build_book
 from discourse_nlg.publishing.chapters import CONTENTS, chapter_names, read_committed

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from discourse_nlg.plots.drawings import block_drawing, dependency_drawing
-from discourse_nlg.plots.tables import trees as tree_tables
 from discourse_nlg.structuring.documents import Document, Structure
 from discourse_nlg.structuring.evaluation.metrics import blocked_tau
 
@@ -18,30 +17,38 @@ def drawn(chart, field):
     return [row for rows in tables for row in rows if field in row]
 
 
-def test_neighbours_are_counted_over_all_pairs():
+def test_neighbours_are_counted_over_all_pairs(helpers):
     rows = pd.DataFrame({"system": "s", "order": [[3, 4, 5, 1, 2], [1, 3, 2]], "units": [5, 3]})
-    assert tree_tables.neighbour_table(rows).loc["s"].tolist() == [50, 50, 0]
+    assert helpers("structurer_errors").neighbour_table(rows).loc["s"].tolist() == [50, 50, 0]
 
 
-def test_attachments_are_grouped_by_the_true_heads_distance():
+def test_attachments_are_grouped_by_the_true_heads_distance(helpers):
     document = Document("d", tuple("abcde"), (0, 1, 1, 1, 1))
-    table = tree_tables.attachment_table([document], [Structure((), (0, 1, 1, 3, 4))])
+    table = helpers("structurer_errors").attachment_table(
+        [document], [Structure((), (0, 1, 1, 3, 4))]
+    )
     assert table.to_numpy().tolist() == [[1, 100], [1, 100], [2, 50], [1, 0]]
 
 
-def test_examples_are_ranked_by_the_lead_among_the_longer_documents():
+def test_examples_are_ranked_by_the_lead_among_the_longer_documents(helpers):
     cases = [("a", 9, 5), ("b", 9, -5), ("c", 9, 20), ("short", 4, 90)]
     rows = pd.DataFrame(
         {"id": name, "units": units, "seed": 1, "system": system, "blocked_tau": score}
         for name, units, lead in cases
         for system, score in [("DepStructurer", lead), ("Pointer network", 0)]
     )
-    assert tree_tables.telling_documents(rows) == {"best": "c", "median": "a", "worst": "b"}
+    assert helpers("structurer_errors").telling_documents(rows) == {
+        "best": "c",
+        "median": "a",
+        "worst": "b",
+    }
 
 
-def test_sampled_chance_is_near_the_mean_of_all_orders():
+def test_sampled_chance_is_near_the_mean_of_all_orders(helpers):
     exact = 100 * fmean(map(blocked_tau, permutations(range(1, 6))))
-    assert tree_tables.chance_table([5], 2000).loc[5, "Blocked τ"] == pytest.approx(exact, abs=3)
+    assert helpers("order_metrics").chance_table([5], 2000).loc[5, "Blocked τ"] == pytest.approx(
+        exact, abs=3
+    )
 
 
 def test_blocks_share_a_colour_and_only_arcs_inside_them_are_drawn():

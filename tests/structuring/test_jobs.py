@@ -6,9 +6,10 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
+from discourse_nlg.analysis import document_scores
 from discourse_nlg.cli import main
 from discourse_nlg.common.errors import DataUnavailableError, UserError
-from discourse_nlg.plots.tables import trees as tree_tables
+from discourse_nlg.plots import score_table
 from discourse_nlg.structuring.config import SYSTEMS
 from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
 from discourse_nlg.structuring.systems import interface as systems
@@ -48,16 +49,16 @@ def test_every_system_is_stored_and_then_reused_without_its_weights(job, store, 
     assert [each.run(store) for each in jobs] == runs
     assert job(seed=2).key not in store
 
-    table = tree_tables.score_table(tree_tables.document_scores(runs, "test_short"))
+    table = score_table(document_scores(runs, "test_short"))
     assert list(table["Documents"]) == [3 if name == "lmd" else 8 for name in SYSTEMS]
     treeless = {name for name, uas in zip(SYSTEMS, table["UAS"], strict=True) if uas == "–"}
     assert treeless == {"chance", "lmd", "pointer", "pointer_minilm", "pairwise_no_tree"}
     assert list(table["Blocked τ"]) == [
         f"{r.scores['test_short']['blocked_tau']:.1f}" for r in runs
     ]
-    assert tree_tables.document_scores(runs, "test_short", shared=True)["id"].nunique() == 3
+    assert document_scores(runs, "test_short", shared=True)["id"].nunique() == 3
     with pytest.raises(ValueError, match="pools only"):
-        tree_tables.document_scores(runs * 2, "test_short")
+        document_scores(runs * 2, "test_short")
     assert "heads" not in runs[-1].items["test_short"][0]  # The gold tree is not passed on.
 
 

@@ -1,7 +1,7 @@
 import pytest
 import vl_convert
 
-from discourse_nlg.plots import document_scores, our_table, seed_chart
+from discourse_nlg.analysis import document_scores
 from discourse_nlg.structuring import Structure, System, SystemSpec, register_system
 from discourse_nlg.structuring.systems import registry
 from discourse_nlg.study import Store, study_runs
@@ -24,7 +24,7 @@ def registered():
 
 
 def test_one_registration_puts_a_system_in_the_grid_the_table_and_the_chart(
-    registered, cli, tmp_path
+    registered, cli, tmp_path, helpers
 ):
     only = ["--only", "system=Alphabet", "--only", "system=chance", "--results", tmp_path]
     result = cli("study", "--profile", "cpu", "--corpus", "builtin", *only)
@@ -32,11 +32,11 @@ def test_one_registration_puts_a_system_in_the_grid_the_table_and_the_chart(
     (runs,) = study_runs(Store(tmp_path), "cpu").values()
 
     own = next(run for run in runs if run.key.config["system"] == "alphabet")
-    row = our_table("cpu", runs, ["test_short"]).loc["A to Z"]
+    row = helpers("structuring_results").our_table("cpu", runs, ["test_short"]).loc["A to Z"]
     assert row["Seeds"] == "2"
     assert float(row["Kendall's τ"]) == pytest.approx(own.scores["test_short"]["tau"], abs=0.5)
 
-    chart = seed_chart(document_scores(runs, "test_short"), "Seeds")
+    chart = helpers("structurer").seed_chart(document_scores(runs, "test_short"), "Seeds")
     colours = chart.to_dict()["spec"]["encoding"]["color"]["scale"]
     assert colours["domain"] == ["Chance", "A to Z"]
     assert colours["range"][1] not in [spec.colour for spec in registry.REGISTRY.values()]

@@ -5,15 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from discourse_nlg.analysis.figures import planner_runs
+from discourse_nlg.analysis.findings import extra_faulty_range
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.planners import planner_jobs
-from discourse_nlg.plots import (
-    changed_plans_table,
-    departure_table,
-    extra_faulty_range,
-    planner_table,
-)
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.plans import parse_plan
@@ -62,7 +57,7 @@ def test_a_model_that_a_study_stored_without_weights_is_trained_again(job, tmp_p
 
 
 def test_planners_share_one_realiser_which_writes_no_plan_twice(
-    museum, tiny_settings, planning, tmp_path, monkeypatch
+    museum, tiny_settings, planning, tmp_path, monkeypatch, helpers
 ):
     store, jobs = Store(tmp_path), planner_jobs(museum, tiny_settings, planning)[:4]
     jobs[0].realiser.run(store)
@@ -80,15 +75,15 @@ def test_planners_share_one_realiser_which_writes_no_plan_twice(
             assert [row["output"] for row in run.items[source]] == inputs
         assert each.rescore(run)[0] == run.scores
     assert [run.scores["predicted"]["uas"] is None for run in runs] == [False, True, False, False]
-    assert list(planner_table(planner_runs(store))["Seeds"]) == ["2", "1", "1"]
+    assert list(helpers("pipeline").planner_table(planner_runs(store))["Seeds"]) == ["2", "1", "1"]
 
 
-def test_the_planners_table_agrees_with_the_first_runs_totals():
+def test_the_planners_table_agrees_with_the_first_runs_totals(helpers):
     run = planner_runs()["depstructurer"][0]
-    table = planner_table({"depstructurer": [run, run], "pointer": []})
+    table = helpers("pipeline").planner_table({"depstructurer": [run, run], "pointer": []})
     extra = run.scores["predicted"]["faulty_items"] - run.scores["gold"]["faulty_items"]
     assert table.loc["DepStructurer", "More faulty texts"] == f"{extra:+} {extra:+}"
-    omitted = changed_plans_table(run).loc["omitted"]
+    omitted = helpers("pipeline").changed_plans_table(run).loc["omitted"]
     more = table.loc["DepStructurer", "More texts that omit"].split()
     assert int(more[0]) == omitted["predicted"] - omitted["gold"]
     assert table.loc["Pointer network", "Seeds"].split() == ["not", "run"]
@@ -110,7 +105,7 @@ def test_all_stored_planner_runs_but_the_first_share_a_realiser_as_the_chapter_s
     assert first.precision not in {run.precision for run in later}
 
 
-def test_departures_from_the_gold_plan_are_counted_by_kind_and_averaged_over_seeds():
+def test_departures_from_the_gold_plan_are_counted_by_kind_and_averaged_over_seeds(helpers):
     def run(*items):  # Same plan, order, faulty from the gold plan, faulty from the predicted one.
         rows = [{"same_plan": s, "order": order, "faulty_items": own} for s, order, _, own in items]
         gold = [{"faulty_items": item[2]} for item in items]
@@ -119,7 +114,7 @@ def test_departures_from_the_gold_plan_are_counted_by_kind_and_averaged_over_see
     # Swapping the two sides of a comparison gives the gold plan again.
     first = run((True, [2, 1], 1, 1), (False, [1, 2], 0, 1), (False, [2, 1], 0, 1))
     second = run((True, [1, 2], 1, 1), (False, [2, 1], 0, 0), (False, [2, 1], 0, 1))
-    table = departure_table({"pointer": [first, second], "pairwise": []})
+    table = helpers("pipeline").departure_table({"pointer": [first, second], "pairwise": []})
     assert {row: list(counts) for row, counts in table.iterrows()} == {
         ("Pointer network", "gold plan"): [1, 1, 1],
         ("Pointer network", "same order, other sentences"): [0.5, 0, 0.5],

@@ -1,5 +1,7 @@
 """The figures that ship with the book. Reading them needs no corpus and no model."""
 
+import json
+
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.corpus import describe_corpus as describe_corpus
 from discourse_nlg.experiments.planners import PLANNERS
@@ -56,3 +58,23 @@ def planner_runs(store: Store | None = None) -> dict[str, list[Run]]:
         system: [run for run in runs if run.key.config["planner"]["system"] == system]
         for system in PLANNERS
     }
+
+
+def benchmark(name: str) -> Record:
+    """Return a benchmark's stored figures."""
+    return json.loads((STORED_RESULTS / "benchmarks" / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def benchmarks_by_precision(name: str) -> dict[str, Record]:
+    """Return a benchmark's stored figures, by the precision that it ran in."""
+    paths = sorted(STORED_RESULTS.glob(f"benchmarks/{name}*.json"))
+    stored = [benchmark(path.stem) for path in paths]
+    return {figures["provenance"]["hardware"]["precision"]: figures for figures in stored}
+
+
+def machine(figures: Record) -> str:
+    """Return the hardware and precision on which a benchmark was measured."""
+    hardware = figures["provenance"]["hardware"]
+    threads = "one thread" if hardware["threads"] == 1 else f"{hardware['threads']} threads"
+    device = hardware["gpu"] or f"{hardware['processor']}, {threads}"
+    return f"{device}, {hardware['precision']}"

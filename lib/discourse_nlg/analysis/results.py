@@ -1,18 +1,29 @@
 """The stored Part I runs that may share a table, by their place in the paper's grid."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.config import VARIANTS, RealisationConfig
 from discourse_nlg.realisation.corpora.splits import DESCRIPTION_CHECKSUM, WEATHER
 from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config, weather_grid
 from discourse_nlg.study.identity import RunKey, digest, recorded_settings
 from discourse_nlg.study.jobs.realisation import TASK
-from discourse_nlg.study.store import Run, Store, comparable_data
+from discourse_nlg.study.store import Run, Store
+
+#: By the name of a row of a chart, a variant and its runs.
+Conditions = Mapping[str, tuple[str, Sequence[Run]]]
+METRIC_NAMES = {
+    "relation_errors": "relation errors",
+    "rho": "RHO",
+    "lexical_hallucinations": "lexical hallucinations",
+    "mistaken_identity": "mistaken identity",
+    "faulty_items": "faulty texts",
+}
 
 STANDARD, CHALLENGE = ("standard",), ("challenge",)
 BOTH = STANDARD + CHALLENGE
@@ -43,11 +54,11 @@ class RealisationResults:
         return [run for runs in (self.runs, *self.controls.values()) for run in runs.values()]
 
     def control(self, name: str) -> "RealisationResults":
-        """Return the runs of the control with this `name` as a grid. "" is the grid itself."""
+        """Return a control's runs as a grid. "" is the grid itself."""
         return RealisationResults(self.profile, self.controls.get(name, {})) if name else self
 
     def seeds(self, variant: str, shots: str, portion: float) -> dict[int, Run]:
-        """Return, by seed, the runs of one `variant` with these `shots` and this `portion`."""
+        """Return the runs of one cell, by seed."""
         here = (place for place in sorted(self.runs) if place[:3] == (variant, shots, portion))
         return {place.seed: self.runs[place] for place in here}
 
@@ -107,8 +118,8 @@ def _grouped(
     """The runs that differ only in their place, and a key of each such group."""
     groups: dict[str, dict[Place, Run]] = {}
     keys: dict[str, RunKey] = {}
-    for run, data in zip(runs, comparable_data(runs), strict=True):
-        key = replace(run.key, data=data)
+    for run in runs:
+        key = run.key
         keys[group := _group_of(key, **changes)] = key
         groups.setdefault(group, {})[Place(*(key.config[name] for name in Place._fields))] = run
     return groups, keys
@@ -127,10 +138,31 @@ def _group_of(key: RunKey, **changes: object) -> str:
 
 
 def errors(runs: Sequence[Run], metric: str, sets: Sequence[str]) -> NDArray[np.int64]:
-    """Return `metric` for `runs` on the test `sets`, as a matrix [runs, items]."""
+    """Return the errors on some test sets, as a matrix [runs, items]."""
     return np.array([[row[metric] for name in sets for row in run.items[name]] for run in runs])
 
 
 def error_rate(run: Run, metric: str, sets: Sequence[str]) -> float:
-    """Return the errors per 100 items that `run` makes by `metric` on the test `sets`."""
+    """Return a run's errors per 100 items on some test sets."""
     return 100 * float(errors([run], metric, sets).mean())
+
+
+def conditions(
+    results: RealisationResults, shots: str, portion: float, *wanted: tuple[str, str]
+) -> Conditions:
+    """The runs of one cell, for each wanted variant and control. By default, every variant.
+
+    The control "" is the grid itself.
+    """
+    return {
+        ", ".join(filter(None, (variant, control))): (
+            variant,
+            list(results.control(control).seeds(variant, shots, portion).values()),
+        )
+        for variant, control in wanted or [(variant, "") for variant in VARIANTS]
+    }
+
+
+def texts_by_fault_kind(rows: Iterable[Mapping[str, Any]]) -> Counter[str]:
+    """Count the scored texts that have each kind of fault, once or more."""
+    return Counter(kind for row in rows for kind in {fault["kind"] for fault in row["faults"]})

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import altair as alt
 
-from discourse_nlg.plots.charts.style import FIXED_SIZE, INK, MUTED, PALETTE
+from discourse_nlg.plots.style import FIXED_SIZE, INK, MUTED, PALETTE
 from discourse_nlg.study.store import Record
 
 _X, _Y = alt.X("x:Q", scale=None, axis=None), alt.Y("y:Q", scale=None, axis=None)

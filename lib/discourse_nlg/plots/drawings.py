@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from discourse_nlg.plots.charts.style import FIXED_SIZE, INK, MUTED, PALETTE
+from discourse_nlg.plots.style import FIXED_SIZE, INK, MUTED, PALETTE
 from discourse_nlg.structuring.corpora.constituency import ConstituencyTree, Node, clean_text, walk
 from discourse_nlg.structuring.documents import Heads, Structure
 from discourse_nlg.structuring.evaluation.metrics import blocked_tau, blocks, kendall_tau

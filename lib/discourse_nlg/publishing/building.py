@@ -10,11 +10,11 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from discourse_nlg.analysis.figures import benchmarks_by_precision
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.progress import duration
 from discourse_nlg.common.settings import check_names
-from discourse_nlg.plots.tables.costs import benchmarks_by_precision
 from discourse_nlg.publishing.chapters import (
     PAGES,
     chapter_names,

@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import is_disk_full
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.plots.charts.style import VEGA_LITE
+from discourse_nlg.plots.style import VEGA_LITE
 from discourse_nlg.publishing.chapters import CONTENTS, PAGES, read_committed
 from discourse_nlg.publishing.explorer import write_explorer_data
 from discourse_nlg.publishing.handouts import answer_stub, for_jupyter, is_solution

@@ -1,6 +1,7 @@
 """The look that all charts share, and the form in which a notebook holds them."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import altair as alt
@@ -8,20 +9,23 @@ import pandas as pd
 from altair.utils.display import HTMLRenderer
 
 from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.identity import digest
 
 VEGA_LITE = "application/vnd.vegalite.v6+json"
-
 #: Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 PALETTE = ("#0072B2", "#56B4E9", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#777777", "#000000")
+BLUE, ORANGE, GREEN, GREY = PALETTE[0], PALETTE[2], PALETTE[4], PALETTE[6]
 #: For text and lines on the background. The site's dark theme swaps exactly these (`book.css`).
 INK, MUTED, GRID = "#222222", "#595959", "#e6e6e6"
 #: The `usermeta` of a drawing whose marks are placed in pixels, which the site must not resize.
 FIXED_SIZE = {"fixed": True}
+# From Paul Tol's muted scheme, for when the book's palette is used up.
+_MORE_COLOURS = ("#44AA99", "#CC6677", "#117733", "#88CCEE", "#DDCC77")
 
 
 def variant_colour(variants: Sequence[str] = VARIANTS) -> alt.Color:
-    """Blues for tree `variants` and oranges for flat; the darker of each pair has the relations."""
+    """Blues for trees and oranges for flat input. The darker of each pair has the relations."""
     colours = dict(zip(map(str, VARIANTS), PALETTE, strict=False))
     scale = alt.Scale(domain=list(variants), range=[colours[name] for name in variants])
     return alt.Color("variant:N", scale=scale, title="Variant")
@@ -34,6 +38,15 @@ def use_book_style() -> None:
     alt.renderers.enable("discourse_nlg")
     # Tables then print whole, and the same on any terminal, for nbval to compare.
     pd.set_option("display.max_colwidth", None, "display.max_columns", None, "display.width", 200)
+
+
+def system_colour(rows: pd.DataFrame) -> alt.Color:
+    """The colours of the systems that occur in `rows`."""
+    taken = {spec.colour for spec in REGISTRY.values()}
+    spare = cycle([colour for colour in (*PALETTE, *_MORE_COLOURS) if colour not in taken])
+    colours = {spec.label: spec.colour or next(spare) for spec in REGISTRY.values()}
+    shown = {name: colour for name, colour in colours.items() if name in set(rows["system"])}
+    return alt.Color("system:N", title=None).scale(domain=list(shown), range=list(shown.values()))
 
 
 def _theme() -> dict[str, Any]:

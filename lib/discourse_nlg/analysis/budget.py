@@ -14,10 +14,9 @@ _STARTS = {"checkpoint": ("", "longer"), "words": ("words", "words, longer")}
 
 
 def budget_table(results: RealisationResults) -> pd.DataFrame | Markdown:
-    """Return faulty texts per 100 items for `rststruct` and `rstt2t` at few-shot 5% in `results`.
+    """Faulty texts per 100 items for `rststruct` and `rstt2t`, by start and budget.
 
-    A row is a start and a budget. A seed picks the training rows, so it counts for a start only if
-    it has a pair of runs at both budgets.
+    A seed picks the training rows, so it counts only if it has a pair of runs at both budgets.
     """
     table = {}
     for start, (usual, longer) in _STARTS.items():
@@ -43,7 +42,7 @@ def budget_table(results: RealisationResults) -> pd.DataFrame | Markdown:
 
 
 def budget_answer(results: RealisationResults) -> str:
-    """Return in words how the gaps of the `budget_table` of `results` change with the budget."""
+    """How the gap between trees and flat input changes with the budget, in words."""
     table = budget_table(results)
     if not isinstance(table, pd.DataFrame):
         return "We cannot say, since the longer runs are not stored."
@@ -59,6 +58,10 @@ def budget_answer(results: RealisationResults) -> str:
     )
 
 
+def _mean_rate(runs: tuple[Run, ...]) -> float:
+    return fmean(error_rate(run, "faulty_items", BOTH) for run in runs)
+
+
 def _pairs(results: RealisationResults, trees: str, flats: str) -> dict[int, tuple[Run, Run]]:
     """By seed, a tree run of the control `trees`, and its flat partner of the control `flats`."""
     return {
@@ -71,7 +74,3 @@ def _pairs(results: RealisationResults, trees: str, flats: str) -> dict[int, tup
 def _steps_kept(runs: tuple[Run, ...]) -> int:
     """The mean steps up to the epoch of least validation loss, whose weights a run keeps."""
     return round(fmean(steps_after(run.curve, best_epoch(run.curve)) for run in runs))
-
-
-def _mean_rate(runs: tuple[Run, ...]) -> float:
-    return fmean(error_rate(run, "faulty_items", BOTH) for run in runs)

@@ -1,16 +1,14 @@
-"""Each claim with its evidence: as a sentence, as a row of the scoreboard, and seed by seed."""
+"""Each claim with its evidence and its verdict, in figures and in words."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import cast
 
-import pandas as pd
-from IPython.display import Markdown
-
+from discourse_nlg.analysis.audit import real_verdicts, released_systems
 from discourse_nlg.analysis.claims import realisation, structuring
 from discourse_nlg.analysis.figures import label_figures, planner_runs, spoiled_order_figures
-from discourse_nlg.analysis.results import RealisationResults
+from discourse_nlg.analysis.results import METRIC_NAMES, RealisationResults
 from discourse_nlg.analysis.verdicts import (
     MIN_SEEDS,
     PairedDifference,
@@ -21,10 +19,6 @@ from discourse_nlg.analysis.verdicts import (
     seed_means,
     verdict,
 )
-from discourse_nlg.plots.scoreboard import listed
-from discourse_nlg.plots.tables.audit import real_verdicts, released_systems
-from discourse_nlg.plots.tables.pipeline import extra_faulty_range
-from discourse_nlg.plots.tables.texts import METRIC_NAMES
 from discourse_nlg.structuring.evaluation.metrics import METRICS
 from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.store import Run
@@ -75,6 +69,11 @@ class Finding:
     def interval(self) -> str:
         """The 95% interval of the difference, or nothing if there are too few seeds."""
         return _interval(self.differences)
+
+    @property
+    def favoured_score(self) -> float:
+        """The favoured runs' mean score, over the pairs that count."""
+        return _mean(map(_of_favoured, self.pairs))
 
     @property
     def rival_score(self) -> float:
@@ -160,37 +159,33 @@ def structuring_findings(
     return findings
 
 
-def findings_table(findings: Sequence[Finding]) -> Markdown:
-    """Return the scoreboard of these `findings`, in which each claim links to its evidence."""
-    rows = [["Claim", "Verdict", "Paper", "Here", "95% interval", "Seeds ahead"], ["---"] * 6]
-    for each in findings:
-        claim = f"[{each.claim}]({each.link})" if each.link else each.claim
-        ours = ["not\N{NO-BREAK SPACE}run", "", ""]
-        if each.differences:
-            interval = each.interval.replace(" ", "\N{NO-BREAK SPACE}")
-            ours = [f"{fmean(each.differences):+z.1f}", interval or f"needs {MIN_SEEDS} seeds"]
-            ours.append(each.seeds_ahead.replace(" ", "\N{NO-BREAK SPACE}"))
-        measured = "; ".join(filter(None, [each.measure, each.basis]))
-        rows.append([f"{claim} ({measured})", f"**{each.verdict}**", each.paper, *ours])
-    if not any(each.paper for each in findings):
-        rows = [[*row[:2], *row[3:]] for row in rows]
-    return Markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
-
-
-def paired_table(findings: Iterable[Finding]) -> pd.DataFrame:
-    """Return the two mean scores behind each of `findings`, and each seed's difference."""
-    rows = {
-        each.claim: {
-            "Favoured": _mean(map(_of_favoured, each.pairs)),
-            "Rival": each.rival_score,
-            "Advantage": round(fmean(each.differences), 2),
-            "By seed": " ".join(f"{gap:+z.1f}" for gap in each.differences),
-        }
-        | ({"Favoured runs": each.basis} if each.basis else {})
-        for each in findings
-        if each.differences
+def tally(findings: Sequence[Finding]) -> str:
+    """Count the verdicts, as in "2 hold, 1 does not hold and 4 are undecided"."""
+    wordings = {
+        "holds": ("holds", "hold"),
+        "does not hold": ("does not hold", "do not hold"),
+        "undecided": ("is undecided", "are undecided"),
     }
-    return pd.DataFrame.from_dict(rows, orient="index")
+    counts = {name: sum(each.verdict == name for each in findings) for name in wordings}
+    parts = [f"{n} {wordings[name][n != 1]}" for name, n in counts.items() if n]
+    return listed(parts) if parts[1:] else f"all {parts[0]}"
+
+
+def tally_by_treebank(findings: Mapping[str, Sequence[Finding]]) -> str:
+    """Count each treebank's verdicts, in a sentence."""
+    sentences = (f"Of the claims on {name}, {tally(some)}." for name, some in findings.items())
+    return " ".join(sentences) or "No claim has been tested."
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Return `parts` as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def seeds(runs: Iterable[Run]) -> str:
+    """Return how many seeds `runs` have, such as "up to 3 seeds", since cells differ in that."""
+    count = len({run.key.config["seed"] for run in runs})
+    return {0: "no seeds", 1: "one seed"}.get(count, f"up to {count} seeds")
 
 
 def further_findings() -> dict[str, str]:
@@ -214,9 +209,27 @@ def further_findings() -> dict[str, str]:
     }
 
 
+def extra_faulty_range(runs: Sequence[Run], source: str = "predicted") -> str:
+    """How many more texts are faulty than from gold plans, as a range such as "3 to 9"."""
+    counts = [more_faulty(run, source) for run in runs]
+    return " to ".join(map(str, sorted({min(counts), max(counts)})))
+
+
+def more_faulty(run: Run, source: str = "predicted") -> int:
+    return run.scores[source]["faulty_items"] - run.scores["gold"]["faulty_items"]
+
+
 def _interval(differences: Sequence[float]) -> str:
     ends = confidence_interval(differences)
-    return "{:+z.1f} to {:+z.1f}".format(*ends) * (len(differences) >= MIN_SEEDS)
+    return "{:+z.1f} to {:+z.1f}".format(*ends) if len(differences) >= MIN_SEEDS else ""
+
+
+def _mean(scores: Iterable[PairedDifference]) -> float:
+    return round(fmean(seed_means(scores)), 2)
+
+
+def _of_favoured(pair: PairedScores) -> PairedDifference:
+    return PairedDifference(pair.cell, pair.seed, pair.favoured)
 
 
 def _counted_portions(pairs: Iterable[PairedScores]) -> dict[str, list[float]]:
@@ -226,14 +239,6 @@ def _counted_portions(pairs: Iterable[PairedScores]) -> dict[str, list[float]]:
     for variant, portion in sorted({(variant, portion) for variant, _, portion in cells}):
         portions.setdefault(variant, []).append(portion)
     return portions
-
-
-def _of_favoured(pair: PairedScores) -> PairedDifference:
-    return PairedDifference(pair.cell, pair.seed, pair.favoured)
-
-
-def _mean(scores: Iterable[PairedDifference]) -> float:
-    return round(fmean(seed_means(scores)), 2)
 
 
 def _named(system: str) -> str:

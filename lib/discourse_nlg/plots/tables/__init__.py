@@ -1,1 +1,0 @@
-"""Tables for the chapters, a module for each subject."""
