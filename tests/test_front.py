@@ -16,7 +16,7 @@ from discourse_nlg.study import RealisationJob, Store, keep_best_model
 from discourse_nlg.study.grids import realisation_config
 
 FUNCTIONS = ("score", "compare", "score_trees", "compare_trees", "results", "add")
-FUNCTIONS += ("realise", "structure", "convert", "export")
+FUNCTIONS += ("realise", "structure", "convert", "export", "train", "study")
 
 
 @pytest.fixture
@@ -47,7 +47,8 @@ def test_the_example_in_the_docstring_runs(name, files, museum, tiny_settings, t
         keep_best_model([job.run(store)], store)
     if name == "structure":
         save_model(new_model(tiny()), Path("models/structurer"))
-    (example,) = doctest.DocTestFinder().find(getattr(dn, name), globs={})
+    function = dn.study.run_profile if name == "study" else getattr(dn, name)
+    (example,) = doctest.DocTestFinder().find(function, globs={})
     failed, tried = doctest.DocTestRunner(verbose=False).run(example)
     assert tried and not failed
 
@@ -66,8 +67,8 @@ def test_score_imports_neither_torch_nor_the_study(files):
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
 
 
-def test_results_holds_every_stored_score():
-    table = dn.results(STORED_RESULTS).set_index(["run", "set"])
+def test_results_holds_every_stored_score_from_any_folder(files):
+    table = dn.results().set_index(["run", "set"])
     records = {
         p.parent.name: json.loads(p.read_text()) for p in STORED_RESULTS.glob("runs/*/*/*.json")
     }

@@ -10,9 +10,11 @@ import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
+    submodules=["study"],
     submod_attrs={
         "api.runs": ["add", "results"],
         "api.texts": ["compare", "convert", "export", "realise", "score"],
+        "api.training": ["train"],
         "api.trees": ["compare_trees", "score_trees", "structure"],
         "common.errors": ["UserError"],
     },

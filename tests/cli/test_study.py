@@ -1,6 +1,7 @@
 import json
 import shutil
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -72,7 +73,7 @@ def test_stored_runs_are_skipped_but_not_after_a_change(study, tmp_path):
         3,
         3,
     )
-    assert run.provenance["hardware"]["precision"] in ("bf16", "fp32")
+    assert run.provenance["hardware"]["precision"] == "fp32"
 
 
 def test_an_edited_training_file_is_another_run(study, museum, tmp_path):
@@ -128,6 +129,7 @@ def test_the_paper_profile_asks_before_it_starts_on_a_cpu(study, monkeypatch):
         (["-p", "portoin", 5], "unknown parameter 'portoin'"),
         (["--only", "rstt2t"], "KEY=VALUE"),
         (["--only", "seed=one"], "must be a whole number"),
+        (["--seeds", 2, "-p", "seed", 3], "cannot go with the parameter 'seed'"),
         (["--only", "seed=9"], "no run of the demo profile"),
     ],
 )
@@ -140,3 +142,12 @@ def test_the_study_never_falls_back_to_the_builtin_corpus(cli, tmp_path, monkeyp
     result = cli("study", "--dry-run")
     assert result.exit_code == 1
     assert "has no methodius-2021" in result.stderr
+
+
+@pytest.mark.parametrize("seeds", [1, 6])
+def test_seeds_gives_every_cell_of_both_parts_that_many(seeds):
+    def cells(jobs):
+        return Counter(replace(job.config, seed=1) for job in jobs)
+
+    planned = cells(study_jobs("paper", "builtin", {}, seeds=seeds))
+    assert planned == dict.fromkeys(cells(study_jobs("paper", "builtin", {})), seeds)

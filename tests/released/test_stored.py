@@ -34,6 +34,13 @@ def test_the_runs_scores_are_reproduced(cli):
     assert cli("rescore").stdout.endswith("same 2\n")
 
 
+def test_a_stored_model_serves_a_run_with_another_beam(cli):
+    (command,) = (each for each in COMMANDS["studies"] if "rststruct" in each)
+    assert cli(*command.split(), "-p", "beam", 1).exit_code == 0
+    first, second = Store("results").runs("realisation")
+    assert first.curve == second.curve, "their times differ if each was trained"
+
+
 def test_a_checkpoint_is_resumed(cli):
     (path,) = Path().rglob("checkpoint.safetensors")
     with safe_open(path, "numpy") as checkpoint:

@@ -7,6 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from discourse_nlg.api.paths import PathLike
+from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
@@ -18,11 +19,11 @@ from discourse_nlg.study.outside import check_sets, store_outside, texts_run, tr
 from discourse_nlg.study.store import TASKS, Run, Store
 
 
-def results(folder: PathLike = "results", task: str | None = None) -> pd.DataFrame:
+def results(folder: PathLike | None = None, task: str | None = None) -> pd.DataFrame:
     """List the runs in a results folder.
 
     Args:
-        folder: The results folder.
+        folder: The results folder. By default, the runs that ship with the book.
         task: "realisation", "structuring" or "pipeline". By default, all three.
 
     Returns:
@@ -38,7 +39,7 @@ def results(folder: PathLike = "results", task: str | None = None) -> pd.DataFra
     0  rstt2t     1   standard      3
     1  rstt2t     1  challenge      3
     """
-    return run_frame(stored_runs(folder, task))
+    return run_frame(stored_runs(STORED_RESULTS if folder is None else folder, task))
 
 
 def stored_runs(folder: PathLike, task: str | None) -> list[Run]:

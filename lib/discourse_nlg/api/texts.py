@@ -145,7 +145,7 @@ def realise(
     """Write a text for each plan, or line of bare facts, in a file.
 
     Args:
-        model: The folder of a fine-tuned model.
+        model: The folder of a saved realiser, or its name on Hugging Face.
         plans: The file.
         planner: The folder of a structurer, which arranges bare facts into plans.
         overrides: Settings in place of the model's own, such as `beam` or `max_output_tokens`.
@@ -218,12 +218,12 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
     """
     import pandas as pd
 
+    from discourse_nlg.pipeline.treebanks import load_treebank
     from discourse_nlg.realisation.corpora.registry import load_corpus
     from discourse_nlg.study.export import export as write_splits
     from discourse_nlg.study.export import export_trees
     from discourse_nlg.study.grids.realisation import realisation_config
     from discourse_nlg.study.grids.structuring import structuring_config
-    from discourse_nlg.study.jobs.structuring import load_treebank
 
     if "treebank" in parameters:
         trees = structuring_config("paper", **parameters)

@@ -74,7 +74,7 @@ def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list
     """Order clauses and build their tree.
 
     Args:
-        model: The folder of a saved structurer.
+        model: The folder of a saved structurer, or its name on Hugging Face.
         units: A file with one clause per line. Or a tree file or a folder of them, each of whose
             documents is shuffled and structured.
         sentences: Split the file into sentences and not lines, as a file of one line always is.

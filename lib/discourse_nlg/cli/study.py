@@ -16,6 +16,7 @@ from discourse_nlg.common.errors import DataUnavailableError, UserError
 @options.parameters
 @options.device
 @click.option("--only", multiple=True, metavar="KEY=VALUE", help="Such as part=realisation.")
+@click.option("--seeds", type=click.IntRange(1, 100), help="Give every cell this many seeds.")
 @click.option("--results", type=options.PATH, default="results", show_default=True)
 @click.option("--keep-models", is_flag=True, help="Keep each run's weights in RESULTS/models.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask cluster.")
@@ -33,6 +34,7 @@ def study(
     corpus: str,
     parameters: dict[str, str],
     only: tuple[str, ...],
+    seeds: int | None,
     results: Path,
     keep_models: bool,
     scheduler: str | None,
@@ -42,12 +44,12 @@ def study(
     worker_wait: float | None,
 ) -> None:
     """Run those of a profile's runs that are not yet stored. Here, auto means published."""
-    from discourse_nlg.study.execution.launching import run_study
+    from discourse_nlg.study.execution.launching import job_states, run_study
     from discourse_nlg.study.execution.running import WORKER_WAIT_MINUTES
     from discourse_nlg.study.grids.expansion import study_jobs
     from discourse_nlg.study.store import Store
 
-    jobs, store = study_jobs(profile, corpus, parameters, only), Store(results)
+    jobs, store = study_jobs(profile, corpus, parameters, only, seeds), Store(results)
     if not dry_run:
         run_study(
             jobs,
@@ -57,15 +59,15 @@ def study(
             confirm=lambda question: yes or click.confirm(question, abort=True, err=True),
             worker_wait=WORKER_WAIT_MINUTES if worker_wait is None else worker_wait,
         )
-    states = [(job.key, "done" if job.stored(store, move=False) else "pending") for job in jobs]
+    states = job_states(jobs, store)
     if as_json:
-        counts = Counter(state for _, state in states)
+        counts = Counter(state for state, _, _ in states)
         click.echo(json.dumps({state: counts[state] for state in ("done", "pending")}))
         return
-    for key, state in states if dry_run else ():
-        click.echo(f"{state:8}{key.task:13}{store.run_folder(key).name}")
+    for state, task, name in states if dry_run else ():
+        click.echo(f"{state:8}{task:13}{name}")
     for task, part in (("realisation", "Part I"), ("structuring", "Part II")):
-        if counts := Counter(state for key, state in states if key.task == task):
+        if counts := Counter(state for state, own, _ in states if own == task):
             click.echo(
                 f"{part}: {counts.total()} runs, {counts['done']} done, {counts['pending']} pending"
             )
@@ -98,6 +100,6 @@ def rescore(results: Path, update: bool, corpus_folder: str | None = None) -> No
         click.echo(f"{state:8}{folder.parent.name:13}{folder.name}{cause}")
     summary = ", ".join(f"{state} {count}" for state, count in counts.items())
     if counts["differs"] or counts["failed"]:
-        advice = "; --update stores the new scores" * bool(counts["differs"])
+        advice = "; --update stores the new scores" if counts["differs"] else ""
         raise UserError(f"not every stored score was reproduced ({summary}){advice}")
     click.echo(summary)

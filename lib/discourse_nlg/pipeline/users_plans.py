@@ -3,13 +3,11 @@
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError, notice
-from discourse_nlg.common.settings import override
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan
 from discourse_nlg.realisation.corpora.items import read_numbered_items
-from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.plans import BareFacts, Plan
-from discourse_nlg.realisation.systems.decoding import realise
-from discourse_nlg.realisation.systems.model import InputTooLongError, Realiser
+from discourse_nlg.realisation.systems.model import InputTooLongError
+from discourse_nlg.realisation.systems.saving import load_system
 from discourse_nlg.structuring.documents import Structure
 from discourse_nlg.structuring.systems.saving import load_model
 
@@ -19,16 +17,15 @@ def realise_file(model: Path, path: Path, planner: Path | None, **overrides: obj
 
     Lines of bare facts are first arranged into plans, by the saved `planner` if there is one.
     """
-    realiser = Realiser.load(model)
-    items = read_numbered_items(path, bare=True, any_labels=realiser.description != MUSEUM)
+    system = load_system(model, **overrides)
+    items = read_numbered_items(path, bare=True, any_labels=not system.description.about_exhibits)
     plans = {line: item.plan for line, item in items.items()}
-    realiser.config = override(realiser.config, overrides)
     if bare := {line: plan for line, plan in plans.items() if isinstance(plan, BareFacts)}:
         plans.update(zip(bare, _arranged(list(bare.values()), planner), strict=True))
     elif planner:
         notice(f"{path}: every line is already a plan, so the planner is not used")
     try:
-        return realise(realiser, list(plans.values()))
+        return system.write(list(plans.values()))
     except InputTooLongError as error:
         raise UserError(f"{path}, line {list(plans)[error.index]}: {error}") from None
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.pipeline.treebanks import load_treebank
 from discourse_nlg.realisation.corpora.items import bare_text
 from discourse_nlg.realisation.corpora.published import CORPUS_FILES
 from discourse_nlg.realisation.corpora.registry import load_corpus
@@ -21,7 +22,6 @@ from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.grids.realisation import CONTROLS
 from discourse_nlg.study.identity import OUTSIDE, digest
-from discourse_nlg.study.jobs.structuring import load_treebank
 from discourse_nlg.study.store import TASKS, Record, Run, Store
 
 _FILES_OF = {"published": [*CORPUS_FILES], "builtin": [], WEATHER: [*WEATHER_FILES.values()]}
@@ -107,6 +107,8 @@ def _label(run: Run) -> str:
         parts = [config["variant"], f"{config['shots']}-shot", f"{config['portion']:g}%"]
         controls = [name for name, changes in CONTROLS.items() if changes.items() <= config.items()]
         parts += controls[-1:]
+        if "system" in config:  # The default is not recorded.
+            parts.insert(0, config["system"])
     return f"{', '.join(parts)}, seed {config['seed']} ({profile})"
 
 

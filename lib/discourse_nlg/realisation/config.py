@@ -1,9 +1,10 @@
 """Everything that decides the result of one Part I run."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.systems.registry import REGISTRY
 
 Variant = Literal["rststruct", "factstruct", "rstt2t", "factt2t"]
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
@@ -45,8 +46,11 @@ class RealisationConfig:
 
     # How a tree variant's labels start: as the checkpoint's spare embeddings, or from their words.
     label_init: Literal["checkpoint", "words"] = "checkpoint"
+    system: Annotated[str, REGISTRY] = "finetuned"  # The name of any registered system.
 
     def __post_init__(self) -> None:
+        if self.system not in REGISTRY:
+            raise UserError(f"no system is registered as {self.system!r}")
         if not 0 < self.portion <= 100:
             raise UserError(
                 f"parameter 'portion' is a percentage above 0 and up to 100, not {self.portion:g}"

@@ -24,10 +24,20 @@ class Description:
 
     relations: Mapping[str, RelationWording] = field(default_factory=dict)
     templates: Mapping[str, str] = field(default_factory=dict)
+    #: Whether its plans have Methodius's form and predicates, which the fact checker knows.
+    about_exhibits: bool = False
+
+    @property
+    def metrics(self) -> set[str]:
+        """Those that apply to it, of the metrics that must know how a corpus words things."""
+        if self.about_exhibits:
+            return {"relation_errors", "mistaken_identity", "faulty_items"}
+        return {"relation_errors"} if any(each.cues for each in self.relations.values()) else set()
 
     def as_table(self) -> dict[str, Any]:
         """Return plain values, which `described` reads."""
-        return json.loads(json.dumps(asdict(self)))
+        relations = {name: asdict(wording) for name, wording in self.relations.items()}
+        return json.loads(json.dumps({"relations": relations, "templates": self.templates}))
 
 
 def described(table: Mapping[str, Any]) -> Description:
@@ -114,4 +124,5 @@ MUSEUM = Description(
     | {name: f"{{subject}} {phrase}" for name, phrase in _VERB_PHRASES.items()}
     | dict.fromkeys(_VALUE_IS_VERB_PHRASE, "{subject} {value}")
     | dict.fromkeys(_VALUE_IS_SENTENCE, "{value}"),
+    about_exhibits=True,
 )

@@ -63,11 +63,13 @@ def score_files(
     as for `read_outputs`, and `lowercase` and `tokenize` are sacreBLEU's.
     """
     description = own.description if own else MUSEUM
-    items = list(map(visible_item, read_items(corpus_path, any_labels=description != MUSEUM)))
+    items = list(
+        map(visible_item, read_items(corpus_path, any_labels=not description.about_exhibits))
+    )
     systems = [read_outputs(path, items, corpus_path, column, trust_order) for path in paths]
     if own:
-        notice_null_metrics(own, has_lexicon=bool(own.lexicon or lexicon_path))
-    if description == MUSEUM:
+        notice_null_metrics(own, has_lexicon=bool(lexicon_path))
+    if "faulty_items" in description.metrics:
         _notice_what_cannot_be_checked(items, corpus_path)
     lexicon, vocabulary, signature = _resources(items, systems, lexicon_path, vocabulary_path, own)
     context = [*items, *(own.items if own else ())]
@@ -109,7 +111,7 @@ def _resources(
         _read_vocabulary(vocabulary_path, any_labels=bool(own)) if vocabulary_path else None
     )
     if items[0].text is None:
-        has_checker = not own or own.description == MUSEUM
+        has_checker = not own or "faulty_items" in own.metrics
         checked = "facts and values" if has_checker else "values"
         notice(f"the plans have no reference texts, so only {checked} are checked")
         return None, None, "fact checker only" if has_checker else "values only"

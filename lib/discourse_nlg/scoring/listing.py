@@ -45,7 +45,7 @@ def formatted_runs(runs: Sequence[Run], form: str) -> str:
 def _rows(run: Run) -> list[Record]:
     key = run.key
     about = {"run": key.name, "task": key.task, "profile": key.profile, "corpus": key.corpus}
-    about["system"] = key.config.get("system") or key.config.get("variant") or key.task
+    about["system"] = key.task  # For a pipeline. The others have it among their settings.
     return [
         {**about, "precision": run.precision, **settings_of(key), "set": name}
         | {"test_version": key.data.get(name, "")[:8] or None}
@@ -67,8 +67,8 @@ def _labels(rows: list[Record], scores: list[str]) -> pd.DataFrame:
     for row in rows:
         by_task.setdefault(row["task"], []).append(row)
         by_test.setdefault((row["corpus"], row["set"]), []).append(row)
-    hidden = {"run", "variant", "set", *_ALWAYS, *_VERSIONS, *scores}
-    varied = {"seed", *(name for some in by_task.values() for name in differing(some))}
+    hidden = {"run", "set", *_ALWAYS, *_VERSIONS, *scores}
+    varied = {"variant", "seed", *(name for some in by_task.values() for name in differing(some))}
     names = {name: None for row in rows for name in row if name in varied - hidden}
     columns = [*_ALWAYS, *names, "set"]
     for name in ("test_version", *SIGNATURES):

@@ -1,10 +1,15 @@
 """Profiles, grids, jobs, the store of runs, and clusters."""
 
+import sys
+from types import ModuleType
+from typing import Any
+
 import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
+        "execution.launching": ["run_profile"],
         "jobs.pipeline": ["pipeline_job"],
         "jobs.realisation": ["RealisationJob", "keep_best_model"],
         "jobs.structuring": [
@@ -19,3 +24,13 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "store": ["Run", "Store"],
     },
 )
+
+
+class _CallablePackage(ModuleType):
+    """`dn.study` names both this package and, like every command, a function."""
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self.run_profile(*arguments, **options)
+
+
+sys.modules[__name__].__class__ = _CallablePackage

@@ -74,7 +74,9 @@ def converted_rows(
 
     They are from a corpus of this `description`.
     """
-    items = read_numbered_items(path, any_labels=description != MUSEUM and form != "relexicalised")
+    items = read_numbered_items(
+        path, any_labels=not description.about_exhibits and form != "relexicalised"
+    )
     if form != "relexicalised":
         variant = convert("form", form, Variant)
         return [

@@ -6,12 +6,10 @@ from pathlib import Path
 from discourse_nlg.common.downloads import download_missing, published_files, published_names
 from discourse_nlg.common.errors import UserError, first_line
 from discourse_nlg.common.locations import cache_folder
+from discourse_nlg.common.saving import MODEL_FILES
 from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.grids.realisation import realisation_grid
 from discourse_nlg.study.grids.structuring import structuring_config, structuring_grid
-
-# The settings, the weights, whole or in shards, and each kind of tokenizer's vocabulary.
-_MODEL_FILES = ["*.json", "model*.safetensors", "*.model", "merges.txt", "vocab.txt"]
 
 
 def fetch_corpora(folder: Path | None) -> tuple[int, Path]:
@@ -38,6 +36,6 @@ def fetch_model(name: str) -> None:
     from huggingface_hub import snapshot_download
 
     try:
-        snapshot_download(name, allow_patterns=_MODEL_FILES)
+        snapshot_download(name, allow_patterns=MODEL_FILES)
     except Exception as error:  # The hub's client raises many kinds, such as for a bad proxy.
         raise UserError(f"could not download the model {name}: {first_line(error)}") from error

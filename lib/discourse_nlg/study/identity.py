@@ -11,7 +11,8 @@ from collections.abc import Mapping
 from dataclasses import MISSING, asdict, dataclass, fields, replace
 from typing import Any
 
-from discourse_nlg.structuring.systems.registry import REGISTRY
+from discourse_nlg.realisation.systems import registry as realisers
+from discourse_nlg.structuring.systems import registry as structurers
 
 OUTSIDE = "outside"  # In place of a profile, for a system that was run elsewhere.
 #: In a key's `data`, the checksums of a local model's weights, and of its other files.
@@ -36,6 +37,19 @@ _FIRST_SETTINGS = {
 }
 #: Part I's settings that only some variants read.
 _READ_BY = {"erase": ("factstruct",), "label_init": ("rststruct", "factstruct")}
+#: The settings that play no part in training, and so in the identity of a run's weights.
+DECODING = {
+    "realisation": ("beam", "max_input_tokens", "max_output_tokens", "max_test_rows"),
+    "structuring": (
+        *("beam", "roots", "precedence_weight", "lm_context", "lm_passes"),
+        *("held_out", "short_documents", "long_documents"),
+    ),
+}
+_TRAINED_ON = ("train", "validation", "few_shot", "ten_shot", "description", "dev_short")
+_REGISTRIES: dict[str, Mapping[str, Any]] = {
+    "realisation": realisers.REGISTRY,
+    "structuring": structurers.REGISTRY,
+}
 
 
 def digest(value: object) -> str:
@@ -64,14 +78,25 @@ class RunKey:
     def identity(self) -> str:
         """A hash that two keys share if they differ only in settings that the run never reads."""
         read = settings_read(self.task, self.config)
-        unread = MODEL_CHECKSUMS if "encoder" in self.config.keys() - read.keys() else ()
+        unread = (
+            MODEL_CHECKSUMS if {"model", "encoder"} & (self.config.keys() - read.keys()) else ()
+        )
         data = {name: v for name, v in self.data.items() if name not in unread}
         return digest([self.task, self.profile, self.corpus, read, data, self.recipe])
 
     @property
-    def first_form(self) -> "RunKey":
-        """The key as it was before a local model's configuration and tokenizer were summed."""
-        return replace(self, data={k: v for k, v in self.data.items() if k != MODEL_SETTINGS})
+    def training_identity(self) -> str:
+        """A hash that two keys share if their runs train alike, however they then decode."""
+        config = {k: v for k, v in self.config.items() if k not in DECODING[self.task]}
+        data = {k: v for k, v in self.data.items() if k in (*_TRAINED_ON, *MODEL_CHECKSUMS)}
+        if config.get("variant") in _READ_BY["label_init"]:  # It has the test sets' labels too.
+            data = self.data
+        return replace(self, config=config, data=data).identity
+
+    @property
+    def first_name(self) -> str:
+        """Its name before a local model's configuration and tokenizer were summed."""
+        return replace(self, data={k: v for k, v in self.data.items() if k != MODEL_SETTINGS}).name
 
 
 def recorded_settings(task: str, config: Any) -> dict[str, Any]:
@@ -91,10 +116,10 @@ def recorded_settings(task: str, config: Any) -> dict[str, Any]:
 
 def settings_read(task: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     """Return those `settings` of a run of `task` that its system or variant reads."""
-    if task == "structuring" and (spec := REGISTRY.get(settings.get("system", ""))):
-        return {name: value for name, value in settings.items() if spec.depends_on(name)}
+    spec = _REGISTRIES.get(task, {}).get(settings.get("system", ""))
     return {
         name: value
         for name, value in settings.items()
+        if spec is None or spec.depends_on(name)
         if name not in _READ_BY or settings.get("variant") in _READ_BY[name]
     }

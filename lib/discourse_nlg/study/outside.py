@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.pipeline.treebanks import load_treebank
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.structuring.config import StructuringConfig
@@ -19,7 +20,6 @@ from discourse_nlg.structuring.evaluation.predictions import (
 )
 from discourse_nlg.study.identity import OUTSIDE, RunKey
 from discourse_nlg.study.jobs.realisation import corpus_source, scored_tests
-from discourse_nlg.study.jobs.structuring import load_treebank
 from discourse_nlg.study.store import Run, Scored, Store
 
 _MAX_NAME = 100  # Characters.

@@ -35,13 +35,16 @@ def model_checksums(name: str) -> dict[str, str]:
     weights = sorted(Path(name).glob("*.safetensors"))
     if not weights:
         return {}
-    settings = (p for p in Path(name).iterdir() if p.suffix in _SETTINGS_SUFFIXES and p.is_file())
-    return {
-        MODEL_WEIGHTS: digest([_file_digest(file, file.stat().st_mtime_ns) for file in weights]),
-        MODEL_SETTINGS: digest(
-            {f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in settings}
-        ),
-    }
+    sums = [_file_digest(file, file.stat().st_mtime_ns) for file in weights]
+    return {MODEL_WEIGHTS: digest(sums), MODEL_SETTINGS: settings_checksum(name)}
+
+
+def settings_checksum(name: str) -> str:
+    """Return the checksum of a local model's configuration and tokenizer, or "" for any other."""
+    if not any(Path(name).glob("*.safetensors")):
+        return ""
+    files = (p for p in Path(name).iterdir() if p.suffix in _SETTINGS_SUFFIXES and p.is_file())
+    return digest({file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files})
 
 
 @cache

@@ -1,25 +1,29 @@
 """A user's own corpus: a folder of splits, with an optional `corpus.toml`."""
 
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import get_args
 
-from discourse_nlg.common.downloads import CorpusChoice
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import TABLE_SUFFIXES
 from discourse_nlg.common.textfiles import read_text
 from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
 from discourse_nlg.realisation.corpora.lexicon import read_lexicon
-from discourse_nlg.realisation.corpora.splits import WEATHER, Corpus, DescribedCorpus, Tokenize
+from discourse_nlg.realisation.corpora.splits import Corpus, DescribedCorpus, Tokenize
 from discourse_nlg.realisation.description import MUSEUM, Description, described
 from discourse_nlg.realisation.plans import PlanError, parse_plan
 
 _NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
 _MAX_SETTINGS_BYTES = 2**20
+_WHY_NULL = {
+    "rho": "RHO, which needs a lexicon.txt",
+    "faulty_items": "mistaken identity and the fact checker, which know only museums",
+    "relation_errors": "relation errors, which need cues in corpus.toml",
+}
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,8 @@ class FolderCorpus(DescribedCorpus):
     folder: Path = Path()
 
 
-def read_corpus(folder: Path) -> FolderCorpus:
-    """Return the corpus in `folder`."""
+def read_corpus(folder: Path, taken: Collection[str]) -> FolderCorpus:
+    """Return the corpus in `folder`, whose name must not be one of those `taken`."""
     others = {path.name.lower(): path for path in folder.iterdir()}
     splits = {stem: _rows(path) for stem, path in _split_files(folder).items()}
     tests = {stem: splits[stem] for stem in sorted(splits) if stem.startswith("test")}
@@ -38,7 +42,7 @@ def read_corpus(folder: Path) -> FolderCorpus:
         one_text_each(splits.get(stem, ())) for stem in ("train", "valid", *_SHOTS)
     )
     notice_leaks(train + few + ten, {"valid": valid, **tests}, folder)
-    name, tokenize, description = _read_settings(others.get("corpus.toml"), folder)
+    name, tokenize, description = _read_settings(others.get("corpus.toml"), folder, taken)
     items = [item for split in splits.values() for item in split]
     if description == Description() and _are_about_exhibits(items):
         description = MUSEUM
@@ -71,14 +75,10 @@ def notice_leaks(train: Iterable[Item], held_out: Mapping[str, Sequence[Item]], 
             )
 
 
-def notice_null_metrics(corpus: Corpus, has_lexicon: bool) -> None:
-    """Say which metrics do not apply to a described `corpus`. RHO does if `has_lexicon`."""
-    reasons = [] if has_lexicon else ["RHO, which needs a lexicon.txt"]
-    if corpus.description != MUSEUM:
-        reasons.append("mistaken identity and the fact checker, which know only museums")
-        if not any(relation.cues for relation in corpus.description.relations.values()):
-            reasons.append("relation errors, which need cues in corpus.toml")
-    if reasons:
+def notice_null_metrics(corpus: Corpus, has_lexicon: bool = False) -> None:
+    """Say which metrics do not apply to a described `corpus`. A user may bring a lexicon."""
+    applies = corpus.metrics | ({"rho"} if has_lexicon else set())
+    if reasons := [reason for metric, reason in _WHY_NULL.items() if metric not in applies]:
         notice(f"on the {corpus.name} corpus these are null: {'; '.join(reasons)}")
 
 
@@ -103,13 +103,15 @@ def _rows(path: Path) -> tuple[Item, ...]:
     return tuple(items)
 
 
-def _read_settings(path: Path | None, folder: Path) -> tuple[str, Tokenize | None, Description]:
+def _read_settings(
+    path: Path | None, folder: Path, taken: Collection[str]
+) -> tuple[str, Tokenize | None, Description]:
     try:
         table = tomllib.loads(read_text(path, _MAX_SETTINGS_BYTES)) if path else {}
         name = table.pop("name", folder.resolve().name)
         if not (isinstance(name, str) and name.strip() and name.isprintable()):
             raise ValueError("name must be one line of text in quotes")
-        if name.strip().lower() in (*get_args(CorpusChoice), WEATHER):
+        if name.strip().lower() in taken:
             raise ValueError(f"name {name!r} is that of a ready corpus; set another in corpus.toml")
         tokenize = table.pop("tokenize", None)
         if tokenize not in (None, *get_args(Tokenize)):

@@ -1,12 +1,11 @@
-"""Choosing among the ready corpora and a user's own."""
+"""The list of ready corpora, and choosing among those and a user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args
 
 from discourse_nlg.common.downloads import CorpusChoice, published_files
 from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
-from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.corpora.folders import read_corpus
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.museum import (
@@ -21,42 +20,56 @@ from discourse_nlg.realisation.corpora.published import (
     published_relexicaliser,
 )
 from discourse_nlg.realisation.corpora.relexicalisation import Relexicaliser
-from discourse_nlg.realisation.corpora.splits import WEATHER, Corpus
+from discourse_nlg.realisation.corpora.splits import WEATHER, Corpus, DescribedCorpus
 from discourse_nlg.realisation.corpora.weather.corpus import weather_corpus
 from discourse_nlg.realisation.plans import Plan
 
 
-def load_corpus(choice: str = "auto") -> Corpus:
-    """Return the corpus of this `choice`: "published", "builtin", "auto", "weather" or a folder."""
-    if str(choice).strip().lower() == WEATHER:
-        return weather_corpus()
-    if is_described_corpus(choice):
-        return read_corpus(Path(choice).expanduser())
-    choice = convert("corpus", choice, CorpusChoice)
-    if choice == "builtin":
-        return museum_corpus()
-    try:
-        published_files(CORPUS_FILES)
-    except DataUnavailableError as error:
-        if choice == "published":
-            raise
-        notice(f"using the built-in corpus, as the published one cannot be had: {error}")
-        return museum_corpus()
+def _published() -> Corpus:
+    published_files(CORPUS_FILES)  # Each time, though the corpus is read only once.
     return published_corpus()
 
 
-def is_described_corpus(choice: object) -> bool:
-    """Return whether `choice` is "weather" or a folder, which serve Part I alone.
+#: By name, the function that loads each ready corpus.
+CORPORA: dict[str, Callable[[], Corpus]] = {
+    "published": _published,
+    "builtin": museum_corpus,
+    WEATHER: weather_corpus,
+}
 
-    The other ready corpora are about a museum. Any further choice is refused.
+
+def register_corpus(name: str, load: Callable[[], DescribedCorpus]) -> None:
+    """Make `name`, in lower case, a choice of corpus. `load` returns a corpus of that name."""
+    if name in CORPORA:
+        raise ValueError(f"there is already a corpus called {name!r}")
+    CORPORA[name] = load
+
+
+def load_corpus(choice: str = "auto") -> Corpus:
+    """Return the corpus of this `choice`: "published", "builtin", "auto", "weather" or a folder."""
+    name = str(choice).strip().lower()
+    if name in CORPORA:
+        return CORPORA[name]()
+    if is_described_corpus(choice):
+        return read_corpus(Path(choice).expanduser(), taken=("auto", *CORPORA))
+    try:
+        return _published()
+    except DataUnavailableError as error:
+        notice(f"using the built-in corpus, as the published one cannot be had: {error}")
+        return museum_corpus()
+
+
+def is_described_corpus(choice: object) -> bool:
+    """Return whether `choice` serves Part I alone, as all but the two museum corpora do.
+
+    A choice that is neither a ready corpus nor a folder is refused.
     """
-    name, museums = str(choice).strip().lower(), get_args(CorpusChoice)
-    if name not in (*museums, WEATHER) and not (name and Path(str(choice)).expanduser().is_dir()):
+    name, ready = str(choice).strip().lower(), ("auto", *CORPORA)
+    if name not in ready and not (name and Path(str(choice)).expanduser().is_dir()):
         raise UserError(
-            f"parameter 'corpus' must be one of {', '.join(museums)}, {WEATHER} or a folder, "
-            f"not {str(choice)!r}"
+            f"parameter 'corpus' must be one of {', '.join(ready)} or a folder, not {str(choice)!r}"
         )
-    return name not in museums
+    return name not in get_args(CorpusChoice)
 
 
 def relexicaliser_for(plans: Sequence[Plan]) -> Relexicaliser:

@@ -83,7 +83,7 @@ def _rows_as_short_as(
 
 
 def _users_rows(path: Path, corpus: Corpus) -> Sequence[Item]:
-    rows = read_items(path, any_labels=corpus.description != MUSEUM)
+    rows = read_items(path, any_labels=not corpus.description.about_exhibits)
     if rows[0].text is None:
         raise UserError(f"{path}: holds plans alone, but training needs a text after each")
     return one_text_each(rows)

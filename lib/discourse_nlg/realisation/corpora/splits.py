@@ -45,6 +45,14 @@ class Corpus:
         return {"standard": self.standard, "challenge": self.challenge}
 
     @property
+    def metrics(self) -> set[str]:
+        """The metrics that its runs are scored by. "rho" includes its three parts."""
+        return self.description.metrics | {
+            "lexical_hallucinations",
+            *(["rho"] if self.lexicon else []),
+        }
+
+    @property
     def defaults(self) -> dict[str, str]:
         """The settings that it needs in place of a profile's."""
         return {} if self.few_shot else {"shots": "zero"}
@@ -92,6 +100,11 @@ class DescribedCorpus(Corpus):
     def tests(self) -> dict[str, tuple[Item, ...]]:
         """The test sets, by the stems of their files."""
         return self.test_sets
+
+    @property
+    def metrics(self) -> set[str]:
+        """As for any corpus, with the check of values, BLEU and chrF."""
+        return super().metrics | {"values"}
 
     @cached_property
     def checksums(self) -> dict[str, str]:

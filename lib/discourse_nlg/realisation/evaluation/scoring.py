@@ -84,7 +84,7 @@ def score_outputs(
         if vocabulary is not None:
             for row, output in zip(rows, outputs, strict=True):
                 row["lexical_hallucinations"] = len(paper_metrics.unseen_words(output, vocabulary))
-    if description != MUSEUM:
+    if "faulty_items" not in description.metrics:
         unchecked = {"faulty_items": None, UNJUDGED: None}
         return Scores([row | unchecked | {"faults": []} for row in rows], ignore_case)
     supertypes = supertypes_in((item.plan for item in (*items, *context)), museum_supertypes())
@@ -142,11 +142,11 @@ def _add_paper_metrics(
         phrases = tuple((terminal, phrase.lower()) for terminal, phrase in phrases)
     wanted, found = (paper_metrics.normalise(each, phrases) for each in (texts, outputs))
     for row, item, output, *pair in zip(rows, items, outputs, wanted, found, strict=True):
-        if description == MUSEUM:
+        if "mistaken_identity" in description.metrics:  # The paper's own scripts apply.
             mistaken = paper_metrics.mistaken_identity(item.plan, output, ignore_case)
             row["relation_errors"] = int(paper_metrics.relation_error(*pair))
             row["mistaken_identity"] = int(mistaken)
-        elif any(relation.cues for relation in description.relations.values()):
+        elif "relation_errors" in description.metrics:
             meant, said = (cued_relations(text, description) for text in (item.text or "", output))
             row["relation_errors"] = int(meant != said)
         if lexicon is not None:

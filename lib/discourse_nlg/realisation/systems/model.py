@@ -1,10 +1,9 @@
 """A pre-trained checkpoint and its tokeniser, prepared for one variant."""
 
-import json
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -24,17 +23,14 @@ from transformers import (
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.pretrained import load_pretrained, load_weights
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.description import MUSEUM, Description, described
+from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.systems.labels import (
     embed_labels_as_words,
     grow_vocabulary,
     without_labels,
 )
+from discourse_nlg.realisation.systems.saving import load_settings, save_settings
 
-FORMAT_VERSION = 1
-# It also describes a user's corpus. A version that reads only the first would build wrong inputs.
-_FORMAT_WITH_CORPUS = 2
-SETTINGS_FILE = "realiser.json"
 _END_OF_PROMPT = "\n=>"  # For a causal model, between the input and the text.
 _ROWS_IN_A_NOTICE = 5
 # The names that model families give to their rates of dropout.
@@ -97,22 +93,9 @@ class Realiser:
         return cls(config, network, tokenizer, description)
 
     @classmethod
-    def load(cls, folder: Path) -> "Realiser":
-        """Return the model that `save` wrote to `folder`."""
-        try:
-            settings = json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8"))
-            if settings["format"] not in (FORMAT_VERSION, _FORMAT_WITH_CORPUS):
-                raise UserError(
-                    f"{folder}: saved in format {settings['format']}, but this version of the "
-                    f"package reads format {_FORMAT_WITH_CORPUS}; upgrade it"
-                )
-            config = RealisationConfig(**settings["config"])
-            description = described(settings["corpus"]) if "corpus" in settings else MUSEUM
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise UserError(
-                f"{folder}: not a fine-tuned model, as it has no readable {SETTINGS_FILE}; "
-                "the fine-tuning chapter saves one"
-            ) from error
+    def load(cls, folder: str | Path) -> "Realiser":
+        """Return the model that `save` wrote to a `folder`, or one of that name on Hugging Face."""
+        folder, config, description = load_settings(folder)
         network = _load_network(str(folder), config.dropout)
         return cls(config, network, load_tokenizer(str(folder)), description)
 
@@ -121,10 +104,7 @@ class Realiser:
         self.replace_generation_settings()
         self.network.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
-        settings = {"format": FORMAT_VERSION, "config": asdict(self.config)}
-        if self.description != MUSEUM:
-            settings |= {"format": _FORMAT_WITH_CORPUS, "corpus": self.description.as_table()}
-        (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=1) + "\n")
+        save_settings(folder, self.config, self.description)
 
     def replace_generation_settings(self) -> None:
         """Make `generate` a plain beam search, without the checkpoint's penalties and lengths."""

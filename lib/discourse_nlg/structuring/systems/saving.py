@@ -1,7 +1,6 @@
 """A trained model on disk: its settings as JSON, and its weights as safetensors."""
 
 import dataclasses
-import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,8 @@ from safetensors.torch import load_file, save_file
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.pretrained import hub_revision
+from discourse_nlg.common.saving import read_settings, saved_folder, write_settings
 from discourse_nlg.common.settings import override
-from discourse_nlg.common.textfiles import read_text
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.embeddings import encoder_files
 from discourse_nlg.structuring.systems.models import Model, new_model
@@ -34,24 +33,26 @@ def save_model(model: Model, folder: Path) -> None:
     weights = {name: tensor.cpu().clone() for name, tensor in model.state_dict().items()}
     save_file(weights, folder / WEIGHTS_FILE)
     settings = {
-        "format": FORMAT_VERSION,
         **dataclasses.asdict(config),
         "encoder_revision": config.encoder_revision or hub_revision(config.encoder),
         "holds_encoder": bool(local_files),
     }
-    (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=1) + "\n", encoding="utf-8")
+    write_settings(folder / SETTINGS_FILE, FORMAT_VERSION, settings)
 
 
-def load_model(folder: Path) -> Model:
-    """Return the structurer saved in `folder`, whose `structure` method orders sets of clauses."""
-    if not (folder / SETTINGS_FILE).is_file():
-        raise UserError(f"{folder}: not a saved Part II model, for it has no {SETTINGS_FILE}")
+def load_model(folder: str | Path, **overrides: object) -> Model:
+    """Return the model saved in a `folder`, or under that name on Hugging Face.
+
+    `overrides` are settings in place of its own, such as `beam`.
+    """
+    folder = saved_folder(folder, SETTINGS_FILE)
+    settings = _settings(folder)
     try:
-        settings = _migrated(json.loads(read_text(folder / SETTINGS_FILE)), folder)
         if settings.pop("holds_encoder", False):
             settings["encoder"] = str(folder.resolve())
         # To `override`, None means "leave as it is", and the word clears a setting.
-        values = {name: "none" if value is None else value for name, value in settings.items()}
+        given = settings | overrides
+        values = {name: "none" if value is None else value for name, value in given.items()}
         config = override(StructuringConfig(), values)
         if not REGISTRY[config.system].trained:
             raise ValueError(f"{config.system} is not a trained system")
@@ -70,19 +71,13 @@ def load_model(folder: Path) -> Model:
     return model
 
 
-def _migrated(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The `settings` saved in `folder` as today's format has them, without its number."""
-    version = settings.pop("format", 1)  # The first folders had no number.
+def _settings(folder: Path) -> dict[str, Any]:
+    """The settings saved in `folder`, as today's format has them."""
+    version, settings = read_settings(folder / SETTINGS_FILE, FORMAT_VERSION)
     if version == 1:
         notice(
             f"{folder}: this older model has only the name of its encoder, "
             f"{settings.get('encoder')!r}, so it cannot tell if that has moved or changed; "
             "save_model(load_model(OLD), NEW) from discourse_nlg.structuring fixes it as it is now"
-        )
-        return settings | {"encoder_revision": None, "holds_encoder": False}
-    if version != FORMAT_VERSION:
-        raise ValueError(
-            f"it was saved in format {version}, but this version of the package reads formats up "
-            f"to {FORMAT_VERSION}; upgrade it"
         )
     return settings

@@ -25,7 +25,8 @@ def check_disk(jobs: Sequence[Job], folder: Path, keep_models: bool, trains_here
     needed = _RESULT_BYTES * len(jobs)
     if keep_models or trains_here:
         sizes = [weights_bytes(job) for job in jobs]
-        needed += keep_models * sum(sizes) + trains_here * _COPIES_WHILE_TRAINING * max(sizes)
+        needed += sum(sizes) if keep_models else 0
+        needed += _COPIES_WHILE_TRAINING * max(sizes) if trains_here else 0
     advice = "drop --keep-models, or " if keep_models else ""
     _require(folder, needed, f"{advice}choose another --results")
 
@@ -47,10 +48,10 @@ def _require(folder: Path, needed: int, advice: str) -> None:
 
 def weights_bytes(job: Job) -> int:
     """Return about how many bytes the model of `job` takes."""
+    if not (job.trains and job.pretrained):
+        return 0
     if isinstance(job, RealisationJob):
         return _checkpoint_bytes(job.config.model)
-    if not job.trains:
-        return 0
     size = _STRUCTURER_BYTES
     if job.config.fine_tune:
         size += _checkpoint_bytes(job.config.encoder)

@@ -7,33 +7,44 @@ from typing import Any
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.settings import check_names, convert
+from discourse_nlg.pipeline.treebanks import choose_treebank
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import notice_null_metrics
 from discourse_nlg.realisation.corpora.registry import is_described_corpus, load_corpus
 from discourse_nlg.realisation.corpora.splits import WEATHER
+from discourse_nlg.realisation.systems.registry import REGISTRY as REALISERS
 from discourse_nlg.structuring.config import StructuringConfig
+from discourse_nlg.structuring.systems.registry import REGISTRY as STRUCTURERS
 from discourse_nlg.study.grids.realisation import realisation_grid, weather_grid
 from discourse_nlg.study.grids.structuring import structuring_grid
 from discourse_nlg.study.jobs.realisation import RealisationJob
-from discourse_nlg.study.jobs.structuring import StructuringJob, choose_treebank
+from discourse_nlg.study.jobs.structuring import StructuringJob
 
 Job = RealisationJob | StructuringJob
 
 Part = typing.Literal["realisation", "structuring"]
 _CONFIGS: dict[Part, type] = {"realisation": RealisationConfig, "structuring": StructuringConfig}
 _NAMES = {part: {field.name for field in fields(config)} for part, config in _CONFIGS.items()}
+_SYSTEMS: dict[Part, Mapping[str, object]] = {"realisation": REALISERS, "structuring": STRUCTURERS}
 _ALL_NAMES = set().union(*_NAMES.values())
 
 
 def study_jobs(
-    profile: str, corpus: str, parameters: Mapping[str, str], only: Sequence[str] = ()
+    profile: str,
+    corpus: str,
+    parameters: Mapping[str, object],
+    only: Sequence[str] = (),
+    seeds: int | None = None,
 ) -> list[Job]:
     """Return the jobs of `profile` on `corpus` with these `parameters`, first seeds first.
 
     A parameter goes to each part that has it. `only` holds filters such as "variant=rstt2t" or
-    "part=structuring": a run must pass one filter for every key named.
+    "part=structuring": a run must pass one filter for every key named. `seeds` gives every cell of
+    the grids that many.
     """
     check_names(parameters, _ALL_NAMES)
+    if seeds is not None and (seeds < 1 or "seed" in parameters):
+        raise UserError("--seeds takes a number from 1, and cannot go with the parameter 'seed'")
     filters = _parsed(only)
     # Hours of computing on a corpus that nobody chose would be worse than an error.
     corpus = "published" if corpus == "auto" else corpus
@@ -43,11 +54,11 @@ def study_jobs(
     if loaded:  # It holds plans and texts, and so serves Part I alone.
         grids = {"realisation": weather_grid if loaded.name == WEATHER else realisation_grid}
         parameters = {**loaded.defaults, **parameters}
-        notice_null_metrics(loaded, has_lexicon=bool(loaded.lexicon))
+        notice_null_metrics(loaded)
     for part, grid in grids.items():
         if _selects(part, filters):
-            own = {name: value for name, value in parameters.items() if name in _NAMES[part]}
-            configs[part] = list(dict.fromkeys(grid(profile, own)))
+            for own in _settings_of(part, parameters, filters):
+                configs[part] += grid(profile, own, seeds)
     if loaded and not loaded.ten_shot and "shots" not in parameters:
         configs["realisation"] = [each for each in configs["realisation"] if each.shots != "ten"]
     if corpus == "builtin":
@@ -65,13 +76,32 @@ def study_jobs(
     return sorted(jobs, key=lambda job: job.config.seed)
 
 
+def _settings_of(
+    part: Part, parameters: Mapping[str, object], filters: Mapping[str, list[str]]
+) -> list[dict[str, object]]:
+    """The `parameters` that `part` has, once for each grid that it is to run."""
+    own = {name: value for name, value in parameters.items() if name in _NAMES[part]}
+    if "system" in own and _system(own["system"]) not in _SYSTEMS[part]:
+        del own["system"]
+    if part == "structuring" or "system" in own or "system" not in filters:
+        return [own]
+    # Part II's grid has all its systems, but Part I's has one unless another is named.
+    return [own | {"system": name} for name in _SYSTEMS[part] if name in filters["system"]]
+
+
+def _system(value: object) -> str:
+    return convert("system", value, typing.Literal[(*REALISERS, *STRUCTURERS)])
+
+
 def _parsed(only: Sequence[str]) -> dict[str, list[str]]:
     filters: dict[str, list[str]] = {}
     for entry in only:
         name, equals, value = entry.partition("=")
         if not equals:
             raise UserError(f"--only takes KEY=VALUE, such as variant=rstt2t, not {entry!r}")
-        filters.setdefault(name.strip(), []).append(value)
+        filters.setdefault(name.strip(), []).append(
+            _system(value) if name.strip() == "system" else value
+        )
     check_names(filters, _ALL_NAMES | {"part"})
     return filters
 
@@ -83,6 +113,7 @@ def _selects(part: Part, filters: Mapping[str, list[str]]) -> bool:
 
 def _passes(config: Any, filters: Mapping[str, list[str]]) -> bool:
     hints = typing.get_type_hints(type(config), include_extras=True)
+    hints["system"] = str  # A filter may name either part's.
     return all(
         getattr(config, name) in [convert(name, value, hints[name]) for value in values]
         for name, values in filters.items()

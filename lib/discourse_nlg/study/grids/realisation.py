@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from discourse_nlg.common.settings import override
 from discourse_nlg.realisation.config import VARIANTS, RealisationConfig, Shots, Variant
+from discourse_nlg.realisation.systems.registry import REGISTRY
 from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
 
 _ROW_BUDGET = 900
@@ -110,24 +111,34 @@ def variant_configs(profile: str, variant: object, **overrides: object) -> list[
     return [realisation_config(profile, variant=name, **overrides) for name in variants]
 
 
-def realisation_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[RealisationConfig]:
+def realisation_grid(
+    profile: str, overrides: Mapping[str, object], seeds: int | None = None
+) -> Iterator[RealisationConfig]:
     """Yield the settings of each run of `profile` with `overrides`, first seeds first.
 
-    An override of the variant, portion, shots or seed fixes that axis of the grid.
+    An override of the variant, portion, shots or seed fixes that axis of the grid. `seeds` gives
+    every cell that many, in place of the profile's own numbers.
     """
-    return _grid(_GRIDS[checked_profile(profile)], profile, overrides)
+    return _grid(_GRIDS[checked_profile(profile)], profile, overrides, seeds)
 
 
-def weather_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[RealisationConfig]:
-    """As `realisation_grid(profile, overrides)`, for the weather corpus: one cell, in six seeds."""
+def weather_grid(
+    profile: str, overrides: Mapping[str, object], seeds: int | None = None
+) -> Iterator[RealisationConfig]:
+    """As `realisation_grid`, for the weather corpus, which has one cell."""
     block = _Block("zero", (WEATHER_PORTION,), _WEATHER_SEEDS[checked_profile(profile)])
-    return _grid([block], profile, {"label_init": WEATHER_LABELS, **overrides})
+    return _grid([block], profile, {"label_init": WEATHER_LABELS, **overrides}, seeds)
 
 
 def _grid(
-    blocks: Sequence[_Block], profile: str, overrides: Mapping[str, object]
+    blocks: Sequence[_Block], profile: str, overrides: Mapping[str, object], seeds: int | None
 ) -> Iterator[RealisationConfig]:
     base = realisation_config(profile, **overrides)
+    spec = REGISTRY[base.system]
+    if not spec.trained:  # It has no training set to vary.
+        blocks = [_Block(base.shots, (base.portion,), 1)]
+    elif seeds:
+        blocks = [block._replace(seeds=seeds) for block in blocks]
     # A control is only one while the settings that it changes are the profile's own.
     fixed = {*overrides, *(["row_budget"] if "epochs" in overrides else [])}
     cells = [
@@ -137,7 +148,7 @@ def _grid(
         if seed <= block.seeds and fixed.isdisjoint(changes := CONTROLS.get(block.control, {}))
         for portion in block.portions
         for variant in block.variants
-        if "variant" not in fixed or variant == base.variant
+        if (variant == base.variant if "variant" in fixed else variant in spec.variants)
     ]
     free = ({name: value for name, value in cell.items() if name not in fixed} for cell in cells)
     return iter(dict.fromkeys(override(base, cell) for cell in free))

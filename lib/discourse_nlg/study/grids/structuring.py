@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from discourse_nlg.common.settings import convert, override
+from discourse_nlg.pipeline.treebanks import OPEN_TREEBANKS
 from discourse_nlg.structuring.config import RegisteredSystem, StructuringConfig
-from discourse_nlg.structuring.systems.registry import REGISTRY
+from discourse_nlg.structuring.systems.registry import REGISTRY, SystemSpec
 from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
-
-OPEN_TREEBANKS = ("scidtb", "gum")
 
 # The paper's two training sets, of 100,000 and 215,000 documents, where a treebank has as many.
 _PAPER = StructuringConfig(train_documents=215_000)
@@ -58,25 +58,33 @@ def structuring_config(profile: str, **overrides: object) -> StructuringConfig:
     return override(own, overrides)
 
 
-def structuring_grid(profile: str, overrides: Mapping[str, object]) -> Iterator[StructuringConfig]:
+def structuring_grid(
+    profile: str, overrides: Mapping[str, object], seeds: int | None = None
+) -> Iterator[StructuringConfig]:
     """Yield the settings of each system's runs in `profile` with `overrides`, first seeds first.
 
-    An override of the treebank, system, share or seed fixes that axis of the grid.
+    An override of the treebank, system, share or seed fixes that axis of the grid. `seeds` gives
+    every cell that many, in place of the profile's own numbers.
     """
     profile = checked_profile(profile)
     treebanks = OPEN_TREEBANKS[:1] if profile == "demo" else OPEN_TREEBANKS
     fixed = {name: value for name, value in overrides.items() if value is not None}
-    cells = [
+    cells: list[dict[str, Any]] = [
         {"seed": seed, "treebank": treebank, "system": system, "train_share": share}
         for treebank in treebanks
         for system, spec in REGISTRY.items()
         for share in (_SHARES[profile] if spec.trained and spec.all_shares else (1.0,))
         # A system that is asked for by name is run even if the profile leaves it out.
-        for seed in range(1, max("system" in fixed, spec.seeds.get(profile, 1)) + 1)
-        if seed <= spec.treebank_seeds.get(treebank, seed)
+        if spec.seeds.get(profile, 1) or "system" in fixed
+        for seed in range(1, (seeds or _own_seeds(spec, profile, treebank)) + 1)
     ]
-    cells.sort(key=lambda cell: str(cell["seed"]))
+    cells.sort(key=lambda cell: cell["seed"])
     if "system" in fixed:
         system = convert("system", fixed["system"], RegisteredSystem)
         cells = [cell for cell in cells if cell["system"] == system]
     return iter(dict.fromkeys(structuring_config(profile, **cell | fixed) for cell in cells))
+
+
+def _own_seeds(spec: SystemSpec, profile: str, treebank: str) -> int:
+    planned = spec.seeds.get(profile) or 1
+    return min(planned, spec.treebank_seeds.get(treebank, planned))

@@ -5,18 +5,18 @@ import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cache, cached_property
+from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from safetensors import SafetensorError, safe_open
 
-from discourse_nlg.common.errors import notice
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.pretrained import hub_revision
-from discourse_nlg.study.identity import MODEL_SETTINGS, RunKey
+from discourse_nlg.study.identity import DECODING, RunKey
 from discourse_nlg.study.provenance import current_provenance
-from discourse_nlg.study.store import Record, Run, Scored, Store
+from discourse_nlg.study.store import KEY_FILE, Record, Run, Scored, Store
 
 if TYPE_CHECKING:
     from discourse_nlg.common.checkpoints import Checkpoint
@@ -43,10 +43,7 @@ class BaseJob(ABC):
 
     def stored(self, store: Store, move: bool = True) -> Run | None:
         """Return the run if `store` has it whole. A damaged one is set aside if `move`."""
-        run = store.intact(self.key, move)
-        if run and MODEL_SETTINGS in self.key.data.keys() - run.key.data.keys():
-            _notice_unchecked(store.run_folder(self.key))
-        return run
+        return store.intact(self.key, move)
 
     def run(self, store: Store) -> Run:
         """Return the run from `store`, having made and stored it if it was not there."""
@@ -98,12 +95,17 @@ class BaseJob(ABC):
 class ModelJob(BaseJob, Generic[Output]):
     """The run of one system, which is trained first if it has anything to learn."""
 
-    _model_files: tuple[str, ...]  # What `_fit` saves, besides weights.
+    config: Any
 
     @property
+    @abstractmethod
     def trains(self) -> bool:
         """Whether the run makes a model."""
-        return True
+
+    @property
+    def decoding(self) -> dict[str, Any]:
+        """Its settings that a model may not share, having been trained for another run."""
+        return {name: getattr(self.config, name) for name in DECODING[self.key.task]}
 
     def train(self, store: Store) -> list[Record]:
         """Train into `store.model_folder(key)`, and return the learning curve, if any."""
@@ -113,7 +115,7 @@ class ModelJob(BaseJob, Generic[Output]):
             return []
         folder = store.model_folder(self.key)
         if folder.is_dir():
-            if not (damaged := _damaged_file(folder, self._model_files)):
+            if not (damaged := _damaged_file(folder, self._required_files)):
                 return json.loads((folder / _CURVE_FILE).read_text())
             store.set_aside(folder, f"{damaged} is damaged or missing")
 
@@ -126,6 +128,7 @@ class ModelJob(BaseJob, Generic[Output]):
             curve = self._fit(checkpoint, draft)
             (draft / _PRECISION_FILE).write_text(precisions)
             (draft / _CURVE_FILE).write_text(json.dumps(curve))
+            (draft / KEY_FILE).write_text(json.dumps({"key": asdict(self.key)}))
             store.publish(draft, folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -157,6 +160,11 @@ class ModelJob(BaseJob, Generic[Output]):
         curve = self.train(store)
         return curve, {"training": training_seconds(curve)}
 
+    @property
+    @abstractmethod
+    def _required_files(self) -> tuple[str, ...]:
+        """Patterns of the files that a saved model must have."""
+
     @abstractmethod
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
         """Train a model, save it in `folder`, and return its learning curve."""
@@ -187,24 +195,17 @@ def _record_precision(checkpoint: Path) -> str:
     return record
 
 
-def _damaged_file(folder: Path, settings: tuple[str, ...]) -> Path | None:
-    """The first file of a saved model that cannot be read."""
-    weights = sorted(folder.glob("*.safetensors")) or [folder / "*.safetensors"]
-    needed = {folder / name for name in (*settings, _CURVE_FILE)}
-    for path in [*weights, *sorted(needed.union(folder.glob("*.json")))]:
+def _damaged_file(folder: Path, required: tuple[str, ...]) -> Path | None:
+    """The first file of a saved model that is missing or cannot be read."""
+    for pattern in (*required, _CURVE_FILE):
+        if not any(folder.glob(pattern)):
+            return folder / pattern
+    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.json")]):
         try:
-            if path in weights:
+            if path.suffix == ".safetensors":
                 safe_open(path, "numpy")  # Which checks its length against its header.
             else:
                 json.loads(path.read_bytes())
         except (FileNotFoundError, ValueError, SafetensorError):
             return path
     return None
-
-
-@cache
-def _notice_unchecked(folder: Path) -> None:
-    notice(
-        f"{folder}: reusing a run that recorded only its local model's weights; remove it if you "
-        "have since edited that model's configuration or tokenizer"
-    )

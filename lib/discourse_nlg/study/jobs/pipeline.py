@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from typing import Any
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
@@ -90,7 +90,7 @@ class PipelineJob(BaseJob):
         own, other = self.realiser.key, self.planner.key
         config = {"realiser": own.config, "planner": other.config}
         # Each name covers data and recipe.
-        data = {"realiser": own.first_form.name, "planner": other.first_form.name}
+        data = {"realiser": own.first_name, "planner": other.first_name}
         if local := [
             key.data[MODEL_SETTINGS] for key in (own, other) if MODEL_SETTINGS in key.data
         ]:
@@ -102,10 +102,8 @@ class PipelineJob(BaseJob):
         if stored := self.stored(store):
             return self._stored_structures(stored)
 
-        from discourse_nlg.structuring.systems.saving import load_model
-
         documents = [as_document(item.plan) for item in self.items.values()]
-        planner = load_model(self._weights(self.planner, store))
+        planner = self._trained(self.planner, store)
         rng = random.Random(self.planner.config.seed)
         return self._true_structures() | {
             "predicted": planner.predict(documents),
@@ -123,12 +121,9 @@ class PipelineJob(BaseJob):
         if stored := self.stored(store):
             return stored_texts(stored)
 
-        from discourse_nlg.realisation.systems.decoding import realise
-        from discourse_nlg.realisation.systems.model import Realiser
-
-        realiser, started = Realiser.load(self._weights(self.realiser, store)), time.perf_counter()
+        realiser, started = self._trained(self.realiser, store), time.perf_counter()
         if new := [plan for each in SOURCES for plan in plans[each] if plan not in self.written]:
-            self.written.update(zip(new, realise(realiser, new), strict=True))
+            self.written.update(zip(new, realiser.write(new), strict=True))
         self._decoding_seconds = time.perf_counter() - started
         return {source: [self.written[plan] for plan in plans[source]] for source in SOURCES}
 
@@ -193,10 +188,10 @@ class PipelineJob(BaseJob):
             return Store(store.root / "models" / "retrained")
         return store
 
-    def _weights(self, job: RealisationJob | StructuringJob, store: Store) -> Path:
+    def _trained(self, job: RealisationJob | StructuringJob, store: Store) -> Any:
         keeper = self._keeper(job, store)
         job.train(keeper)
-        return keeper.model_folder(job.key)
+        return job.load(keeper)
 
 
 def _tree_record(item: Item, answer: Structure, source: str) -> Record:

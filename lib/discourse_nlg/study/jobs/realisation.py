@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import FolderCorpus, notice_leaks
 from discourse_nlg.realisation.corpora.items import Item
-from discourse_nlg.realisation.corpora.sampling import Sample, as_pairs, draw_sample
-from discourse_nlg.realisation.corpora.splits import Corpus, DescribedCorpus, checksum
-from discourse_nlg.realisation.description import MUSEUM
+from discourse_nlg.realisation.corpora.sampling import Sample, draw_sample
+from discourse_nlg.realisation.corpora.splits import Corpus, checksum
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
 from discourse_nlg.realisation.evaluation.scoring import score_outputs, with_general_metrics
 from discourse_nlg.realisation.evaluation.values import ValueChecker
-from discourse_nlg.realisation.plans import labels_of
+from discourse_nlg.realisation.plans import Plan, labels_of
+from discourse_nlg.realisation.systems.interface import System
+from discourse_nlg.realisation.systems.registry import REGISTRY, SystemSpec
+from discourse_nlg.realisation.systems.saving import load_system
 from discourse_nlg.study.identity import RunKey, recorded_settings
 from discourse_nlg.study.jobs.base import ModelJob
 from discourse_nlg.study.provenance import model_checksums
@@ -30,18 +32,30 @@ RECIPE = 1  # Raise it when templates, tokenisation, sampling or training change
 
 @dataclass
 class RealisationJob(ModelJob[str]):
-    """Train, decode and score one variant, reusing whatever a store holds."""
+    """Train, decode and score one system, reusing whatever a store holds."""
 
     profile: str
     corpus: Corpus
     config: RealisationConfig
 
-    _model_files = ("realiser.json", "config.json", "tokenizer_config.json")
+    @property
+    def spec(self) -> SystemSpec:
+        """What the registry says of its system."""
+        return REGISTRY[self.config.system]
+
+    @property
+    def trains(self) -> bool:
+        """Whether the system learns."""
+        return self.spec.trained
 
     @property
     def pretrained(self) -> list[str]:
-        """The checkpoint that it fine-tunes."""
-        return [self.config.model]
+        """The checkpoint that it starts from, if any."""
+        return [self.config.model] if self.spec.depends_on("model") else []
+
+    @property
+    def _required_files(self) -> tuple[str, ...]:
+        return self.spec.kind.saved_files
 
     @cached_property
     def sample(self) -> Sample:
@@ -54,7 +68,11 @@ class RealisationJob(ModelJob[str]):
         config, data = self.config, self.corpus.checksums | model_checksums(self.config.model)
         if config.train_file:
             data["train"] = checksum(self.sample.train)
-        label = f"{config.variant}-{config.shots}-{config.portion:g}-seed{config.seed}"
+        label = config.variant
+        if self.trains:
+            label += f"-{config.shots}-{config.portion:g}-seed{config.seed}"
+        if config.system != RealisationConfig.system:
+            label = f"{config.system}-{label}"
         settings = recorded_settings(TASK, config)
         return RunKey(TASK, label, self.profile, self.corpus.name, settings, data, RECIPE)
 
@@ -70,33 +88,28 @@ class RealisationJob(ModelJob[str]):
     def _sources(self) -> Record:
         return super()._sources() | corpus_source(self.corpus)
 
-    def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
-        # Listing a study's runs should not wait for torch.
-        from discourse_nlg.realisation.systems.model import Realiser
-        from discourse_nlg.realisation.systems.training import fine_tune
+    def load(self, store: Store) -> System:
+        """Return the system, with the weights that `train` put in `store` if it has any."""
+        if not self.trains:
+            return self.spec.kind(self.config, self.corpus.description)
+        return load_system(store.model_folder(self.key), **self.decoding)
 
-        config, sample, description = self.config, self.sample, self.corpus.description
-        if config.train_file:
-            notice_leaks(sample.train, self.corpus.tests, Path(config.train_file))
-        realiser = Realiser.pretrained(config, self.labels, description)
-        for rows in sample.tests.values():  # A test plan that is too long should fail early.
-            pairs = as_pairs(list(rows.values()), config, description)
-            realiser.encode_inputs([text for text, _ in pairs])
-        train, held_out = (
-            as_pairs(rows, config, description) for rows in (sample.train, sample.validation)
-        )
-        curve = fine_tune(realiser, train, held_out, checkpoint)
-        realiser.save(folder)
+    @cached_property
+    def _test_plans(self) -> list[Plan]:
+        return [item.plan for rows in self.sample.tests.values() for item in rows.values()]
+
+    def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
+        if self.config.train_file:
+            notice_leaks(self.sample.train, self.corpus.tests, Path(self.config.train_file))
+        system = self.spec.kind(self.config, self.corpus.description)
+        system.prepare(self.labels, self._test_plans)
+        curve = system.fit(self.sample.train, self.sample.validation, checkpoint)
+        system.save(folder)
         return curve
 
     def _predict(self, store: Store) -> dict[str, list[str]]:
-        from discourse_nlg.realisation.systems.decoding import realise
-        from discourse_nlg.realisation.systems.model import Realiser
-
-        tests = self.sample.tests
-        plans = [item.plan for rows in tests.values() for item in rows.values()]
-        texts = iter(realise(Realiser.load(store.model_folder(self.key)), plans))
-        return {name: [next(texts) for _ in rows] for name, rows in tests.items()}
+        texts = iter(self.load(store).write(self._test_plans))
+        return {name: [next(texts) for _ in rows] for name, rows in self.sample.tests.items()}
 
     def _stored_outputs(self, run: Run) -> tuple[dict[str, list[str]]]:
         return (stored_texts(run),)
@@ -109,8 +122,8 @@ def scored_tests(
     corpus: Corpus, tests: Mapping[str, Mapping[int, Item]], outputs: Mapping[str, list[str]]
 ) -> Scored:
     """Return what a run stores for its `outputs` on `tests`, rows of `corpus` by set and line."""
-    scores, items, is_museum = {}, {}, corpus.description == MUSEUM
-    context = corpus.items if isinstance(corpus, DescribedCorpus) else ()
+    scores, items, is_museum = {}, {}, corpus.description.about_exhibits
+    context = corpus.items if "values" in corpus.metrics else ()
     resources, checker = (corpus.lexicon or None, corpus.vocabulary), ValueChecker(context)
     for name, rows in tests.items():
         texts = outputs[name]

@@ -2,83 +2,31 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from discourse_nlg.common.downloads import CorpusChoice
-from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
-from discourse_nlg.common.settings import convert
-from discourse_nlg.pipeline.fact_trees import plan_treebank
-from discourse_nlg.pipeline.museum_treebank import museum_treebank
-from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.structuring.config import Rule, StructuringConfig
-from discourse_nlg.structuring.corpora import treebanks
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.pipeline.treebanks import TREEBANKS, choose_treebank, load_treebank
+from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure, read_out
 from discourse_nlg.structuring.evaluation import metrics
 from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
 from discourse_nlg.structuring.systems.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.systems.registry import REGISTRY
-from discourse_nlg.study.grids.structuring import OPEN_TREEBANKS, structuring_config
+from discourse_nlg.study.grids.structuring import structuring_config
 from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
 from discourse_nlg.study.jobs.base import ModelJob
 from discourse_nlg.study.provenance import model_checksums
-from discourse_nlg.study.store import Record, Run, Scored, Store, comparable_data
+from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
     from discourse_nlg.common.checkpoints import Checkpoint
+    from discourse_nlg.structuring.systems.interface import System
 
 TASK = "structuring"
 RECIPE = 1  # Raise it when conversion, sampling, the models or training change.
-_READY = (*OPEN_TREEBANKS, "builtin", "published-plans", "builtin-plans")
-
-
-def choose_treebank(config: StructuringConfig, corpus: str = "published") -> StructuringConfig:
-    """Return `config` with the treebank that `corpus` chooses: a published or the built-in one.
-
-    `auto` takes the published one if it can be had. A user's own folder is never replaced.
-    """
-    corpus = convert("corpus", corpus, CorpusChoice)
-    if config.treebank.lower() not in OPEN_TREEBANKS:
-        return config
-    if corpus == "auto":
-        try:
-            load_treebank(config)
-        except DataUnavailableError as error:
-            notice(f"using the built-in treebank, as the published one cannot be had: {error}")
-            corpus = "builtin"
-    return replace(config, treebank="builtin" if corpus == "builtin" else config.treebank.lower())
-
-
-def load_treebank(config: StructuringConfig) -> Treebank:
-    """Return the treebank that `config` names: a ready one, or a folder of trees."""
-    if config.treebank.lower() in _READY:
-        return _ready_treebank(config.treebank.lower(), config.rule)
-    folder = Path(config.treebank).expanduser().resolve()
-    if not config.treebank or not folder.exists():
-        raise UserError(
-            f"parameter 'treebank' must be {', '.join(_READY)} or a folder of trees, not "
-            f"{config.treebank!r}"
-        )
-    stamp = hash(
-        frozenset((path, path.lstat().st_mtime_ns) for path in (folder, *folder.rglob("*")))
-    )
-    return _own_treebank(folder, config.rule, config.subtrees, stamp)
-
-
-@cache
-def _ready_treebank(name: str, rule: Rule) -> Treebank:
-    if name == "gum":
-        return treebanks.gum(rule)
-    if name.endswith("-plans"):
-        return plan_treebank(load_corpus(name.removesuffix("-plans")))
-    return treebanks.scidtb() if name == "scidtb" else museum_treebank()
-
-
-@lru_cache(maxsize=1)  # MEGA-DT takes minutes to read. An edit to any file changes the stamp.
-def _own_treebank(folder: Path, rule: Rule, subtrees: bool, _stamp: int) -> Treebank:
-    return treebanks.from_folder(folder, rule, subtrees)
 
 
 @dataclass
@@ -88,7 +36,9 @@ class StructuringJob(ModelJob[Structure]):
     profile: str
     config: StructuringConfig
 
-    _model_files = ("structurer.json",)
+    @property
+    def _required_files(self) -> tuple[str, ...]:
+        return "structurer.json", "weights.safetensors"
 
     @property
     def pretrained(self) -> list[str]:
@@ -116,11 +66,15 @@ class StructuringJob(ModelJob[Structure]):
     def key(self) -> RunKey:
         """The settings and the checksums of the treebank and a local encoder."""
         config, name = self.config, self.treebank.name
-        ready = config.treebank.lower() in _READY
+        ready = config.treebank.lower() in TREEBANKS
+        share = [f"{100 * config.train_share:.0f}"] if self.trains else []
         label = "-".join(
-            [name.lower() if ready else "own", config.system.replace("_", "-")]
-            + [f"{100 * config.train_share:.0f}"] * self.trains
-            + [f"seed{config.seed}"]
+            [
+                name.lower() if ready else "own",
+                config.system.replace("_", "-"),
+                *share,
+                f"seed{config.seed}",
+            ]
         )
         data = self.treebank.checksums | model_checksums(config.encoder)
         return RunKey(
@@ -157,12 +111,16 @@ class StructuringJob(ModelJob[Structure]):
         save_model(model, folder)
         return curve
 
-    def _predict(self, store: Store) -> dict[str, list[Structure]]:
-        from discourse_nlg.structuring.systems.baselines import new_baseline
+    def load(self, store: Store) -> "System":
+        """Return the system, with the weights that `train` put in `store` if it has any."""
+        if not self.trains:
+            return REGISTRY[self.config.system].build(self.config)
         from discourse_nlg.structuring.systems.saving import load_model
 
-        folder = store.model_folder(self.key)
-        system = load_model(folder) if self.trains else new_baseline(self.config)
+        return load_model(store.model_folder(self.key), **self.decoding)
+
+    def _predict(self, store: Store) -> dict[str, list[Structure]]:
+        system = self.load(store)
         self._notice_cut_units(f"{self.config.held_out} units", *self.held_out.values())
         kept = DecodedBatches(store.work_folder(self.key) / "decoded")
         answers = {name: system.predict(some, kept) for name, some in self.held_out.items()}
@@ -172,7 +130,7 @@ class StructuringJob(ModelJob[Structure]):
     def _notice_cut_units(self, kind: str, *sets: list[Document]) -> None:
         from discourse_nlg.structuring.systems.embeddings import notice_cut_units
 
-        if self.pretrained and self.config.treebank.lower() not in _READY:
+        if self.pretrained and self.config.treebank.lower() not in TREEBANKS:
             texts = [text for documents in sets for each in documents for text in each.edus]
             notice_cut_units(self.config, texts, kind)
 
@@ -226,8 +184,7 @@ def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
     """Return, by treebank, the runs in `store` with the settings of `profile`, at any seed."""
     found: dict[str, dict[str, Run]] = {}
     versions: dict[str, dict[str, str]] = {}
-    stored = list(store.runs(TASK))
-    for run, data in zip(stored, comparable_data(stored), strict=True):
+    for run in store.runs(TASK):
         key = run.key
         if (key.profile, key.recipe) != (profile, RECIPE) or key.config["system"] not in REGISTRY:
             continue
@@ -236,7 +193,7 @@ def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
         if settings_read(TASK, key.config) == settings_read(TASK, own):
             runs = found.setdefault(key.corpus, {})
             runs.setdefault(key.identity, run)  # Unread settings once made a run of their own.
-            if data != versions.setdefault(key.corpus, data):
+            if key.data != versions.setdefault(key.corpus, key.data):
                 raise UserError(
                     f"{store.root}: holds runs on two versions of {key.corpus}, which cannot "
                     "share a table; move one version's runs to another folder"

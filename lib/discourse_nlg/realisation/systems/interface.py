@@ -1,0 +1,54 @@
+"""What all of Part I's systems share: plans go in, and texts come out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from discourse_nlg.common.curves import Curve
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.systems.saving import SETTINGS_FILE, save_settings
+
+if TYPE_CHECKING:
+    from discourse_nlg.common.checkpoints import Checkpoint
+
+
+class System(ABC):
+    """Writes texts from the plans of a corpus with this `description`.
+
+    A subclass needs only `write`. One that learns also has `fit`, `save` and `load`.
+    """
+
+    #: Patterns of the files that `save` writes, without which a folder is damaged.
+    saved_files: tuple[str, ...] = (SETTINGS_FILE,)
+
+    def __init__(self, config: RealisationConfig, description: Description) -> None:
+        self.config, self.description = config, description
+
+    @abstractmethod
+    def write(self, plans: Sequence[Plan]) -> list[str]:
+        """Return a text for each of `plans`."""
+
+    def prepare(self, labels: Iterable[str], plans: Sequence[Plan]) -> None:  # noqa: B027
+        """A chance, before `fit`, to take in the corpus's `labels` and refuse its test `plans`."""
+
+    def fit(
+        self,
+        train: Sequence[Item],
+        validation: Sequence[Item],
+        checkpoint: "Checkpoint | None" = None,
+    ) -> Curve:
+        """Learn from `train`, and return a record of each epoch, with its `seconds`."""
+        return []
+
+    def save(self, folder: Path) -> None:
+        """Write to `folder` all that `load` needs."""
+        save_settings(folder, self.config, self.description)
+
+    @classmethod
+    def load(cls, folder: Path, config: RealisationConfig, description: Description) -> Self:
+        """Return the system that `save` wrote to `folder`, whose settings have been read."""
+        return cls(config, description)

@@ -1,0 +1,63 @@
+"""The one list of Part I's systems."""
+
+import pkgutil
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+#: The settings that choose the test rows, and so bear on every system's scores.
+DATA_SETTINGS = ("system", "max_facts", "max_test_rows")
+
+
+@dataclass(frozen=True)
+class SystemSpec:
+    """All that the package needs to know about one system.
+
+    Args:
+        name: Its value of the setting `system`, in lower case.
+        factory: Its subclass of `System`. Given as `"module:name"`, that is imported on first use,
+            so that listing the systems does not import torch.
+        trained: Whether it learns from the training rows, and saves what it has learned.
+        reads: The only settings that it reads besides `DATA_SETTINGS`. None means any.
+        variants: The variants with which a study runs it.
+    """
+
+    name: str
+    factory: str | type
+    trained: bool = False
+    reads: Collection[str] | None = None
+    variants: Collection[str] = ("rstt2t",)
+
+    @property
+    def kind(self) -> Any:
+        """The system's class."""
+        return pkgutil.resolve_name(self.factory) if isinstance(self.factory, str) else self.factory
+
+    def depends_on(self, setting: str) -> bool:
+        """Return whether the setting of this name can change the system's texts."""
+        return self.reads is None or setting in (*DATA_SETTINGS, *self.reads)
+
+
+#: By name.
+REGISTRY: dict[str, SystemSpec] = {}
+
+
+def register_system(spec: SystemSpec) -> None:
+    """Make the system that `spec` describes a value of Part I's setting `system`."""
+    if spec.name in REGISTRY:
+        raise ValueError(f"there is already a system called {spec.name!r}")
+    REGISTRY[spec.name] = spec
+
+
+_HERE, _FLAT = "discourse_nlg.realisation.systems", ("rstt2t", "factt2t")
+register_system(
+    SystemSpec(
+        "finetuned",
+        f"{_HERE}.finetuned:FineTuned",
+        trained=True,
+        variants=("rststruct", "factstruct", *_FLAT),
+    )
+)
+register_system(
+    SystemSpec("template", f"{_HERE}.template:Template", reads=("variant",), variants=_FLAT)
+)
