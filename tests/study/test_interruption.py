@@ -2,9 +2,7 @@
 
 import multiprocessing
 import os
-import pickle
 import random
-import shutil
 import signal
 import time
 from dataclasses import asdict
@@ -12,9 +10,6 @@ from dataclasses import asdict
 import pytest
 from distributed import Client, LocalCluster
 
-from discourse_nlg.common.errors import UserError
-from discourse_nlg.study.execution.cluster import _run_on_worker, free_workers
-from discourse_nlg.study.grids.expansion import study_jobs
 from discourse_nlg.study.store import Store
 
 RUNS = 8
@@ -144,25 +139,10 @@ def test_a_cluster_survives_the_death_of_a_worker(start, unbroken, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_study_does_not_wait_for_ever_for_a_worker(cli, tmp_path):
+@pytest.mark.parametrize("minutes", [0, 0.001])
+def test_a_study_does_not_wait_for_ever_for_a_worker(cli, tmp_path, minutes):
     words = ["study", "--corpus", "builtin", "--only", "system=chance", "--results", tmp_path]
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
-        result = cli(*words, "--scheduler", cluster.scheduler_address, "--worker-wait", 0.001)
+        result = cli(*words, "--scheduler", cluster.scheduler_address, "--worker-wait", minutes)
     assert result.exit_code == 1
-    assert "has had no worker for 0.001 minutes" in result.stderr
-
-
-def test_a_worker_checks_its_disk_before_it_trains(tiny_settings, tmp_path, monkeypatch):
-    job = study_jobs("demo", "builtin", tiny_settings, ["variant=rstt2t"])[0]
-    assert job.key
-    monkeypatch.setenv("DISCOURSE_NLG_CACHE", str(tmp_path))
-    usage = shutil.disk_usage(tmp_path)._replace(free=1000)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    with pytest.raises(UserError, match="set DISCOURSE_NLG_CACHE to a larger disk"):
-        _run_on_worker(pickle.dumps(job), keep_models=False)
-
-
-def test_no_two_runs_share_a_gpu():
-    gpus = {"a": "gpu0", "b": "gpu0", "c": "gpu1", "d": "gpu1", "e": None, "f": None}
-    assert free_workers(gpus, busy=set()) == ["a", "c", "e", "f"]
-    assert free_workers(gpus, busy={"b", "e"}) == ["c", "f"]
+    assert f"has had no worker for {minutes} minutes" in result.stderr

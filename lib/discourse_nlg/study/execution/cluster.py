@@ -4,13 +4,11 @@ import contextlib
 import pickle
 import shutil
 import socket
-import threading
 import time
-from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from distributed import Client, Future
+from distributed import Client, Future, Lock, get_worker
 from filelock import BaseFileLock, Timeout
 
 from discourse_nlg.common.errors import UserError, notice
@@ -20,11 +18,7 @@ from discourse_nlg.study.execution.running import WORKER_WAIT_MINUTES, Outcome
 from discourse_nlg.study.grids.expansion import Job
 from discourse_nlg.study.store import Run, Store
 
-_POLL_SECONDS = 0.2
-# In a worker. If another worker dies, dask may hand its run to one that is busy.
-_ONE_RUN_AT_A_TIME = threading.Lock()
-
-ModelFiles = dict[str, bytes]
+_POLL_SECONDS = 1  # dask tells a client of no worker that joins or leaves.
 
 
 @contextlib.contextmanager
@@ -43,36 +37,22 @@ def _await_worker(client: Client, minutes: float) -> None:
     if client.nthreads():
         return
     notice(f"waiting up to {minutes:g} minutes for a worker to join the cluster")
-    deadline = time.monotonic() + 60 * minutes
-    while not client.nthreads():
-        if time.monotonic() >= deadline:
-            raise UserError(
-                f"the cluster has had no worker for {minutes:g} minutes (--worker-wait); the "
-                "finished runs are stored, and the same command resumes the study"
-            )
-        time.sleep(_POLL_SECONDS)
+    try:
+        client.wait_for_workers(1, timeout=max(60 * minutes, 0.01))  # To dask, 0 means for ever.
+    except TimeoutError:
+        raise UserError(
+            f"the cluster has had no worker for {minutes:g} minutes (--worker-wait); the "
+            "finished runs are stored, and the same command resumes the study"
+        ) from None
 
 
-def worker_gpus(client: Client, workers: Sequence[str] | None = None) -> dict[str, str | None]:
-    """Return the GPU, or None, that each of the `workers` of `client` would use.
-
-    A worker that has just died is left out.
-    """
-    answers = client.run(_gpu_identity, workers=workers, on_error="return")
+def worker_gpus(client: Client) -> dict[str, str | None]:
+    """Return the GPU, or None, that each worker would use. One that has just died is left out."""
+    answers = client.run(_gpu_identity, on_error="return")
     for address, answer in answers.items():
         if isinstance(answer, Exception) and not isinstance(answer, OSError):
             raise UserError(f"the worker at {address} cannot run this package: {answer!r}")
     return {address: gpu for address, gpu in answers.items() if not isinstance(gpu, Exception)}
-
-
-def free_workers(gpus: Mapping[str, str | None], busy: set[str]) -> list[str]:
-    """Return workers that are not `busy`, and that by `gpus` share a GPU with no other in use."""
-    taken, free = {gpus.get(address) for address in busy}, []
-    for address, gpu in gpus.items():
-        if address not in busy and (gpu is None or gpu not in taken):
-            taken.add(gpu)
-            free.append(address)
-    return free
 
 
 def run_on_cluster(
@@ -82,28 +62,26 @@ def run_on_cluster(
     client: Client,
     wait: float = WORKER_WAIT_MINUTES,
 ) -> Iterator[Outcome]:
-    """Give each idle worker of `client` one of `jobs`, and yield the outcomes as they come.
+    """Run `jobs` into `store`, and yield outcomes as they come. Workers may join and leave.
 
-    Workers may join and leave at any time, and are awaited for `wait` minutes.
-    Runs go to `store`, with their weights if `keep_models`.
+    dask gets only as many runs as can start. Each carries its corpus, and when a worker dies, dask
+    blames every run that was waiting on it.
     """
-    queue, gpus = deque(jobs), worker_gpus(client)
-    running: dict[Future, tuple[Job, str, BaseFileLock]] = {}
+    queue = dict(enumerate(jobs))
+    running: dict[Future, tuple[Job, BaseFileLock]] = {}
     while queue or running:
-        processing = client.processing()
-        gpus = {address: gpu for address, gpu in gpus.items() if address in processing}
-        if joined := [address for address in processing if address not in gpus]:
-            gpus |= worker_gpus(client, joined)
-        busy = {address for address, tasks in processing.items() if tasks}
-        busy |= {address for _, address, _ in running.values()}
-        for address in free_workers(gpus, busy)[: len(queue)]:
-            job = queue.popleft()
+        _await_worker(client, wait)
+        gpus = sorted(worker_gpus(client).items())
+        workers = list({gpu or address: address for address, gpu in gpus}.values())  # One per GPU.
+        for number, job in list(queue.items()):
+            if len(running) >= len(workers):
+                break
             lock = store.lock(job.key)
             try:
                 lock.acquire(blocking=False)
             except Timeout:  # Another process has it, and may yet fail.
-                queue.append(job)
                 continue
+            del queue[number]
             if job.stored(store):
                 lock.release()
                 yield Outcome(job)
@@ -111,17 +89,15 @@ def run_on_cluster(
             # As bytes, or dask would search every row of the corpus for tasks.
             arguments = pickle.dumps(job), keep_models
             future = client.submit(
-                _run_on_worker, *arguments, workers=[address], allow_other_workers=True, pure=False
+                _run_on_worker, *arguments, workers=workers, allow_other_workers=True, pure=False
             )
-            running[future] = job, address, lock
+            running[future] = job, lock
+        time.sleep(_POLL_SECONDS)
         for future in [future for future in running if future.done()]:
-            job, _, lock = running.pop(future)
+            job, lock = running.pop(future)
             outcome = _collect(future, job, store)
             lock.release()
             yield outcome
-        if queue or running:
-            _await_worker(client, wait)
-        time.sleep(_POLL_SECONDS)
 
 
 def _collect(future: Future, job: Job, store: Store) -> Outcome:
@@ -140,7 +116,7 @@ def _collect(future: Future, job: Job, store: Store) -> Outcome:
     return Outcome(job)
 
 
-def _run_on_worker(packed: bytes, keep_models: bool) -> tuple[Run, ModelFiles]:
+def _run_on_worker(packed: bytes, keep_models: bool) -> tuple[Run, dict[str, bytes]]:
     job: Any = pickle.loads(packed)  # From the client, as dask's own messages are.
     if vars(job).pop("key") != job.key:
         raise UserError(
@@ -148,7 +124,8 @@ def _run_on_worker(packed: bytes, keep_models: bool) -> tuple[Run, ModelFiles]:
         )
     # Not dask's own folder, which goes with the worker: a restarted worker resumes from here.
     home = Store(cache_folder() / "worker")
-    with _ONE_RUN_AT_A_TIME, home.lock(job.key):
+    # If a worker dies, dask may hand its run to a worker or a GPU that is busy.
+    with Lock(_gpu_identity() or get_worker().address), home.lock(job.key):
         check_worker_disk(job, home.root)
         scratch = Store(home.work_folder(job.key))
         run = job.run(scratch)
