@@ -1,35 +1,42 @@
-from tqdm import tqdm
+from types import SimpleNamespace
+
+import pytest
+import tqdm.std
 
 from discourse_nlg.common import progress
 
 
-def bar(stage, done, total, elapsed):
-    return "\r" + tqdm.format_meter(done, total, elapsed, prefix=stage)
-
-
-def test_a_log_gets_a_line_for_each_long_stage_and_then_one_each_minute(capsys, monkeypatch):
-    now = [0]
-    monkeypatch.setattr(progress.time, "monotonic", lambda: now[0])
-    log = progress.StageLog()
-    for stage, done, total, now[0] in [
-        ("Epoch 1", 1, 3, 1),
-        ("Fine-tuning rstt2t", 1, 101, 3),
-        ("Fine-tuning rstt2t", 2, 101, 6),
-        ("Fine-tuning rstt2t", 21, 101, 63),
-        ("Decoding", 2, 3, 80),
-    ]:
-        log.write(bar(stage, done, total, now[0]))
-    assert [line.strip() for line in capsys.readouterr().err.splitlines()] == [
-        "Fine-tuning rstt2t: 1 of 101, about 5 min left",
-        "Fine-tuning rstt2t: 21 of 101, about 4 min left",
-        "Decoding: 2 of 3, about 40 s left",
-    ]
-
-
-def test_a_bar_goes_to_that_log_when_nobody_is_watching(capsys, monkeypatch):
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(tqdm.std, "time", lambda: clock.now)
+    monkeypatch.setattr(progress._Lines, "printed_at", 0)
     monkeypatch.delitem(progress.sys.modules, "ipykernel", raising=False)
-    with progress.progress(None, "Decoding", total=100) as steps:
-        steps.start_t, steps.n = steps.start_t - 10, 1
-        steps.refresh()
-    printed = capsys.readouterr().err
-    assert "Decoding: 1 of 100, about" in printed and "\r" not in printed
+    return clock
+
+
+def test_a_log_gets_a_line_for_each_long_stage_and_then_one_each_minute(capsys, clock):
+    stages = [("Epoch 1", 3, 1), ("Fine-tuning rstt2t", 40, 3), ("Decoding", 3, 20)]
+    for stage, steps, seconds in stages:
+        for _ in progress.progress(range(steps), stage):
+            clock.now += seconds
+    assert capsys.readouterr().err == (
+        "      Fine-tuning rstt2t: 1 of 40, about 2 min left\n"
+        "      Fine-tuning rstt2t: 21 of 40, about 57 s left\n"
+        "      Decoding: 1 of 3, about 40 s left\n"
+    )
+
+
+def test_a_chapter_of_short_stages_still_gets_a_line_each_minute(capfd, clock, monkeypatch):
+    monkeypatch.setenv(progress.BOOK_KERNEL, "1")
+    for epoch in range(1, 21):
+        for _ in progress.progress(range(4), f"Epoch {epoch}"):
+            clock.now += 1
+    assert capfd.readouterr().err == "      Epoch 15: 4 of 4, about 0 s left\n"
+
+
+def test_plain_jupyter_gets_a_bar(capsys, monkeypatch):
+    monkeypatch.setitem(progress.sys.modules, "ipykernel", None)
+    list(progress.progress(range(3), "Decoding"))
+    assert capsys.readouterr().err.startswith("\rDecoding:   0%|")

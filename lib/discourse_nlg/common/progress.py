@@ -1,42 +1,36 @@
 """Progress as a bar for someone watching, and as occasional lines in a log."""
 
-import re
+import os
 import sys
 import time
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TextIO
 
 from tqdm import tqdm
 
-_BAR = re.compile(r"([^\r\n|]+?): +\d+%\|[^|]*\| (\d+)/(\d+) \[[\d:]+<([\d:]+)")
+#: Set in a chapter's kernel under `book`, whose progress must stay out of the notebook.
+BOOK_KERNEL = "DISCOURSE_NLG_BOOK_KERNEL"
 _SECONDS_BETWEEN_LINES = 60
 _SHORTEST_STAGE_SECONDS = 10
 
 
-class StageLog:
-    """A file for tqdm's bars, which prints a line for each long stage, and again each minute."""
+class _Lines(tqdm):
+    """In place of a bar, a line for each long stage, and another each minute."""
 
-    def __init__(self) -> None:
-        self.stage, self.done, self.announced = "", 0, False
-        self.printed_at = time.monotonic()
+    announced = False
+    printed_at = time.monotonic()
 
-    def write(self, text: str) -> None:
-        """Take `text` that may hold bars, and print the last one if a line is due."""
-        if not (bars := _BAR.findall(text)):
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        """Print a line if one is due. tqdm passes a `msg` only to erase its bar."""
+        rate = self.format_dict["rate"]
+        if msg is not None or not (rate and self.total):
             return
-        stage, done, total, left = bars[-1]
-        if stage != self.stage or int(done) < self.done:
-            self.announced = False
-        self.stage, self.done = stage, int(done)
-        seconds = sum(int(part) * 60**power for power, part in enumerate(left.split(":")[::-1]))
+        left = (self.total - self.n) / rate
         overdue = time.monotonic() - self.printed_at >= _SECONDS_BETWEEN_LINES
-        if overdue or (not self.announced and seconds >= _SHORTEST_STAGE_SECONDS):
-            line = f"      {stage}: {done} of {total}, about {duration(seconds)} left"
-            print(line, file=sys.stderr, flush=True)
-            self.announced, self.printed_at = True, time.monotonic()
-
-    def flush(self) -> None:
-        """Do nothing, since each line is flushed as it is printed."""
+        if overdue or (not self.announced and left >= _SHORTEST_STAGE_SECONDS):
+            line = f"      {self.desc}: {self.n} of {self.total}, about {duration(left)} left"
+            print(line, file=self.fp, flush=True)
+            self.announced, _Lines.printed_at = True, time.monotonic()
 
 
 def duration(seconds: float) -> str:
@@ -45,7 +39,12 @@ def duration(seconds: float) -> str:
 
 
 def progress(steps: Iterable[Any] | None, description: str, **options: Any) -> tqdm:
-    """Return `steps` in a progress bar with this `description` and tqdm's other `options`."""
-    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    file = sys.stderr if watched else StageLog()
-    return tqdm(steps, description, file=file, leave=False, mininterval=1, **options)
+    """Return `steps` in a progress bar, with tqdm's `options`."""
+    file: TextIO | None
+    if BOOK_KERNEL in os.environ:
+        file, watched = sys.__stderr__, os.isatty(2)
+    else:
+        file, watched = sys.stderr, sys.stderr.isatty() or "ipykernel" in sys.modules
+        _Lines.printed_at = time.monotonic()  # Only a chapter has no other sign of life.
+    kind = tqdm if watched else _Lines
+    return kind(steps, description, file=file, leave=False, mininterval=1, **options)

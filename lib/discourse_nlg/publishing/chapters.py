@@ -19,7 +19,7 @@ from nbformat import NotebookNode
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import is_disk_full, write_files
 from discourse_nlg.common.locations import PROJECT_ROOT
-from discourse_nlg.common.progress import StageLog
+from discourse_nlg.common.progress import BOOK_KERNEL
 from discourse_nlg.publishing.markup import book_form
 from discourse_nlg.publishing.parameters import assigned_names
 from discourse_nlg.publishing.repository import set_up_cell
@@ -33,7 +33,6 @@ _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"},
 }
-_PROGRESS_BAR = re.compile(r"\r[^\r\n]*(?:\x1b\[A)?")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -75,10 +74,7 @@ def trains_models(notebook: NotebookNode) -> bool:
 def execute(
     name: str, notebook: NotebookNode, parameters: Mapping[str, object], failures: Path
 ) -> NotebookNode:
-    """Run the chapter `name` with the `parameters` that it declares, and return its `notebook`.
-
-    If a cell crashes, the notebook is saved in the folder `failures`.
-    """
+    """Run a chapter with those `parameters` that it declares. A crash is saved in `failures`."""
     declared = declared_parameters(notebook)
     logging.getLogger("papermill").setLevel(logging.ERROR)  # It would echo standard error again.
     with tempfile.TemporaryDirectory() as folder:
@@ -91,7 +87,7 @@ def execute(
                 {key: value for key, value in parameters.items() if key in declared},
                 progress_bar=False,
                 request_save_on_cell_execute=False,
-                stderr_file=_Terminal(),
+                stderr_file=sys.stderr,
                 kernel_manager_class=_kernel_manager(Path(folder)),
                 shutdown_kernel="immediate",
             )
@@ -121,47 +117,21 @@ def _kernel_manager(folder: Path) -> type[AsyncKernelManager]:
         def kernel_spec(self) -> KernelSpec:
             """This interpreter, whichever one the user has installed as the kernel "python3"."""
             command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-            return KernelSpec(argv=command, language="python")
+            command.append("--IPKernelApp.capture_fd_output=False")  # Progress goes by this route.
+            return KernelSpec(argv=command, language="python", env={BOOK_KERNEL: "1"})
 
     return OwnKernelManager
-
-
-class _Terminal:
-    """Passes on a kernel's standard error, with its bars as lines unless someone is watching."""
-
-    def __init__(self) -> None:
-        self.stages = StageLog()
-
-    def write(self, text: str) -> None:
-        if sys.stderr.isatty():
-            sys.stderr.write(text)
-        else:
-            self.stages.write(text)
-            sys.stderr.write(_without_bars(text))
-
-    def flush(self) -> None:
-        sys.stderr.flush()
 
 
 def _subclass_names(kind: type[Exception]) -> list[str]:
     return [name for sub in kind.__subclasses__() for name in (sub.__name__, *_subclass_names(sub))]
 
 
-def _without_bars(text: str) -> str:
-    kept = _PROGRESS_BAR.sub(lambda bar: "".join(bar[0].partition("Notice: ")[1:]), text)
-    return kept if kept.strip() else ""
-
-
 def _tidied(notebook: NotebookNode) -> NotebookNode:
-    """Without what differs from one execution to the next: times, paths, ids and progress bars."""
+    """Without what differs from one execution to the next: times, paths and ids."""
     notebook.metadata = nbformat.from_dict(_METADATA)
     for number, cell in enumerate(notebook.cells, 1):
         cell.id = f"cell-{number}"
         tags = cell.metadata.get("tags")
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
-        if cell.cell_type == "code":
-            for output in cell.outputs:
-                if output.get("name") == "stderr":
-                    output.text = _without_bars(output.text)
-            cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
     return notebook
