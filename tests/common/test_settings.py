@@ -1,7 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.common.settings import override
+from discourse_nlg.common.settings import check_range, override
 from discourse_nlg.realisation.config import RealisationConfig
 
 
@@ -30,3 +32,23 @@ def test_text_is_converted_to_each_fields_type():
 def test_a_bad_parameter_is_named(values, message):
     with pytest.raises(UserError, match=message):
         override(RealisationConfig(), values)
+
+
+@pytest.mark.parametrize(
+    ("bounds", "allowed", "refused", "words"),
+    [
+        ({"at_least": 0, "below": 1}, [0, 0.5, None], [-0.1, 1], "at least 0 and below 1"),
+        (
+            {"above": 0, "at_most": 100},
+            [0.1, 100],
+            [0, 101, float("nan")],
+            "above 0 and at most 100",
+        ),
+    ],
+)
+def test_a_range_is_open_or_closed_as_its_words_say(bounds, allowed, refused, words):
+    for value in allowed:
+        check_range(SimpleNamespace(share=value), "share", **bounds)
+    for value in refused:
+        with pytest.raises(UserError, match=f"^parameter 'last' must be {words}, not {value}$"):
+            check_range(SimpleNamespace(first=None, last=value), "first", "last", **bounds)

@@ -7,6 +7,7 @@ import os
 import types
 import typing
 from collections.abc import Iterable, Mapping
+from operator import ge, gt, le, lt
 from typing import Annotated, Any, Literal, TypeVar
 
 from discourse_nlg.common.errors import UserError
@@ -14,6 +15,7 @@ from discourse_nlg.common.errors import UserError
 Config = TypeVar("Config")
 
 _TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+_BOUNDS = {"at_least": ge, "above": gt, "at_most": le, "below": lt}
 
 
 def check_names(names: Iterable[str], known: Iterable[str]) -> None:
@@ -26,6 +28,15 @@ def check_names(names: Iterable[str], known: Iterable[str]) -> None:
             raise UserError(f"unknown parameter {name!r}. {hint}Known: {', '.join(known)}")
 
 
+def check_range(config: object, *names: str, **bounds: float) -> None:
+    """Refuse a setting that is not None and not `at_least`, `above`, `at_most` or `below` these."""
+    for name in names:
+        value = getattr(config, name)
+        if value is not None and not all(_BOUNDS[kind](value, bounds[kind]) for kind in bounds):
+            wanted = " and ".join(f"{kind.replace('_', ' ')} {bounds[kind]}" for kind in bounds)
+            raise UserError(f"parameter {name!r} must be {wanted}, not {value}")
+
+
 def override(config: Config, values: Mapping[str, object]) -> Config:
     """Return a copy of the dataclass `config` with these `values`, each checked against its type.
 
@@ -34,7 +45,7 @@ def override(config: Config, values: Mapping[str, object]) -> Config:
     an optional field.
     """
     hints = typing.get_type_hints(type(config), include_extras=True)
-    check_names(values, (field.name for field in dataclasses.fields(typing.cast(Any, config))))
+    check_names(values, hints)
     changes = {
         name: convert(name, value, hints[name])
         for name, value in values.items()
@@ -65,9 +76,6 @@ def _converted(value: object, annotation: Any) -> Any:
         return _converted(value, inner)
     if origin is Literal:
         return options[[str(option).lower() for option in options].index(word)]
-    if origin is tuple:
-        parts = value if isinstance(value, list | tuple) else str(value).strip("[]() ").split(",")
-        return tuple(_converted(part, options[0]) for part in parts)
     if annotation is bool:
         return bool(["false", "true"].index(word))
     if annotation is int:
@@ -83,8 +91,6 @@ def _described(annotation: Any) -> str:
     origin, options = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Literal:
         return "one of " + ", ".join(map(str, options))
-    if origin is tuple:
-        return f"a list with commas, each entry {_described(options[0])}"
     if options:
         return " or ".join(map(_described, options))
     return _TYPE_NAMES.get(annotation, "none")

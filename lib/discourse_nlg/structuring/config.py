@@ -1,10 +1,10 @@
 """Every setting of one run of Part II. The defaults are the paper's, where it gives them."""
 
-import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.settings import check_range
 from discourse_nlg.structuring.systems.registry import SYSTEMS
 
 #: The paper's systems. `register_system` adds others.
@@ -75,35 +75,22 @@ class StructuringConfig:
         return f"{'fine-tuned' if self.fine_tune else 'frozen'} {self.encoder}"
 
     def __post_init__(self) -> None:
-        for name, (least, most) in _RANGES.items():
-            value = getattr(self, name)
-            if value is not None and not least <= value <= most:
-                bounds = f"at least {least}" if most == math.inf else f"from {least} to {most}"
-                raise UserError(f"parameter {name!r} must be {bounds}, not {value}")
+        check_range(self, "train_documents", "dev_documents", at_least=1)
+        check_range(self, "short_documents", "long_documents", at_least=1)
+        check_range(self, "width", "layers", "attention_heads", at_least=1)
+        check_range(self, "warmup_steps", "batch_size", "epochs", "patience", at_least=1)
+        check_range(self, "beam", "roots", "lm_passes", at_least=1)
+        check_range(self, "learning_rate", "encoder_learning_rate", "weight_decay", at_least=0)
+        check_range(self, "gradient_clip", "precedence_weight", "frozen_epochs", at_least=0)
+        check_range(self, "train_share", "tree_weight", at_least=0, at_most=1)
+        check_range(self, "seed", at_least=0, below=2**32)
+        check_range(self, "dropout", at_least=0, at_most=0.9)
+        check_range(self, "averaging", at_least=0, at_most=0.9999)
+        # Together these stay within ALBERT's 512 positions.
+        check_range(self, "unit_tokens", at_least=3, at_most=128)
+        check_range(self, "lm_context", at_least=0, at_most=384)
         if self.width % self.attention_heads:
             raise UserError(
                 f"parameter 'width' ({self.width}) must be a multiple of 'attention_heads' "
                 f"({self.attention_heads})"
             )
-
-
-_RANGES: dict[str, tuple[float, float]] = {
-    **dict.fromkeys(
-        (
-            *("train_documents", "dev_documents", "short_documents", "long_documents"),
-            *("width", "layers", "attention_heads"),
-            *("warmup_steps", "batch_size", "epochs", "patience", "beam", "roots", "lm_passes"),
-        ),
-        (1, math.inf),
-    ),
-    **dict.fromkeys(("learning_rate", "encoder_learning_rate"), (0, math.inf)),
-    **dict.fromkeys(("weight_decay", "gradient_clip", "precedence_weight"), (0, math.inf)),
-    **dict.fromkeys(("train_share", "tree_weight"), (0, 1)),
-    "frozen_epochs": (0, math.inf),
-    "seed": (0, 2**32 - 1),
-    "dropout": (0, 0.9),
-    "averaging": (0, 0.9999),
-    # Together these stay within ALBERT's 512 positions.
-    "unit_tokens": (3, 128),
-    "lm_context": (0, 384),
-}
