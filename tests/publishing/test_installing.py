@@ -37,11 +37,3 @@ def test_a_marker_cannot_name_a_file_outside_the_site(tmp_path):
     write(tmp_path, {"thesis.tex": "mine", f"site/{MARKER}": '["../thesis.tex"]'})
     install_site(write(tmp_path / "pages", {"index.html": "1"}), tmp_path / "site")
     assert (tmp_path / "thesis.tex").exists()
-
-
-def test_a_book_built_before_the_marker_is_rebuilt_and_loses_nothing(tmp_path):
-    ours = ("_static/vega.js", "_static/charts.js", "_sources/structurer_errors.ipynb")
-    before = dict.fromkeys([*ours, "index.html", "CNAME"], "0")
-    site = write(tmp_path / "site", before)
-    install_site(write(tmp_path / "pages", {"index.html": "1"}), site)
-    assert read(site) == before | {"index.html": "1"}

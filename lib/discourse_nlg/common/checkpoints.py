@@ -50,7 +50,7 @@ class Checkpoint:
         best: Weights,
         curve: list[dict[str, Any]],
     ) -> None:
-        """Write `model`, `optimiser`, the `best` weights and the `curve`, if it is time to."""
+        """Write the state of training, unless it was written only a short while ago."""
         if time.monotonic() - self.written_at < self.interval:
             return
         tensors = {f"best/{name}": tensor for name, tensor in best.items()}

@@ -41,7 +41,7 @@ def _check_architecture(device: torch.device) -> None:
 
 
 def check_memory(device: torch.device, needed: int, task: str, advice: str) -> None:
-    """Refuse a `task` if a GPU `device` lacks the bytes `needed`, and give `advice`."""
+    """Refuse a `task` if a GPU lacks the bytes that it needs."""
     if device.type == "cuda":  # What torch has reserved is free for torch to use again.
         free = torch.cuda.mem_get_info(device)[0] + torch.cuda.memory_reserved(device)
     elif device.type == "mps":

@@ -49,10 +49,7 @@ def published_names(prefix: str = "") -> list[str]:
 
 
 def published_files(names: Sequence[str], download: bool = True) -> list[Path]:
-    """Return verified paths for these `names`: in DISCOURSE_NLG_DATA if set, else in the cache.
-
-    Files that the cache lacks are fetched if `download` is true, and are an error otherwise.
-    """
+    """Return verified paths, in DISCOURSE_NLG_DATA if that is set, and otherwise in the cache."""
     if chosen := os.environ.get("DISCOURSE_NLG_DATA"):
         return [_from_users_folder(Path(chosen).expanduser(), name) for name in names]
     folder = cache_folder() / "data"

@@ -14,10 +14,7 @@ _NO_SAFETENSORS = (
 
 
 def load_pretrained(kind: Any, name: str, role: str = "model", **options: object) -> Any:
-    """Return `kind.from_pretrained(name, **options)`, such as the settings or the tokenizer.
-
-    An error calls `name` by its `role`. For weights, use `load_weights`.
-    """
+    """Return `kind.from_pretrained(name, **options)`. For weights, use `load_weights`."""
     import transformers
 
     transformers.logging.disable_progress_bar()

@@ -19,10 +19,7 @@ _BYTE_ORDER_MARKS = (
 
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    """Return the text at `path` with Unix line ends, or refuse a file over `max_bytes`.
-
-    It may be UTF-8, or UTF-16 or UTF-32 with a byte-order mark.
-    """
+    """Return a file's text with Unix line ends. UTF-16 and UTF-32 need a byte-order mark."""
     try:
         with path.open("rb") as file:
             # A pipe has no size to ask for, so the read is bounded too.
@@ -51,7 +48,7 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
 
 
 def read_lines(path: Path, max_bytes: int = MAX_BYTES) -> list[str]:
-    """Return the lines at `path`, blank ones included, or refuse a file over `max_bytes`."""
+    """Return a file's lines, blank ones included."""
     text = read_text(path, max_bytes)
     # str.splitlines would also break at form feeds and Unicode separators inside a line.
     return text.removesuffix("\n").split("\n") if text else []

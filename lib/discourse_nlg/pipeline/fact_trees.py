@@ -31,10 +31,7 @@ _Comparison = tuple[str, str]
 
 
 def as_document(plan: Plan, name: str = "plan") -> Document:
-    """Return `plan` as a document called `name`, whose units are its facts' flat sentences.
-
-    Those show neither a fact's place nor its relations.
-    """
+    """Return `plan` as a document of flat sentences, which show no fact's place or relations."""
     heads: list[int] = []
     for sentence in plan.children:
         for position in range(sum(isinstance(node, Fact) for node in walk(sentence))):
@@ -99,10 +96,7 @@ def as_plan(source: Plan, answer: Structure) -> Plan:
 
 
 def random_structure(units: int, rng: random.Random) -> Structure:
-    """Return a random order and tree for this many `units`, drawn with `rng`.
-
-    Each fact is as likely to start a sentence as to continue one.
-    """
+    """Return a random order and tree. A fact is as likely to start a sentence as to continue it."""
     order = rng.sample(range(1, units + 1), units)
     heads = [rng.choice((1, unit)) if unit else 0 for unit in range(units)]
     return Structure(tuple(range(1, units + 1)), tuple(heads)).renumbered(order)

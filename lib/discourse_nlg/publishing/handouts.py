@@ -58,10 +58,7 @@ def for_students(notebook: NotebookNode) -> NotebookNode:
 
 
 def write_student_notebooks(folder: Path) -> list[Path]:
-    """Write the chapters with exercises to `folder`, and return the files' paths.
-
-    The wheel from which they install the package goes beside them.
-    """
+    """Write the chapters with exercises beside the package's wheel, and return their paths."""
     chapters = {name: read_committed(name) for name in chapter_names()}
     taught = [name for name in chapters if any(map(is_solution, chapters[name].cells))]
     texts = {

@@ -10,13 +10,11 @@ from discourse_nlg.common.files import write_files
 
 #: Lists the files that the last build wrote, which are the only ones that the next may remove.
 MARKER = ".discourse-nlg-files.json"
-# A site from before the marker has these. Its pages may be rewritten, but nothing is removed.
-_UNMARKED_BOOK = ("_static/vega.js", "_static/charts.js", "_sources/structurer_errors.ipynb")
 
 
 def check_replaceable(site: Path) -> None:
     """Refuse to build in the folder `site` if it holds files, and is not a build of this book."""
-    if site.exists() and any(site.iterdir()) and not (_listed(site) or _is_unmarked_book(site)):
+    if site.exists() and any(site.iterdir()) and not _listed(site):
         raise UserError(f"{site}: holds files that are not a built book; choose another --out")
 
 
@@ -24,7 +22,7 @@ def install_site(pages: Path, site: Path) -> None:
     """Move the files in `pages` to `site`, and remove those that only the last build wrote."""
     check_replaceable(site)
     old, new = _listed(site), _files_in(pages)
-    if old and (theirs := sorted((new - old) & _files_in(site))):
+    if theirs := sorted((new - old) & _files_in(site)):
         raise UserError(f"{site / theirs[0]}: is not from a build of the book; move it away")
     site.mkdir(parents=True, exist_ok=True)
     write_files({site / MARKER: json.dumps(sorted(old | new), indent=0)})  # In case of a kill.
@@ -44,7 +42,3 @@ def _listed(site: Path) -> set[str]:
 
 def _files_in(folder: Path) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
-
-
-def _is_unmarked_book(site: Path) -> bool:
-    return all((site / name).is_file() for name in _UNMARKED_BOOK)

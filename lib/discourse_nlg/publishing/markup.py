@@ -35,10 +35,7 @@ def with_numbers(text: str, glued: Callable[[str], str]) -> str:
 
 
 def plain_markdown(text: str, glued: Callable[[str], str]) -> str:
-    """Return `text` without the roles, citations, boxes and links that only the site knows.
-
-    `glued` gives the text that stands for a number, from its name.
-    """
+    """Return `text` without the roles, citations, boxes and links that only the site knows."""
     text = with_numbers(text, glued)
     text = re.sub(r"\{cite:t\}`(\w+)`", lambda match: "{} ({})".format(*_cited(match[1])), text)
     text = re.sub(r"\{cite:p\}`(\w+)`", lambda match: "({}, {})".format(*_cited(match[1])), text)

@@ -24,14 +24,10 @@ _SUBJECT_FIRST = "{subject} "
 def model_input(
     plan: Plan, variant: Variant, erase: str = "comparisons", description: Description = MUSEUM
 ) -> str:
-    """Return what a model of `variant` reads for `plan`, from a corpus of this `description`.
-
-    `erase` is as in `RealisationConfig`.
-    """
+    """Return what a model of `variant` reads for `plan`. `erase` is as in `RealisationConfig`."""
     nodes = plan.children
     if variant == "factstruct" and erase == "all":
-        every = plan.relation_names
-        return " ".join(map(str, _without(every, nodes))).lower()
+        return " ".join(map(str, _without(plan.relation_names, nodes))).lower()
     if variant.startswith("fact"):
         nodes = tuple(_without(description.relations, nodes))
     if variant.endswith("struct"):

@@ -15,7 +15,7 @@ from discourse_nlg.structuring.documents import Structure, depths
 
 
 def read_sets(path: Path, sentences: bool = False) -> dict[str, Sequence[str]]:
-    """Return named sets of clauses from `path`: a text file's lines, or a treebank's documents.
+    """Return named sets of clauses: a treebank's documents, or a text's lines.
 
     A text is split into its `sentences` instead if that is set, or if it is all on one line.
     """

@@ -68,10 +68,7 @@ def clean_text(text: str) -> str:
 
 
 def sentence_numbers(texts: Sequence[str], has_marks: bool = True) -> list[int]:
-    """Return the sentence of each of `texts`: by `<s>` marks if there are any, else punctuation.
-
-    Unless their format `has_marks`, only punctuation counts.
-    """
+    """Return each text's sentence: by `<s>` marks if its format has any, else by punctuation."""
     marks = ["".join(_MARKS.findall(text)).lower() if has_marks else "" for text in texts]
     marked = any("<s>" in mark for mark in marks)
     pairs = zip(marks, texts, strict=True)

@@ -45,10 +45,7 @@ class Treebank:
 
     @classmethod
     def of(cls, name: str, splits: Iterable[tuple[str, Document]]) -> "Treebank":
-        """Return the treebank `name` from `splits`, which are (split, document) pairs.
-
-        They are sorted into sets by length. Long training documents are not used.
-        """
+        """Sort (split, document) pairs into sets by length. Long training documents are unused."""
         sets: dict[str, list[Document]] = {"train": []}
         sets |= {f"{split}_{length}": [] for split in PAPER_SIZES for length in ("short", "long")}
         for split, document in splits:

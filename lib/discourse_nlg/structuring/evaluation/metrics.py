@@ -59,10 +59,7 @@ def position_accuracy(order: Order) -> float:
 
 
 def attachment_scores(gold: Heads, heads: Heads, order: Order) -> tuple[float, float]:
-    """Return UAS and LAS of `heads` against `gold` (equations 23 and 24).
-
-    The root counts, and an arc's label follows from `order`.
-    """
+    """Return UAS and LAS (equations 23 and 24). The root counts, and `order` gives the labels."""
     position = {unit: index for index, unit in enumerate([0, *order])}
     attached = [unit for unit, head in enumerate(heads, 1) if head == gold[unit - 1]]
     labelled = [

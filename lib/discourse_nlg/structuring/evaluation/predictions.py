@@ -35,10 +35,7 @@ def from_record(record: dict[str, Any], size: int) -> Structure:
 
 
 def read_predictions(gold: Sequence[Document], path: Path) -> list[Structure]:
-    """Return the answer at `path` for each document of `gold`.
-
-    Every one needs an answer, or leaving out hard ones would pay.
-    """
+    """Return each document's answer. All need one, or leaving out hard ones would pay."""
     unanswered, answers = {document.id: document for document in gold}, {}
     for number, name, record in json_records(path):
         with errors_located(path, number):

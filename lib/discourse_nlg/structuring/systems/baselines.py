@@ -73,7 +73,7 @@ class GoldTree:
     def predict(
         self, documents: Sequence[Document], kept: DecodedBatches | None = None
     ) -> list[Structure]:
-        """Return each of `documents` as read out from its true tree. `kept` is not needed."""
+        """Return each document as read out from its true tree."""
         return [read_out(document) for document in documents]
 
 

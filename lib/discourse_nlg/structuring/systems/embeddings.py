@@ -43,7 +43,7 @@ def pretrained(kind: Any, name: str, **options: object) -> Any:
 
 
 def pretrained_network(kind: Any, name: str, revision: str | None = None) -> Any:
-    """Return the encoder `name` at this `revision`, as a model of this `kind`."""
+    """Return an encoder's network, with its weights."""
     settings = pretrained(transformers.AutoConfig, name, revision=revision)
     if getattr(settings, "hidden_act", None) == "gelu_new":
         settings.hidden_act = "gelu_pytorch_tanh"  # The same function, in one operation.
@@ -57,7 +57,7 @@ def encoder_files(name: str) -> list[Path]:
 
 
 def notice_cut_units(config: StructuringConfig, texts: Sequence[str], kind: str) -> None:
-    """Say how many of `texts`, called `kind`, are longer than the encoder of `config` reads."""
+    """Say how many of `texts` are longer than the encoder reads."""
     limit, revision = config.unit_tokens, config.encoder_revision
     tokenizer = pretrained(transformers.AutoTokenizer, config.encoder, revision=revision)
     cut = []

@@ -40,7 +40,7 @@ class System(ABC):
     def predict(
         self, documents: Sequence[Document], kept: DecodedBatches | None = None
     ) -> list[Structure]:
-        """As `structure`, for the units of `documents`, and with the same use of `kept`."""
+        """As `structure`, for the units of `documents`."""
         return self._shuffled_and_decoded([document.edus for document in documents], kept)
 
     def _shuffled_and_decoded(

@@ -116,10 +116,7 @@ class TreeModel(Model):
     def order_groups(
         self, batch: Sequence[Units], units: Tensor, groups: Groups
     ) -> list[list[int]]:
-        """Return the order of each of the `groups` of siblings in `batch`, as indices into it.
-
-        `units` is [batch, n, width].
-        """
+        """Order each group of siblings, as indices into it. `units` is [batch, n, width]."""
 
     def tree_loss(self, units: Tensor, mask: Tensor, documents: Sequence[Document]) -> Tensor:
         """Return the negative log-likelihood of the trees of `documents`, summed.
@@ -166,7 +163,7 @@ class TreeInduction(TreeModel):
     def order_groups(
         self, batch: Sequence[Units], units: Tensor, groups: Groups
     ) -> list[list[int]]:
-        """Return the language model's order for `groups` of `batch`. It has no use for `units`."""
+        """Return the language model's order for each group."""
         return self.language_model.order_groups(batch, groups)
 
 
@@ -189,7 +186,7 @@ class DepStructurer(TreeModel):
     def order_groups(
         self, batch: Sequence[Units], units: Tensor, groups: Groups
     ) -> list[list[int]]:
-        """Return the pointer's order for `groups` of `batch`, from `units` [batch, n, width]."""
+        """Return the pointer's order for each group. `units` is [batch, n, width]."""
         orders: dict[int, list[int]] = {}
         # By size, or one large family would pad hundreds of pairs, each with a beam of its own.
         for size in {len(siblings) for _, siblings in groups}:

@@ -73,23 +73,17 @@ def train(
 
 
 def rate_factor(step: int, warmup_steps: int) -> float:
-    """Return the learning rate's factor at `step`, from 1, as in Vaswani et al. (2017).
-
-    It rises linearly for `warmup_steps`, then falls with the inverse square root.
-    """
+    """Return the learning rate's factor at `step`, from 1, as in Vaswani et al. (2017)."""
     return min(step**-0.5, step * warmup_steps**-1.5)
 
 
 def linear_factor(step: int, warmup_steps: int, steps: int) -> float:
-    """Return a factor that rises to 1 at `warmup_steps`, and is near 0 when `step` is `steps`."""
+    """Return a factor that rises to 1 over the warm-up, and falls to near 0 at the last step."""
     return min(step / warmup_steps, (steps + 1 - step) / max(1, steps + 1 - warmup_steps), 1)
 
 
 def learning_rates(config: StructuringConfig, step: int, per_epoch: int) -> tuple[float, float]:
-    """Return the rates of the new layers and of the encoder at `step`, from 1, under `config`.
-
-    An epoch has `per_epoch` steps. The encoder's schedule starts when its frozen epochs end.
-    """
+    """Return the rates of the new layers and of the encoder, whose schedule starts as it thaws."""
 
     def factor(skipped: int) -> float:
         if step <= skipped:
@@ -153,10 +147,7 @@ def mean_loss(model: Model, documents: Sequence[Document]) -> float:
 def search_dropout(
     config: StructuringConfig, documents: Sequence[Document], development: Sequence[Document]
 ) -> dict[float, float]:
-    """Return the best loss on `development` under each of the paper's dropout rates.
-
-    Each is tried with the rest of `config`, on a subset of `documents`.
-    """
+    """Return the best development loss under each of the paper's dropout rates, on a subset."""
     losses = {}
     for dropout in SEARCHED_DROPOUTS:
         model = new_model(dataclasses.replace(config, dropout=dropout))
@@ -168,7 +159,7 @@ def search_dropout(
 def batches_from_pools(
     documents: Sequence[Document], size: int, shuffler: random.Random
 ) -> list[list[Document]]:
-    """Return `documents` in batches of `size` and of similar length, ordered by `shuffler`."""
+    """Return `documents` in batches of similar length, in a random order."""
     shuffled = shuffler.sample(list(documents), len(documents))
     batches = []
     for start in range(0, len(shuffled), size * _BATCHES_PER_POOL):

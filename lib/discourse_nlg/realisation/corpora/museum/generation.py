@@ -58,10 +58,7 @@ def museum_corpus() -> Corpus:
 
 @cache
 def museum_items(seed: int = SEED) -> dict[str, tuple[MuseumItem, ...]]:
-    """Return every split that `seed` gives, by the names of `Corpus.splits`.
-
-    No plan occurs twice, in or across them.
-    """
+    """Return every split, by the names of `Corpus.splits`. No plan occurs twice."""
     rng = random.Random(seed)
     used: set[Plan] = set()
 

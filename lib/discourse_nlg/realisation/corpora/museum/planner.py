@@ -40,10 +40,7 @@ _COMPARABLE = ("made_of", "creation_period", "original_location", "painting_tech
 def plan_description(
     exhibit: Exhibit, rng: random.Random, topics: int, comparison: str | None, opens: bool
 ) -> Plan:
-    """Return a plan for `exhibit`, drawn with `rng`, that has `topics` of its properties.
-
-    It also has this kind of `comparison`, if any, which `opens` puts first.
-    """
+    """Return a plan with this many `topics`, and any `comparison`, which `opens` puts first."""
     compared: list[str] = []
     if comparison:
         count = 2 if comparison == "similarity" and rng.random() < 0.2 else 1

@@ -59,7 +59,8 @@ def read_weather_row(line: str) -> WeatherRow:
 
 def _tree(text: str) -> Plan:
     """`[__DS_CONTRAST__` becomes the relation `[__rst_contrast`, and `[__ARG_CITY__` `[__city`."""
-    return parse_any_plan(_LABEL.sub(lambda m: f"[__{'rst_' * (m[1] == 'DS')}{m[2]}", text))
+    text = _LABEL.sub(lambda m: f"[__rst_{m[2]}" if m[1] == "DS" else f"[__{m[2]}", text)
+    return parse_any_plan(text)
 
 
 def _acts(tree: Plan) -> list[Branch]:

@@ -92,7 +92,7 @@ def check(plan: Plan, text: str, supertypes: Supertypes | None = None) -> list[F
 
 
 def judge(plan: Plan, text: str, supertypes: Supertypes | None = None) -> Judgement:
-    """Return the faults of `text` against `plan`, as `check` does with `supertypes`, and a verdict.
+    """Return the faults that `check` finds, and a verdict.
 
     A text is wrong if the checker has read something false in it, or has read all of it and found
     something missing. It is unjudged if all its faults may come from wording that was not read.

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.english import is_plural
 from discourse_nlg.realisation.evaluation.facts.tokens import Phrases, Words, words_of
 
@@ -62,24 +63,11 @@ FRAMES = (
     Frame("opposite_technique", "is opposite", "of"),
 )
 
-#: Predicates whose value is a ready-made verb phrase, to be said as it stands.
-PHRASE_PREDICATES = frozenset(
-    {
-        "exhibit_characteristics",
-        "exhibit_form",
-        "exhibit_purpose",
-        "historical_period_description",
-        "location_information",
-        "person_information",
-        "person_story",
-        "style_description",
-        "technique_description",
-    }
-)
 #: Predicates whose value is a whole sentence.
 SENTENCE_PREDICATES = frozenset({"exhibit_story", "other_work"})
 FRAMED_PREDICATES = frozenset(name for frame in FRAMES for name in frame.predicates.split("|"))
-KNOWN_PREDICATES = FRAMED_PREDICATES | PHRASE_PREDICATES | SENTENCE_PREDICATES
+#: The value of any other of the museum's predicates is a verb phrase, to be said as it stands.
+KNOWN_PREDICATES = FRAMED_PREDICATES.union(MUSEUM.templates)
 #: Predicates whose value "he", "she" and "who" can refer to.
 PERSON_PREDICATES = frozenset({"painted_by", "sculpted_by", "potter_is", "exhibit_portrays"})
 

@@ -24,10 +24,7 @@ def read_sentences(path: Path) -> list[str]:
 
 
 def read_passages(path: Path, name: str, longest: int) -> list[Document]:
-    """Return the text at `path` in passages of like length, up to `longest` sentences each.
-
-    They are numbered after `name`, and have chains in place of trees.
-    """
+    """Return a text in passages of like length, up to `longest` sentences, as chains."""
     sentences = read_sentences(path)
     count = math.ceil(len(sentences) / longest)
     cuts = [len(sentences) * number // count for number in range(count + 1)] if count else []

@@ -94,7 +94,7 @@ class PhraseParser:
         return self.tokens[start].start, self.tokens[max(start, end - 1)].end
 
     def claim(self, subject: Subject, predicates: str, value: Words, start: int, end: int) -> Claim:
-        """Return a claim about `subject` with any of `predicates`, made from `start` to `end`."""
+        """Return a claim whose wording can mean any of `predicates`."""
         return Claim(subject, frozenset(predicates.split("|")), value, self.span(start, end))
 
     # Exhibits
@@ -109,7 +109,7 @@ class PhraseParser:
             for begin in self.after(start, alternatives):
                 for end, noun, said in self.noun(begin, guess=marker == "this"):
                     for last in self.after(end, f"|{vocabulary.SEEN_AFTER_NOUN}"):
-                        kind = marker or "previous" * (last > end)
+                        kind = marker or ("previous" if last > end else "")
                         if marker != "this" or last == end:
                             yield from self._referring(kind, noun, said, start, last)
 
@@ -152,7 +152,7 @@ class PhraseParser:
                 yield last, noun, (self.claim((), predicates, value, start, end), *said)
 
     def modifiers(self, start: int, subject: Subject, noun: Words = ()) -> Parses:
-        """Yield each run of phrases at `start` that describe `subject`, which is a `noun`."""
+        """Yield each run of phrases that describe `subject`, the empty run first."""
         yield start, ()
         options = [*self.relative(start, subject), *self._of(start, subject, noun)]
         for begin in self.after(start, "|,|, this one|and|, and"):
@@ -257,10 +257,7 @@ class PhraseParser:
                 yield last, said + more
 
     def reduced(self, start: int, subject: Subject, tense: str = "") -> Parses:
-        """Yield each phrase about `subject` at `start` that has no "is" or "was" of its own.
-
-        `tense` is whichever of the two stands before it, if one does.
-        """
+        """Yield each phrase with no "is" or "was" of its own. `tense` is any that precedes it."""
         for begin in self.after(start, _OPTIONAL_ADVERB):
             for auxiliary in [tense] if tense else ["is", "was"]:
                 yield from self._ready_made(begin, subject, self.domain.participles[auxiliary])
@@ -278,7 +275,7 @@ class PhraseParser:
             yield from self.complements(start, end, subject, links)
 
     def complements(self, verb: int, start: int, subject: Subject, links: Links) -> Parses:
-        """Yield each run of one or more of the `links`, with values, at `start` after `verb`."""
+        """Yield each run of one or more of a verb's `links`, with their values."""
         by_place: dict[int, str] = {}
         for alternatives, predicates in links.items():
             for begin in self.after(start, alternatives):
@@ -300,7 +297,9 @@ class PhraseParser:
             if same:  # "the same inlay technique as the bell"
                 yield from self._sharing_with(end, "as|used for|used on", claim)
                 continue
-            for last in self.after(end, "|decoration" * ("painting_technique_used" in kinds)):
+            for last in self.after(
+                end, "|decoration" if "painting_technique_used" in kinds else ""
+            ):
                 yield from (
                     (final, (claim, *more)) for final, more in self.about_value(last, value)
                 )
@@ -316,7 +315,7 @@ class PhraseParser:
         yield start, ()
         yield from self.relative(start, (value,))
         for begin in self.after(start, "|,", "|in|in region of|on|city in|town in"):
-            for end, place in self.domain.values.known(self.words, begin) * (begin > start):
+            for end, place in self.domain.values.known(self.words, begin) if begin > start else ():
                 claim = self.claim((value,), "region|city|island", place, begin, end)
                 yield from ((last, (claim, *more)) for last, more in self.about_value(end, place))
         if value[-1] == "period":

@@ -29,10 +29,7 @@ _AS_COMMAS = ("—", "–", "(", ")")
 def read_everyday(
     plan: Plan, text: str, supertypes: Supertypes, count_faults: Callable[[Reading], int]
 ) -> Reading:
-    """Return the claims that `text` makes about `plan`, whose types have these `supertypes`.
-
-    Of a sentence's readings, it takes the one for which `count_faults` gives least.
-    """
+    """Return the claims that `text` makes, reading each sentence so that it has fewest faults."""
     tokens = [t._replace(word=",") if t.is_mark(*_AS_COMMAS) else t for t in tokenise(text, plan)]
     reader = _TextReader(plan, Domain(plan, supertypes, [t.word for t in tokens]), count_faults)
     for sentence, _ in sentences(tokens):
@@ -76,8 +73,8 @@ class _TextReader:
         many = any(mention.entity == SEEN_MANY for mention in self.reading.mentions)
         pronouns: dict[str, Subject] = {
             "it": things if SEEN_ONE in things else (FOCUS, *things),
-            "they": (SEEN_MANY,) * many,
-            "them": (SEEN_MANY,) * many,
+            "they": (SEEN_MANY,) if many else (),
+            "them": (SEEN_MANY,) if many else (),
             "the other": tuple(self.domain.seen[:1]),  # Of "both".
         }
         for person in [value for value in values if value in people][-1:]:

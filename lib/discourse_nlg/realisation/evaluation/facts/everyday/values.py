@@ -73,8 +73,9 @@ class Values:
                     if _is_number(words[first]):
                         end, date = _years(words, first, link == "between" or not link)
                         linked = [(link, *date)] if link else [date, ("in", *date)]
-                        is_range = "and" in date and link in ("between", "")
-                        yield end, self._as_planned(linked + [date, ("between", *date)] * is_range)
+                        if "and" in date and link in ("between", ""):
+                            linked += [date, ("between", *date)]
+                        yield end, self._as_planned(linked)
 
     def _as_planned(self, spellings: Sequence[Words]) -> Words:
         return next((each for each in spellings if each in self.names), spellings[0])
