@@ -47,7 +47,9 @@ def published_corpus() -> Corpus:
     plan_of = cache(relexicaliser.plan)
     train = tuple(Item(plan_of(row.plan), relexicaliser.text(row.text or "")) for row in rows)
     splits = {name: lexicalised_split(name) for name in LEXICALISED}
-    return Corpus("published", train, lexicon=published_lexicon(), description=MUSEUM, **splits)
+    return Corpus(
+        "published", train, lexicon=published_lexicon(), tokenize=None, description=MUSEUM, **splits
+    )
 
 
 @cache
