@@ -22,7 +22,7 @@ def test_text_is_converted_to_each_fields_type():
         ({"seed": 1.5}, "'seed' must be a whole number"),
         ({"seed": True}, "'seed' must be a whole number"),
         ({"portion": "nan"}, "'portion' must be a number"),
-        ({"portion": 101}, "'portion' is a percentage"),
+        ({"portion": 101}, "'portion' must be above 0 and at most 100"),
         ({"shots": "many"}, "'shots' must be one of zero, few, ten"),
         ({"model": 5}, "'model' must be text"),
         ({"epochs": 0}, "'epochs' must be above 0"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.settings import check_range
 from discourse_nlg.realisation.systems.registry import REGISTRY
 
 Variant = Literal["rststruct", "factstruct", "rstt2t", "factt2t"]
@@ -51,17 +52,11 @@ class RealisationConfig:
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:
             raise UserError(f"no system is registered as {self.system!r}")
-        if not 0 < self.portion <= 100:
-            raise UserError(
-                f"parameter 'portion' is a percentage above 0 and up to 100, not {self.portion:g}"
-            )
-        if self.dropout is not None and not 0 <= self.dropout < 1:
-            raise UserError(f"parameter 'dropout' must be from 0 to below 1, not {self.dropout:g}")
-        if not 0 <= self.seed < 2**32:
-            raise UserError(f"parameter 'seed' must be from 0 to below 2**32, not {self.seed}")
-        for name, value in vars(self).items():
-            if isinstance(value, int | float) and value <= 0 and name not in ("seed", "dropout"):
-                raise UserError(f"parameter {name!r} must be above 0, not {value:g}")
+        check_range(self, "portion", above=0, at_most=100)
+        check_range(self, "dropout", at_least=0, below=1)
+        check_range(self, "seed", at_least=0, below=2**32)
+        numbers = (name for name, value in vars(self).items() if type(value) in (int, float))
+        check_range(self, *(name for name in numbers if name not in ("seed", "dropout")), above=0)
 
 
 def planned_epochs(config: RealisationConfig, rows: int) -> int:
