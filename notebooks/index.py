@@ -21,7 +21,7 @@ from discourse_nlg.analysis import (
     FOLLOW_UPS,
     STRUCTURING_FOLLOW_UPS,
     WEATHER_CLAIM,
-    budget_answer,
+    answer_by_form,
     further_findings,
     realisation_findings,
     realisation_results,
@@ -53,20 +53,16 @@ by_treebank = study_runs(store, profile)
 stored = realisation_results(store, profile)
 part_1 = realisation_findings(stored)
 relations, flat = part_1[0], part_1[3]
-better_start = realisation_findings(stored, FOLLOW_UPS)[0]
-(weather,) = realisation_findings(weather_results(store, profile), [WEATHER_CLAIM])
+(flat_after_controls,) = realisation_findings(stored, FOLLOW_UPS[3:4])
 on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GUM", "SciDTB"))
 tuned, _, pairwise, _ = structuring_findings(by_treebank["SciDTB"], FINE_TUNED_CLAIMS)
 tuned_on_gum = structuring_findings(by_treebank["GUM"], FINE_TUNED_CLAIMS)[0]
 pairwise_on_gum = structuring_findings(by_treebank["GUM"], STRUCTURING_FOLLOW_UPS)[1]
 for name, value in {
     "relations": relations.answer,
-    "inputs": relations.inputs,
     "flat": flat.answer,
-    "start": better_start.answer,
-    "budget": budget_answer(stored),
-    "weather": weather.answer,
-    "weather_inputs": weather.inputs,
+    "controls": flat_after_controls.answer,
+    "weather": answer_by_form(weather_results(store, profile), WEATHER_CLAIM),
     "cited": on_gum.paper.lstrip("+"),
     "gum": on_gum.answer_on("GUM"),
     "scidtb": on_scidtb.answer_on("SciDTB"),
@@ -87,25 +83,25 @@ for name, value in {
 # ## What we found
 
 # %% [markdown] tags=["findings"]
-# - **[Do discourse relations in the input help?](realisation_results.ipynb)** We fine-tuned
-#   t5-small to write museum descriptions from {glue:text}`front_inputs`, on a small portion of the
-#   published corpus. {glue:text}`front_relations`
-# - **[Do they help when people wrote the texts?](weather.ipynb)** We tried the same on replies
-#   about the weather, from {glue:text}`front_weather_inputs`. {glue:text}`front_weather`
-# - **[Are flat sentences a better input than a tree?](labels.ipynb)** {glue:text}`front_flat` The
-#   trees have a handicap, since {glue:text}`front_alike` of their {glue:text}`front_labels` labels
-#   start with nearly the same embedding. Does a better start help? {glue:text}`front_start`
-#   Our runs are also short, so we tried longer ones, with too few seeds for a verdict.
-#   {glue:text}`front_budget`
-# - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)** In the paper
-#   it gains {glue:text}`front_cited` points of Blocked τ, a measure of order. We used frozen ALBERT
-#   and two small treebanks. {glue:text}`front_gum` {glue:text}`front_scidtb`
+# - **[Do discourse relations in the input help?](realisation_results.ipynb)**
+#   {glue:text}`front_relations` The model is t5-small, and it writes museum descriptions.
+# - **[Do they help when people wrote the texts?](weather.ipynb)** {glue:text}`front_weather` These
+#   texts are replies about the weather.
+# - **[Are flat sentences a better input than a tree?](labels.ipynb)** {glue:text}`front_flat` But
+#   that is after a short run, in which {glue:text}`front_alike` of a tree's
+#   {glue:text}`front_labels` labels start with nearly the same embedding. Does flat input still win
+#   with longer training and a better start for the labels? {glue:text}`front_controls`
+# - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)**
+#   {glue:text}`front_gum` {glue:text}`front_scidtb` Blocked τ is a measure of order. In the paper,
+#   the tree gains {glue:text}`front_cited` points of it, on a treebank over a hundred times as
+#   large as these.
 # - **[Is the frozen encoder to blame?](structuring_results.ipynb#is-the-frozen-encoder-to-blame)**
-#   The paper trains its encoder, so we also let both models fine-tune a small one, MiniLM. Does the
-#   tree help then? {glue:text}`front_tuned_gum` {glue:text}`front_tuned`
-# - **[Does a model of pairs order clauses better?](pairwise.ipynb)** Ours fine-tunes MiniLM too. We
-#   compare it with each treebank's better pointer network, which on GUM has frozen ALBERT.
-#   {glue:text}`front_pairwise_gum` {glue:text}`front_pairwise`
+#   Those runs leave ALBERT frozen, while the paper trains it. Does the tree help when both models
+#   fine-tune a small encoder, MiniLM? {glue:text}`front_tuned_gum` {glue:text}`front_tuned`
+# - **[Does a model of pairs order clauses better?](pairwise.ipynb)**
+#   {glue:text}`front_pairwise_gum` {glue:text}`front_pairwise` This model is our own, and
+#   fine-tunes MiniLM. Its rival is each treebank's better pointer network, and both train on all
+#   the data.
 # - **Can the papers' metrics be trusted?** Not alone. Those of the first paper
 #   [pass {glue:text}`front_missed`](audit.ipynb) of the faulty texts that our fact checker finds in
 #   its authors' ten T5-large outputs. Blocked τ gives SciDTB's abstracts
@@ -114,9 +110,8 @@ for name, value in {
 # - **[Can the second model plan for the first?](pipeline.ipynb)** Nearly. Of
 #   {glue:text}`front_items` texts by t5-small, {glue:text}`front_extra_depstructurer` more are
 #   faulty from DepStructurer's plans than from the corpus's, and {glue:text}`front_extra_random`
-#   more from random plans. The ranges cover {glue:text}`front_planner_seeds` seeds of the planner,
-#   and one seed of t5-small trained in two precisions. A good order is not enough: the facts must
-#   also be grouped into sentences as in the corpus.
+#   more from random plans, [depending on the seed](pipeline.ipynb#other-planners). A good order is
+#   not enough: the facts must also be grouped into sentences as in the corpus.
 
 # %% tags=["remove-input"]
 headline_chart(by_treebank, structuring_config(profile).encoder_name)

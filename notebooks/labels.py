@@ -22,6 +22,8 @@ profile: str = "demo"  # demo, cpu or paper
 results: str = "_build/results"
 
 # %% tags=["remove-cell"]
+from statistics import fmean
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -31,9 +33,10 @@ from discourse_nlg.analysis import (
     BOTH,
     FOLLOW_UPS,
     MEANINGS,
-    budget_answer,
-    budget_table,
+    Place,
+    best_epoch,
     conditions,
+    error_rate,
     label_figures,
     label_name,
     realisation_findings,
@@ -77,7 +80,7 @@ stored, start = realisation_results(store, profile), label_figures()
 cell = ("few", 5)
 caption = f"{stored.caption}; few-shot, 5%; {seeds(stored.seeds('rstt2t', *cell).values())}"
 flat_wins = realisation_findings(stored)[3]
-better_start, flat_still_wins = realisation_findings(stored, FOLLOW_UPS)[:2]
+better_start, flat_still_wins, _, after_both = realisation_findings(stored, FOLLOW_UPS[:4])
 twins = conditions(stored, *cell, ("rststruct", ""), ("rstt2t", ""))
 rates = fault_kind_rates(twins)
 budgets = conditions(
@@ -95,13 +98,23 @@ def rate(kind, variant):
 
 
 def conclusion():
-    if "undecided" in (better_start.verdict, flat_still_wins.verdict):
+    if {"undecided", "not tested"} & {better_start.verdict, flat_still_wins.verdict}:
         return "The stored runs do not yet tell how much of the gap the start explains."
     if better_start.verdict != "holds":
         return "The start is not the cause of the gap."
     if flat_still_wins.verdict != "holds":
         return "The start may explain the whole gap."
     return "The start explains a part of the gap, but flat input wins even against better labels."
+
+
+def gap_left():
+    if not (flat_wins.differences and after_both.differences):
+        return "The stored runs do not yet show what both controls leave of the gap."
+    before, after = (fmean(each.differences) for each in (flat_wins, after_both))
+    return (
+        f"With longer training as well as the better start, flat input's lead goes from "
+        f"{before:z.1f} to {after:z.1f} faulty texts in 100."
+    )
 
 
 for name, value in {
@@ -119,7 +132,10 @@ for name, value in {
     "value_flat": rate("wrong value", "rstt2t"),
     "start": better_start.answer,
     "still": flat_still_wins.answer,
-    "budget": budget_answer(stored),
+    "budget": after_both.answer,
+    "left": gap_left(),
+    "random": start["labels"] - start["on_spare_rows"],
+    **{f"loss_{name.replace(' ', '_')}": loss for name, loss in start["plain_loss"].items()},
 }.items():
     glue(f"labels_{name}", value)
 
@@ -214,6 +230,12 @@ for label in ("[__fact_made_of", "[__rst_contrast", "[__arg1"):
     print(f"{label:18}{label_words(label)}")
 
 # %% [markdown]
+# The {glue:text}`labels_random` labels that get random rows do harm of another kind. The original
+# T5 also uses its embeddings to score the next token, and it gives those rows much of its
+# probability until training corrects that. On a plain sentence with no label in it, they raise the
+# loss from {glue:text}`labels_loss_no_labels` to {glue:text}`labels_loss_checkpoint` nats per
+# token. Starting from words avoids this, and gives a loss of {glue:text}`labels_loss_words`.
+#
 # The paper gives its model's size as 737,683,456 parameters. That is T5-large with 15 more rows,
 # which is what adding these labels in the usual way would give. So its authors very likely had the
 # start on the left, and it stays our default.
@@ -266,7 +288,9 @@ fault_kind_chart(twins, caption)
 #
 # **{glue:text}`labels_start`**
 #
-# The runs marked "words" have the same rows, batches and steps as those above them.
+# The runs marked "words" have the same rows, batches and steps as those above them. Their start
+# both parts the labels that were alike and replaces the random rows, and these runs cannot tell
+# which of the two matters more.
 
 # %% tags=["hide-input"]
 both_starts = [(tree, name) for tree in ("rststruct", "factstruct") for name in ("", "words")]
@@ -283,14 +307,67 @@ condition_chart(starts, "faulty_items", caption)
 #
 # ## Do trees just learn more slowly?
 #
+# If trees are only slow, their gap to flat input should close with more training. A run marked
+# "longer" may see the same rows four times as often. Does flat input still win when both train for
+# longer, and the trees' labels start from words?
+#
 # **{glue:text}`labels_budget`**
 #
-# A run marked "longer" may see the same rows four times as often. If trees are only slow, their gap
-# to flat input should close. This control has only three seeds, so it gets no verdict.
-#
-# The table compares `rststruct` with `rstt2t`, on the seeds that were run at both budgets. The
-# precision of a run's arithmetic, bf16 or fp32, can itself change its errors, so the two runs of a
-# row share one. Where it differs between the budgets, it may explain a part of the change.
+# The table compares `rststruct` with `rstt2t`, on the seeds that were run at both budgets, so a
+# row with fewer seeds can differ from the answers above. The precision of a run's arithmetic, bf16
+# or fp32, can itself change its errors, so the two runs of a row share one. Where it differs
+# between the budgets, it may explain a part of the change.
+
+# %% tags=["hide-input", "helpers"]
+# For each start of the labels, the controls that hold its usual and its longer runs.
+_STARTS = {"checkpoint": ("", "longer"), "words": ("words", "words, longer")}
+
+
+def budget_table(results):
+    """Faulty texts per 100 items for `rststruct` and `rstt2t`, by start and budget.
+
+    A seed picks the training rows, so it counts only if it has a pair of runs at both budgets.
+    """
+    table = {}
+    for start, (usual, longer) in _STARTS.items():
+        pairs = {"usual": _pairs(results, usual, ""), "longer": _pairs(results, longer, "longer")}
+        if not (seeds := pairs["usual"].keys() & pairs["longer"].keys()):
+            continue
+        for budget, by_seed in pairs.items():
+            trees, flats = zip(*(by_seed[seed] for seed in seeds), strict=True)
+            tree, flat = _mean_rate(trees), _mean_rate(flats)
+            table[start, budget] = {
+                "Seeds": len(seeds),
+                "Precision": " or ".join(sorted({run.precision or "unknown" for run in trees})),
+                "Tree": round(tree, 1),
+                "Flat": round(flat, 1),
+                "Gap": round(tree - flat, 1),
+                "Steps, tree": _steps_kept(trees),
+                "Steps, flat": _steps_kept(flats),
+            }
+    if not table:
+        return Markdown("*Longer runs: not run.*")
+    index = pd.MultiIndex.from_tuples(table, names=["Start", "Budget"])
+    return pd.DataFrame(list(table.values()), index)
+
+
+def _mean_rate(runs):
+    return fmean(error_rate(run, "faulty_items", BOTH) for run in runs)
+
+
+def _pairs(results, trees, flats):
+    """By seed, a tree run of the control `trees`, and its flat partner of the control `flats`."""
+    return {
+        seed: (tree, flat)
+        for seed, tree in results.control(trees).seeds("rststruct", "few", 5).items()
+        if (flat := results.control(flats).partner(tree, Place("rstt2t", "few", 5, seed)))
+    }
+
+
+def _steps_kept(runs):
+    """The mean steps up to the epoch of least validation loss, whose weights a run keeps."""
+    return round(fmean(steps_after(run.curve, best_epoch(run.curve)) for run in runs))
+
 
 # %% tags=["hide-input"]
 budget_table(stored)
@@ -356,15 +433,15 @@ validation_chart(budgets, caption)
 # ## What this means for the paper's claim
 #
 # The paper compares flat input with trees whose labels, very likely, started as one vector. So its
-# result may be about that start as much as about trees. The two questions below tell which.
+# result may be about that start as much as about trees. The table puts our first verdict beside
+# those with the controls.
 
 # %% tags=["remove-input"]
-findings_table([better_start, flat_still_wins])
+findings_table([flat_wins, better_start, flat_still_wins, after_both])
 
 # %% [markdown]
-# **{glue:text}`labels_conclusion`** Any gap that remains may come from the form or from the budget.
-# The longer runs bear on that, though they are too few for a verdict. {glue:text}`labels_budget`
-# Where the gap closes because the trees improve, it points to short training, and not to the form.
+# **{glue:text}`labels_conclusion`** {glue:text}`labels_left` Whatever the controls remove was never
+# about the form of the input.
 #
 # The paper's question about *relations* is a separate one, since it compares a tree with a tree,
 # and flat input with flat input.
@@ -393,7 +470,7 @@ findings_table([better_start, flat_still_wins])
 # less. An accident of spelling could then have changed our answer to the paper's main question.
 
 # %% [markdown]
-# **2.** Starting from words does two things: it makes the labels distinct, and it gives them
+# **2.** Starting from words makes the labels distinct, and it also gives them their
 # meanings. Design a control that tells which of the two matters.
 
 # %% [markdown] tags=["solution"]

@@ -288,7 +288,8 @@ else:
 #
 # These results are read from stored runs of the `cpu` profile, on each whole test set, with the
 # [95% interval](scoreboard.ipynb#the-rule) over seeds where there are six. The claims below the
-# table are tested on the short documents. In some pairs of runs, one encoder computed in bf16 and
+# table are tested on the short documents, so their differences are not quite the table's.
+# In some pairs of runs, one encoder computed in bf16 and
 # the other in fp32. We have not measured how much that changes a score, so be wary of a verdict
 # whose interval nearly touches zero.
 

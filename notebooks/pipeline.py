@@ -340,9 +340,9 @@ glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
 # ALBERT, as DepStructurer does, while the pairwise model fine-tunes MiniLM. All three keep the
 # settings chosen in Part II, with at most ten epochs.
 #
-# The table has a row for each planner, on the same test. Its last two columns give, for each seed
-# of the planner, how many more texts have a fault than from gold plans. Three seeds are too few for
-# a verdict.
+# The table has a row for each planner, on the same test. Its last three columns give, for each
+# seed of the planner, how many more texts have a fault than from gold plans. The last is for the
+# random plans that each run draws for comparison. Three seeds are too few for a verdict.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -357,6 +357,9 @@ def planner_table(by_planner):
                 row[_COLUMNS[score]] = f"{fmean(each[score] for each in scores):.{digits}f}"
             row["More faulty texts"] = " ".join(f"{more_faulty(run):+}" for run in runs)
             row["More texts that omit"] = " ".join(f"{_extra_omitting(run):+}" for run in runs)
+            row["More faulty from random plans"] = " ".join(
+                f"{more_faulty(run, 'random'):+}" for run in runs
+            )
         table[SYSTEMS[system]] = row
     return pd.DataFrame(list(table.values()), list(table)).fillna("")
 

@@ -16,7 +16,8 @@
 # - why a count of errors can favour the model that attempts less.
 #
 # Nothing is trained here. The page draws the runs that `discourse-nlg study` stored: under `demo`,
-# those of the `cpu` profile that ship with the book, and otherwise those in `results`.
+# those of the `cpu` profile that ship with the book, and otherwise those in `results`. Runs that
+# you made in other chapters are [near the end](#your-own-runs).
 
 # %% tags=["parameters", "remove-cell"]
 profile: str = "demo"  # demo, cpu or paper
@@ -24,16 +25,18 @@ results: str = "_build/results"
 
 # %% tags=["remove-cell"]
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from statistics import fmean, stdev
 
 import altair as alt
 import pandas as pd
-from IPython.display import Markdown
+from IPython.display import Markdown, display
 
 from discourse_nlg.analysis import (
     BOTH,
     CHALLENGE,
+    CLAIMS,
     FOLLOW_UPS,
     LEVEL,
     METRIC_NAMES,
@@ -42,18 +45,28 @@ from discourse_nlg.analysis import (
     REALISATION_MARGIN,
     WITHOUT_RELATIONS,
     Place,
+    answer_by_form,
     corpus_figures,
     differences_nearest_to_all_data,
     error_rate,
     errors,
+    findings_by_form,
     mean_interval,
+    own_runs,
     paper_figures,
     realisation_findings,
     realisation_results,
     seeds_for_level,
     tally,
 )
-from discourse_nlg.plots import MUTED, condition_chart, paired_table, use_book_style, variant_colour
+from discourse_nlg.plots import (
+    MUTED,
+    condition_chart,
+    findings_table,
+    paired_table,
+    use_book_style,
+    variant_colour,
+)
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
 from discourse_nlg.realisation import VARIANTS
 from discourse_nlg.scoring import holm, p_items, p_runs
@@ -83,11 +96,15 @@ for question, finding in zip(questions, findings, strict=True):
     glue(f"texts_{question}", finding.answer)
 glue("texts_basis", findings[0].basis or "no variant yet")
 glue("texts_data_basis", findings[4].basis or "no variant yet")
-swaps = findings[6]
-glue("texts_swaps", f"{swaps.rival_score:.1f}" if swaps.pairs else "an unknown number")
-glue("texts_swaps_basis", swaps.basis or "no variant yet")
+follow_ups = realisation_findings(stored, FOLLOW_UPS)
+for question, finding in zip(("short", "controls", "ten_flat"), follow_ups[2:], strict=True):
+    glue(f"texts_{question}", finding.answer)
+novelty = corpus_figures()["novelty"]
+for kind in ("sentences", "values"):
+    share = novelty["standard"][f"{kind}_in_training"] / novelty["standard"][kind]
+    glue(f"texts_seen_{kind}", "all" if share == 1 else f"{share:.0%}")
+glue("texts_new_items", sum(len(test["lines_with_a_new_sentence"]) for test in novelty.values()))
 glue("texts_margin", f"{REALISATION_MARGIN:g}")
-glue("texts_short", realisation_findings(stored, FOLLOW_UPS)[2].answer)
 openings = corpus_figures()["splits"]["challenge"]["open_with_comparison"]
 glue("texts_openings", openings)
 gaps = differences_nearest_to_all_data(stored)
@@ -283,7 +300,12 @@ error_chart(stored, "rho", few_shot, figures="Figures 4 and 6")
 # If it is, the orange dots lie to the left of the blue. We count with the fact checker, which asks
 # what a museum would ask: is anything at all wrong with this text? The comparison is not quite
 # fair to trees, since their labels are [new tokens](finetuning.ipynb#from-brackets-to-tokens) that
-# a short run has little time to learn. [The next chapter](labels.ipynb) looks into that.
+# a short run has little time to learn. [The next chapter](labels.ipynb) gives those labels a better
+# start, and both inputs four times the training. Does flat input still win then?
+#
+# **{glue:text}`texts_controls`**
+#
+# The chart shows the short runs, without those controls.
 
 # %% tags=["hide-input"]
 error_chart(stored, "faulty_items", few_shot)
@@ -483,11 +505,13 @@ condition_chart(added, "relation_errors", caption, CHALLENGE)
 # little to remove them. Its explanation is that a model can only swap the roles in a comparison
 # that it attempts, and that ten examples teach the construction more safely than three.
 #
-# The answer rests on {glue:text}`texts_swaps_basis`, while the paper's ten-shot models had all the
-# data. It also depends on how much there is to gain. With three examples, our models swap the roles
-# in {glue:text}`texts_swaps` of 100 Challenge items, and ten examples cannot remove more swaps than
-# that. A "no" rules out a gain as large as the margin, {glue:text}`texts_margin` per 100 items.
-# Where an error is about as rare as the margin, a gain that halves it can still go unseen.
+# The paper shows this for `rststruct` with all the data, so that is where we test it. Much depends
+# on how much there is to gain, since ten examples cannot remove more swaps than three leave. A "no"
+# rules out a gain as large as the margin, {glue:text}`texts_margin` per 100 items. Where an error
+# is about as rare as the margin, a gain that halves it can still go unseen.
+#
+# We also ask a question of our own, which is no test of the paper's claim. Do ten examples help
+# `rstt2t`, when it has little data? {glue:text}`texts_ten_flat`
 
 # %% tags=["hide-input"]
 challenge = {"Challenge test": CHALLENGE}
@@ -520,6 +544,40 @@ def identity_table(results):
 
 # %% tags=["hide-input"]
 identity_table(stored)
+
+# %% [markdown]
+# ## What can these test sets show?
+#
+# They show how well a model recombines what it has seen, and little about new content. No plan of
+# the published Standard test is in the training set. But {glue:text}`texts_seen_sentences` of its
+# plans for single sentences are, word for word, and so are {glue:text}`texts_seen_values` of its
+# values. A model that trains on a portion has met fewer of them.
+#
+# So do relations help only with sentences that a model could have learnt by heart? We ask the first
+# question again, on just the {glue:text}`texts_new_items` items of the two tests that have a
+# sentence found nowhere in the training set.
+
+
+# %% tags=["hide-input", "helpers"]
+def on_new_sentences(results):
+    """The published corpus's runs, on only the items with a sentence that training lacks."""
+    novelty = corpus_figures()["novelty"]
+    lines = {test: set(novelty[test]["lines_with_a_new_sentence"]) for test in BOTH}
+    runs = {}
+    for place, run in results.runs.items():
+        if run.key.corpus == "published":
+            items = {t: [row for row in run.items[t] if row["line"] in lines[t]] for t in BOTH}
+            if any(items.values()):
+                runs[place] = replace(run, items=items)
+    return replace(results, runs=runs)
+
+
+# %% tags=["hide-input"]
+on_new = replace(CLAIMS[0], text="Relations help with new sentences", paper="", section="")
+by_form = findings_by_form(on_new_sentences(stored), on_new)
+display(
+    Markdown(f"**{answer_by_form(on_new_sentences(stored), on_new)}**"), findings_table(by_form)
+)
 
 # %% [markdown]
 # ## Does the model matter?
@@ -575,6 +633,44 @@ model_table(stored, store)
 # One seed gets no verdict, and we did not tune the two other models' learning rates. So this shows
 # that the method carries over, and cannot rank the models.
 #
+# ## Your own runs
+#
+# The [fine-tuning chapter](finetuning.ipynb) stores its runs in the folder `results`, whether you
+# run it in Jupyter or with papermill. A run with other settings or data cannot share a chart or a
+# verdict with those above, so it is listed here, marked "yours". Below it comes the same cell of
+# the grid, marked "stored". The figures are errors per 100 items, and compare fairly only if the
+# corpus and the items are the same. On a newly built site, "yours" are the build's own runs.
+
+
+# %% tags=["hide-input", "helpers"]
+def own_table(own, results):
+    """Each of a reader's runs, followed by the mean of the page's runs in the same cell."""
+    rows = []
+    for run in own:
+        rows.append(_own_row("yours", run.key.name, [run]))
+        cell = [run.key.config.get(name) for name in ("variant", "shots", "portion")]
+        if alike := list(results.seeds(*cell).values()):
+            rows.append(_own_row("stored", f"{cell[0]}, {cell_name(cell[1:])}", alike))
+    if not rows:
+        return Markdown("*The folder holds no other runs.*")
+    return pd.DataFrame(rows).set_index(["Whose", "Run"]).fillna("")
+
+
+def _own_row(whose, name, runs):
+    key, tests = runs[0].key, [test for test, rows in runs[0].items.items() if rows]
+    row = {"Whose": whose, "Run": name, "Model": key.config.get("model"), "Corpus": key.corpus}
+    row |= {"Seeds": len(runs), "Items": sum(len(runs[0].items[test]) for test in tests)}
+    for metric in ("relation_errors", "rho", "faulty_items"):
+        if tests and all(runs[0].scores[test].get(metric) is not None for test in tests):
+            rate = fmean(error_rate(run, metric, tests) for run in runs)
+            row[METRIC_NAMES[metric]] = f"{rate:.1f}"
+    return row
+
+
+# %% tags=["hide-input", "nbval-ignore-output"]
+own_table(own_runs(results, "realisation", stored.all_runs), stored)
+
+# %% [markdown]
 # ## Summary
 #
 # Of the paper's claims, {glue:text}`texts_tally`. The table gives the errors per 100 items of the

@@ -17,6 +17,8 @@
 import pandas as pd
 
 from discourse_nlg.analysis import (
+    MIN_SEEDS,
+    REGISTRY,
     benchmark,
     benchmarks_by_precision,
     corpus_figures,
@@ -48,13 +50,13 @@ def whole_run(stages):
     }
 
 
-def grid_size(profile, epochs=None):
+def grid_size(profile, epochs=None, seeds=None):
     """A profile's Part I runs, and the rows that they train on in all, leaving out the shots.
 
     `epochs` stands in for the number that early stopping would choose.
     """
     available = corpus_figures()["splits"]["train"]["rows"]
-    configs = list(realisation_grid(profile, {}))
+    configs = list(realisation_grid(profile, {}, seeds))
     sizes = [portion_size(available, config.portion) for config in configs]
     pairs = zip(configs, sizes, strict=True)
     return len(configs), sum(rows * (epochs or planned_epochs(c, rows)) for c, rows in pairs)
@@ -79,14 +81,17 @@ books = {
 # token passes through half of T5's weights.
 EPOCHS, TOKENS_PER_ROW, OPERATIONS_PER_SECOND = 20, 220, 15e12
 weights = paper_figures("methodius")["parameters"]
+hours_per_row = 3 * weights * TOKENS_PER_ROW / OPERATIONS_PER_SECOND / 3600
 paper_runs, paper_rows = grid_size("paper", EPOCHS)
-gpu_hours = 3 * weights * TOKENS_PER_ROW * paper_rows / OPERATIONS_PER_SECOND / 3600
+verdict_runs, verdict_rows = grid_size("paper", EPOCHS, MIN_SEEDS)
 structurers = [run for run in development_runs() if run.curve]
 step = part_2["training"]["ours"]
 document_seconds = step["seconds"] / part_2["work"]["steps"] / part_2["work"]["batch"]
-scidtb = (
-    treebank_table(treebank_figures()).loc["SciDTB"].query("Set == 'train'")["Documents"].item()
-)
+training_sets = treebank_table(treebank_figures()).query("Set == 'train'")["Documents"]
+documents = {name.lower(): count for (name, *_), count in training_sets.items()}
+structuring_runs = list(structuring_grid("paper", {}, MIN_SEEDS))
+trained = [config for config in structuring_runs if REGISTRY[config.system].trained]
+verdict_documents = EPOCHS * sum(documents[c.treebank] * c.train_share for c in trained)
 
 
 def in_each_precision(describe):
@@ -107,12 +112,17 @@ for name, value in {
     ),
     "structurer_seconds": f"{pd.Series([r.timings['training'] for r in structurers]).mean():.0f}",
     "paper_runs": paper_runs,
-    "structuring_runs": len(list(structuring_grid("paper", {}))),
+    "verdict_runs": verdict_runs,
+    "verdict_hours": f"{round(hours_per_row * verdict_rows, -1):.0f}",
+    "structuring_runs": len(structuring_runs),
+    "structuring_trained": len(trained),
+    "structuring_hours": f"{round(verdict_documents * document_seconds / 3600, -1):.0f}",
+    "epochs": EPOCHS,
     "step_seconds": f"{step['seconds'] / part_2['work']['steps']:.1f}",
     "step_gb": f"{step['peak_mb'] / 1024:.1f}",
-    "scidtb_minutes": f"{scidtb * document_seconds / 60:.0f}",
+    "scidtb_minutes": f"{documents['scidtb'] * document_seconds / 60:.0f}",
     "mega_hours": f"{structuring_config('paper').train_documents * document_seconds / 3600:.0f}",
-    "gpu_hours": f"{round(gpu_hours, -1):.0f}",
+    "gpu_hours": f"{round(hours_per_row * paper_rows, -1):.0f}",
     "gpu_gb": f"{16 * weights / 2**30:.0f}",
     "gpu_needed": f"{training_bytes(weights, realisation_config('paper').batch_size) / 2**30:.0f}",
     "assumed": f"{EPOCHS} epochs per run, {TOKENS_PER_ROW} tokens per row and "
@@ -173,6 +183,7 @@ for name, value in {
 # | Option | Effect |
 # |---|---|
 # | `--only KEY=VALUE` | Only such runs: `part=realisation`, `seed=1`, `treebank=gum`. |
+# | `--seeds N` | Give every cell of the grids this many seeds. A verdict needs six. |
 # | `-p NAME VALUE` | Change a setting in each part that has it. |
 # | `--corpus builtin` | The built-in corpus, to which a study never falls back by itself. Or [your own folder](reference/experiment.md). |
 # | `--results DIR` | In place of `results`. |
@@ -224,9 +235,13 @@ for name, value in {
 #
 # Runs of different models, corpora or settings are never pooled. Part I's results take the largest
 # set of the profile's runs that differ only in variant, portion, shots and seed, with their
-# controls, and say how many they left out. Runs on your own corpus are not among them: see those
-# with `discourse-nlg results`. The weather chapter and Part II take the runs that have the profile's
-# own settings, the latter on any treebank.
+# controls, and say how many they left out. The weather chapter and Part II take the runs that have
+# the profile's own settings, the latter on any treebank.
+#
+# Every other run in the folder is listed under "Your own runs", in
+# [Part I's results](realisation_results.ipynb#your-own-runs) or
+# [Part II's](structuring_results.ipynb#your-own-runs). That includes the runs that a chapter makes
+# under `demo`, and those on your own corpus.
 #
 # An [outside system](reference/experiment.md#an-outside-system) in the same folder gets a row in
 # Part I's table of models, or in Part II's table of all systems, if it answers every test item of
@@ -252,23 +267,36 @@ for name, value in {
 # discourse-nlg study $trial --only system=depstructurer --only treebank=scidtb
 # ```
 #
-# **3. Run both papers' full grids.** The trial runs are reused. Add `-p treebank FOLDER` if you
-# have MEGA-DT.
+# **3. Run both papers' full grids, with six seeds.** The `paper` profile alone has at most five
+# seeds in Part I and one in Part II, and a verdict needs six. The trial runs are reused. If you
+# have MEGA-DT, add `-p treebank FOLDER`, and keep "MEGA" in the folder's name, so that the verdicts
+# treat it as the paper's own data. The second command is for the weather chapter, and costs little
+# beside the first.
 #
 # ```bash
-# discourse-nlg study --profile paper --results paper-results --device cuda
+# discourse-nlg study --profile paper --seeds 6 --results paper-results --device cuda
+# discourse-nlg study --profile paper --corpus weather --results paper-results --device cuda
 # ```
 #
-# Part II has {glue:text}`cost_structuring_runs` runs, and its models are small. **Measured** on a
-# CPU, a step that fine-tunes ALBERT takes {glue:text}`cost_step_seconds` seconds and
-# {glue:text}`cost_step_gb` GB. At that speed an epoch of SciDTB is **estimated** at
-# {glue:text}`cost_scidtb_minutes` minutes, and one of MEGA-DT at {glue:text}`cost_mega_hours`
-# hours. We have no measurement on a GPU.
+# We have no measurement on a GPU, so both parts' costs are estimates. They assume
+# {glue:text}`cost_epochs` epochs for each run, and leave out decoding.
+#
+# Part I
+# : {glue:text}`cost_verdict_runs` runs, **estimated** at {glue:text}`cost_verdict_hours` GPU-hours,
+#   on the assumptions [above](#the-profiles).
+#
+# Part II
+# : {glue:text}`cost_structuring_runs` runs on SciDTB and GUM, of which
+#   {glue:text}`cost_structuring_trained` train a model. **Measured** on a CPU, a step that
+#   fine-tunes ALBERT takes {glue:text}`cost_step_seconds` seconds and {glue:text}`cost_step_gb` GB.
+#   At that speed they are **estimated** at {glue:text}`cost_structuring_hours` hours in all, which
+#   a GPU should cut many times over. One epoch is {glue:text}`cost_scidtb_minutes` minutes on
+#   SciDTB, and {glue:text}`cost_mega_hours` hours on MEGA-DT.
 #
 # **4. See the results.** `discourse-nlg results --results paper-results` prints every run's scores.
 # They are never pooled with the runs that ship with the book: with the command below, the
-# scoreboard and the chapters of results show yours instead, and the explorer shows both. The
-# `paper` profile has at most five seeds, so add a sixth with `-p seed 6` if you want verdicts.
+# scoreboard and the chapters of results show yours instead, and the explorer shows both. Our
+# own controls belong to the `cpu` profile, so those questions will be "not tested".
 #
 # The other chapters train any of their own runs that are missing, and Part III trains its realiser
 # again unless you kept the weights.

@@ -13,13 +13,19 @@
 # [one rule](#the-rule). A claim links to its evidence.
 #
 # Holds
-# : Over six seeds or more, the whole 95% interval of the difference agrees with the claim.
+# : Over six seeds or more, both 95% intervals of the difference agree with the claim.
 #
 # Does not hold
-# : The whole interval rules out a difference of the claimed kind that is large enough to matter.
+# : Both intervals rule out a difference of the claimed kind that is large enough to matter.
+#
+# Did not transfer
+# : The same, for a claim that we tested on other data than the paper's. It may still be true there.
 #
 # Undecided
-# : There are fewer than six seeds, or the interval is too wide to tell.
+# : There are fewer than six seeds, or an interval is too wide to tell.
+#
+# Not tested
+# : No stored runs bear on the claim.
 
 # %% tags=["parameters", "remove-cell"]
 profile: str = "demo"  # demo shows the cpu profile's runs, which ship with the book.
@@ -38,6 +44,7 @@ from discourse_nlg.analysis import (
     STRUCTURING_MARGIN,
     WEATHER_CLAIM,
     corpus_figures,
+    findings_by_form,
     further_findings,
     realisation_findings,
     realisation_results,
@@ -67,6 +74,7 @@ trees = [run for runs in by_treebank.values() for run in runs]
 encoder = structuring_config(profile).encoder_name
 part_1 = realisation_findings(texts)
 part_2 = {treebank: structuring_findings(runs) for treebank, runs in by_treebank.items()}
+follow_ups = realisation_findings(texts, FOLLOW_UPS)
 weather = weather_results(store, profile)
 budget = realisation_config(profile).row_budget
 
@@ -102,9 +110,13 @@ for name, value in {
 # numbers to cite. After each claim come its measure and the runs that it favours, by
 # [variant](corpus.ipynb#four-variants) and portion. Only cells with six seeds count, or else those
 # with the most.
+#
+# One row is ours, and is not in that count. In the row "flat input beats trees", the trees' labels
+# start nearly alike and have little time to learn. The row below it
+# [removes both handicaps](labels.ipynb), so read the two together.
 
 # %% tags=["remove-input"]
-findings_table(part_1)
+findings_table([*part_1[:4], follow_ups[3], *part_1[4:]])
 
 # %% [markdown]
 # A *relation error* is a wrong, missing or needless "like" or "unlike". *RHO errors* are pieces of
@@ -116,7 +128,8 @@ findings_table(part_1)
 #
 # The evidence is {glue:text}`board_runs_2` planned runs ({glue:text}`board_setting_2`).
 # {glue:text}`board_tally_2` A difference is in points out of 100. The paper's is from its Table 1,
-# on MEGA-DT, and like ours it is a mean over two sizes of training set.
+# and like ours it is a mean over two sizes of training set. The paper's treebank, MEGA-DT, is over
+# a hundred times as large as SciDTB or GUM, so a claim that fails on these "did not transfer".
 
 # %% tags=["remove-input"]
 for treebank, found in part_2.items():
@@ -155,13 +168,14 @@ headline_chart(by_treebank, encoder)
 #
 # The remaining questions have the same rule as the papers' claims. In Part I, we ask whether trees
 # lose only because their labels start with no meaning, and whether the added examples help only by
-# being short. The last row asks the first paper's question of another corpus
-# ({glue:text}`board_setting_weather`).
+# being short. We also try ten examples where the paper did not, with flat input and little data.
+# The last rows ask the first paper's question of another corpus
+# ({glue:text}`board_setting_weather`), for both forms of input together and then for each.
 
 # %% tags=["remove-input"]
-findings_table(
-    realisation_findings(texts, FOLLOW_UPS) + realisation_findings(weather, [WEATHER_CLAIM])
-)
+on_weather = realisation_findings(weather, [WEATHER_CLAIM])
+on_weather += findings_by_form(weather, WEATHER_CLAIM)
+findings_table(follow_ups[:3] + follow_ups[4:] + on_weather)
 
 # %% [markdown]
 # In Part II, we try a control that learns chains in place of the true trees, and the
@@ -176,9 +190,8 @@ for treebank, runs in by_treebank.items():
 # %% [markdown]
 # ## The rule
 #
-# A table invites us to find what we hoped for, so each claim has one measure and one rule. We fixed
-# the measures before any run was scored on a test set. We fixed the rule after seeds 1 to 3, and
-# before the later seeds.
+# A table invites us to find what we hoped for, so each claim has one measure and one rule. Not all
+# of it was settled in advance: see [what we changed](#what-we-changed-after-seeing-results).
 #
 # Two runs form a **pair** if they have the same seed and differ only in what the claim is about.
 # Pairs of one seed share their training rows, so they are not separate evidence: **the seed is the
@@ -190,6 +203,13 @@ for treebank, runs in by_treebank.items():
 # interval runs from the lowest seed's difference to the highest. If the seeds scatter symmetrically
 # about the true difference, each wrong verdict has a probability below {glue:text}`board_level`,
 # even with ties. We do not correct across claims.
+#
+# That interval takes the test set as given, though another sample of documents would give another
+# difference. So a **second interval** draws the test documents again as well as the seeds, 10,000
+# times and with replacement. In Part II, the subtrees that were cut from one document are drawn
+# together. In Part I, so are the items of the published corpus that share a plan. **The verdict
+# and its wording go by the wider interval**, on each side. That is not always the second, since a
+# bootstrap over only six seeds understates how much they vary.
 #
 # Failing to find a difference does not show that there is none. For that we need a **margin**, the
 # smallest difference that would matter.
@@ -219,9 +239,20 @@ for treebank, runs in by_treebank.items():
 #
 # ```{warning}
 # A verdict is about these models and these corpora, and [we differ from the papers](differences.md)
-# in both. "Does not hold" says that a result did not carry over, and not that the paper's
-# measurement was wrong.
-#
-# Every seed is scored on the same test items, so an interval shows the variation between training
-# runs, and not that between test sets.
+# in both. No verdict says that a paper's measurement was wrong. Part I has the paper's corpus, but
+# its test sets are
+# [much like its training set](realisation_results.ipynb#what-can-these-test-sets-show).
 # ```
+#
+# ### What we changed after seeing results
+#
+# We chose each claim's measure before any run was scored on a test set, and the test over seeds
+# after seeds 1 to 3. These things changed later, when we knew how the runs had come out.
+#
+# - We revised the fact checker, and scored every run again. This bears on each claim that counts
+#   faulty texts.
+# - The claim about more data changed the portions that it compares, after three seeds.
+# - The claim about ten examples moved to the cell for which the paper makes it, trees with all the
+#   data. Our first test of it is now among our own questions.
+# - We added the second interval. It can take a verdict away, but never give one.
+# - We added the separate verdicts for flat input and trees on the weather corpus.

@@ -16,7 +16,8 @@
 # - why "no significant difference" is not "no difference", and what is.
 #
 # Nothing is trained here. The page reads the runs that `discourse-nlg study` stored: under `demo`,
-# the `cpu` profile's runs that ship with the book, and otherwise those in `results`.
+# the `cpu` profile's runs that ship with the book, and otherwise those in `results`. Runs that you
+# made in other chapters are [near the end](#your-own-runs).
 
 # %% tags=["parameters", "remove-cell"]
 profile: str = "demo"  # demo, cpu or paper
@@ -39,6 +40,7 @@ from discourse_nlg.analysis import (
     WHOLE,
     best_trial,
     document_scores,
+    own_runs,
     paper_figures,
     sign_flip_p,
     structuring_findings,
@@ -101,20 +103,21 @@ for name, value in {
 # This claim is the reason that {cite:t}`guz2020` build a tree at all. In their Table 1,
 # DepStructurer's Blocked τ minus the pointer network's is {glue:text}`trees_cited` points. Both
 # their difference and ours are means over two sizes of training set, and ours is on the short
-# documents. The chart shows the larger size, on all documents.
+# documents. The chart shows the same scores.
 
 # %% tags=["hide-input"]
 headline_chart(by_treebank, encoder)
 
 # %% [markdown]
-# A result that does not carry over need not have been wrong. The paper had hundreds of times as
+# A result that does not transfer need not have been wrong. The paper had over a hundred times as
 # many documents, of another genre, and fine-tuned its encoder, which
 # [we try below](#is-the-frozen-encoder-to-blame). To tell whether its measurement stands would take
 # MEGA-DT.
 #
-# Here are all the systems together. Each is trained on all of its treebank's training set, and
-# scored on the whole test set. Ours are means over seeds, with the 95% interval where there are
-# six. The [pairwise model](pairwise.ipynb) is our own, and fine-tunes a faster encoder, MiniLM.
+# Here are all the systems together. These scores are not those of the answer above, since each
+# system is trained on all of its treebank's training set, and scored on the long documents too.
+# Ours are means over seeds, with the 95% interval over seeds where there are six. The
+# [pairwise model](pairwise.ipynb) is our own, and fine-tunes a faster encoder, MiniLM.
 
 # %% tags=["hide-input"]
 all_systems_table(by_treebank, store=store)
@@ -125,9 +128,10 @@ all_systems_table(by_treebank, store=store)
 # **{glue:text}`trees_tally`**
 #
 # A claim that one system is better holds if an exact test over seeds gives a one-sided p of at most
-# 0.025. It fails only when the difference is *shown*, by the same test, to be less than a *margin*,
-# the smallest difference that we think matters: {glue:text}`trees_margin` points. If the test
-# merely finds nothing, the claim is undecided.
+# 0.025, and the lead also survives drawing the test documents again. It fails only when the
+# difference is *shown*, in both ways, to be less than a *margin*, the smallest difference that we
+# think matters: {glue:text}`trees_margin` points. We then say that it did not transfer, since the
+# paper made it of another treebank. If the tests merely find nothing, the claim is undecided.
 
 # %% tags=["hide-input"]
 for treebank, found in findings.items():
@@ -311,13 +315,61 @@ for treebank, found in tuned.items():
 #
 # **{glue:text}`trees_pairwise`**
 #
-# With six seeds, a system counts as better only if it is ahead in every seed, and the interval's
-# lower end is the smallest of the six differences. Where that is near zero, the verdict could
-# easily have been "undecided", and more seeds should confirm it before anyone builds on it.
+# With six seeds, a system counts as better only if it is ahead in every seed, and the first
+# interval's lower end is the smallest of the six differences. Where either interval ends near zero,
+# the verdict could easily have been "undecided", so confirm it before you build on it.
 
 # %% tags=["hide-input"]
 for treebank, found in ours.items():
     display(Markdown(f"**{treebank}**"), findings_table(found))
+
+# %% [markdown]
+# ## Your own runs
+#
+# The chapters on [DepStructurer](structurer.ipynb) and the [pairwise model](pairwise.ipynb) store
+# their runs in the folder `results`, whether you run them in Jupyter or with papermill. A run with
+# other settings cannot share a table or a verdict with those above, so it is listed here, marked
+# "yours". Below it comes the same system on the same treebank, marked "stored". The two compare
+# fairly only on the same documents. On a newly built site, "yours" are the build's own runs.
+
+
+# %% tags=["hide-input", "helpers"]
+def own_table(own, by_treebank):
+    """Each of a reader's runs, followed by the mean of the page's runs of the same system."""
+    rows = []
+    for run in own:
+        rows.append(_own_row("yours", run.key.name, [run]))
+        system = run.key.config["system"]
+        alike = [
+            each
+            for each in by_treebank.get(run.key.corpus, ())
+            if (each.key.config["system"], each.key.config["train_share"]) == (system, 1)
+        ]
+        if alike:
+            rows.append(_own_row("stored", SYSTEMS[system], alike))
+    if not rows:
+        return Markdown("*The folder holds no other runs.*")
+    return pd.DataFrame(rows).set_index(["Whose", "Run"]).fillna("")
+
+
+def _own_row(whose, name, runs):
+    answers = pd.DataFrame(
+        row | {"seed": run.key.config["seed"]}
+        for run in runs
+        for rows in run.items.values()
+        for row in rows
+    )
+    sets = ", ".join(name for name, rows in runs[0].items.items() if rows)
+    row = {"Whose": whose, "Run": name, "Treebank": runs[0].key.corpus, "Sets": sets}
+    means = _means(answers)
+    return row | {
+        name: means[name] for name in ("Seeds", "Texts", "Blocked τ", "Kendall's τ", "UAS")
+    }
+
+
+# %% tags=["hide-input", "nbval-ignore-output"]
+shown = [run for runs in by_treebank.values() for run in runs]
+own_table(own_runs(results, "structuring", shown), by_treebank)
 
 # %% [markdown]
 # ## Summary

@@ -24,7 +24,6 @@ results: str = "_build/results"
 
 # %% tags=["remove-cell"]
 import re
-from dataclasses import replace
 from statistics import fmean
 
 import pandas as pd
@@ -33,14 +32,22 @@ from IPython.display import Markdown
 from discourse_nlg.analysis import (
     VALUE_METRICS,
     WEATHER_CLAIM,
+    answer_by_form,
     conditions,
     cued_relations,
     error_rate,
+    findings_by_form,
     realisation_findings,
     weather_figures,
     weather_results,
 )
-from discourse_nlg.plots import condition_chart, labelled_texts, paired_table, use_book_style
+from discourse_nlg.plots import (
+    condition_chart,
+    findings_table,
+    labelled_texts,
+    paired_table,
+    use_book_style,
+)
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
 from discourse_nlg.realisation import (
     VARIANTS,
@@ -96,19 +103,8 @@ omitting = [
     bool(item["omitted_values"]) for run in stored.runs.values() for item in run.items[WEATHER_TEST]
 ]
 
-
-def gain_from(form):
-    runs = {place: run for place, run in stored.runs.items() if place.variant.endswith(form)}
-    (part,) = realisation_findings(replace(stored, runs=runs), [WEATHER_CLAIM])
-    if not part.differences:
-        return "no pair of runs is stored"
-    return f"{part.comparison} (ahead in {part.seeds_ahead} seeds)"
-
-
 for name, value in {
-    "answer": finding.answer,
-    "flat_gain": gain_from("t2t"),
-    "tree_gain": gain_from("struct"),
+    "answer": answer_by_form(stored, WEATHER_CLAIM),
     "runs": f"{len(stored.runs)} of the {len(list(weather_grid(profile, {})))}",
     "setting": stored.caption,
     "basis": finding.basis or "no variant yet",
@@ -193,8 +189,7 @@ labelled_texts(inputs | {"text": item.text})
 # A *cue* is a word that signals a relation. For a contrast we take
 # {glue:text}`weather_contrast_cues`, and for a justification {glue:text}`weather_justify_cues`. A
 # text has a relation error if its cues signal other relations than the reference's do. We chose the
-# cues on the training data. We fixed them before any run, along with
-# [the rule for a verdict](scoreboard.ipynb#the-rule), which asks for six seeds.
+# cues on the training data. We fixed them before any run.
 #
 # The evidence is {glue:text}`weather_runs` planned runs ({glue:text}`weather_setting`). The answer
 # rests on {glue:text}`weather_basis`, each run paired with its twin that has no relations.
@@ -203,17 +198,19 @@ labelled_texts(inputs | {"text": item.text})
 condition_chart(variants, "relation_errors", stored.caption, [WEATHER_TEST])
 
 # %% [markdown]
-# The table gives the same errors per 100 items. The claim favours the runs with relations, and
-# their rivals are those without. The advantage is the rivals' errors minus the favoured runs'.
+# The first table gives the same errors per 100 items, for both forms of input together and then
+# for each. The claim favours the runs with relations, and their rivals are those without. The
+# advantage is the rivals' errors minus the favoured runs'. The second table has the verdicts, by
+# [the scoreboard's rule](scoreboard.ipynb#the-rule).
 
 # %% tags=["hide-input"]
-paired_table([finding])
+findings = [finding, *findings_by_form(stored, WEATHER_CLAIM)]
+paired_table(findings)
+
+# %% tags=["hide-input"]
+findings_table(findings)
 
 # %% [markdown]
-# That advantage is a mean over the two forms of input, which need not gain alike. As flat text,
-# {glue:text}`weather_flat_gain`. As trees, {glue:text}`weather_tree_gain`. Our rule was for the
-# mean, so neither form gets a verdict of its own.
-#
 # ## Which relation makes the difference?
 #
 # Errors are counted against the references, whose writers did not always follow the plan. A model

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom, ttest_1samp
 
-from discourse_nlg.analysis.claims.structuring import CLAIMS, differences
+from discourse_nlg.analysis import structuring_findings
+from discourse_nlg.analysis.claims.structuring import CLAIMS
 from discourse_nlg.analysis.verdicts import (
     LEVEL,
     PairedDifference,
@@ -98,7 +99,7 @@ def test_every_seed_is_averaged_over_the_same_cells():
         ([20 * x for x in NOISE], "undecided", "undecided"),
         ([10 + x for x in NOISE[:6]], "holds", "does not hold"),
         ([10 + x for x in NOISE[:5]], "undecided", "undecided"),
-        ([], "undecided", "undecided"),
+        ([], "not tested", "not tested"),
     ],
 )
 def test_verdicts(gaps, better, level):
@@ -114,12 +115,12 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid():
         row = {"blocked_tau": score + config.seed, "tau": score + config.seed, "uas": score}
         sizes = {"test_short": 10 if config.system == "lmd" else 20}
         sizes["test_long"] = 1 if config.treebank == "scidtb" else 20
-        items = {name: [{"id": n, **row} for n in range(size)] for name, size in sizes.items()}
+        items = {name: [{"id": str(n), **row} for n in range(size)] for name, size in sizes.items()}
         key = RunKey("structuring", "", "cpu", config.treebank, vars(config), {}, 1)
         runs.append(Run(key, [], {}, {}, items, {}))
     for treebank, long in (("scidtb", []), ("gum", [10] * 6)):
         own = [run for run in runs if run.key.corpus == treebank]
-        assert [differences(claim, own) for claim in CLAIMS] == [
+        assert [each.differences for each in structuring_findings(own, CLAIMS)] == [
             [10] * 6,
             long,
             [10] * 6,

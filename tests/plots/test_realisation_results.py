@@ -7,9 +7,8 @@ import pytest
 import vl_convert
 
 from discourse_nlg.analysis import (
-    budget_answer,
-    budget_table,
     conditions,
+    corpus_figures,
     differences_nearest_to_all_data,
     realisation_findings,
     seeds,
@@ -26,6 +25,7 @@ from discourse_nlg.study.grids.realisation import realisation_grid
 from discourse_nlg.study.identity import RunKey
 from discourse_nlg.study.store import Run, Store
 
+PLANNED = len(list(realisation_grid("cpu", {})))
 ITEMS = 100  # So that a count is also a rate.
 # A run's errors in each test set are the sum of these, and of its seed.
 BY_VARIANT = {"rstt2t": 0, "factt2t": 20, "rststruct": 5, "factstruct": 25}
@@ -40,6 +40,7 @@ def made_up(profile, config):
     rows = [dict.fromkeys(METRICS, int(line < wrong + config.seed)) for line in range(ITEMS)]
     ends = ["skipped" if config.shots == "zero" else "realised"] * 3 + ["roles swapped"]
     rows = [row | {"opening": ends.pop() if ends else None} for row in rows]
+    rows = [row | {"line": line} for line, row in enumerate(rows, 1)]
     totals = dict.fromkeys(METRICS, wrong + config.seed)
     key = RunKey("realisation", "run", profile, "builtin", asdict(config), {}, 1)
     scores, items = (dict.fromkeys(("standard", "challenge"), each) for each in (totals, rows))
@@ -79,16 +80,18 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
     results = realisation_results(store, "cpu")
     assert [differences(claim, results) for claim in CLAIMS + FOLLOW_UPS] == [
         *([20] * 6, [20] * 6, [20], [5] * 6, [20] * 6, [7] * 6, [3] * 6),
-        *([2] * 6, [3] * 6, [5] * 6),
+        *([2] * 6, [3] * 6, [5] * 6, [3] * 6, [3] * 6),
     ]
     findings = realisation_findings(results)
-    assert [(each.verdict, each.interval, each.seeds_ahead) for each in findings[:3:2]] == [
-        ("holds", "+20.0 to +20.0", "6 of 6"),
-        ("undecided", "", "1 of 1"),
+    assert [(each.verdict, each.intervals[:1], each.seeds_ahead) for each in findings[:3:2]] == [
+        ("holds", [(20, 20)], "6 of 6"),
+        ("undecided", [], "1 of 1"),
     ]
+    ten_shot = findings[6], realisation_findings(results, FOLLOW_UPS)[4]
+    assert [each.basis for each in ten_shot] == ["rststruct at 100%", "rstt2t at 5%"]
     assert tally(findings) == "6 hold and 1 is undecided"
     assert {name: len(runs) for name, runs in results.controls.items()} == (
-        {"words": 12, "longer": 6, "words, longer": 3, "BART-base": 1, "SmolLM2-135M-Instruct": 1}
+        {"words": 12, "longer": 9, "words, longer": 6, "BART-base": 1, "SmolLM2-135M-Instruct": 1}
     )
     assert results.left_out == 0
     assert differences_nearest_to_all_data(results) == [20] * 3
@@ -142,25 +145,23 @@ def test_runs_in_two_precisions_are_not_paired(store):
     assert differences(CLAIMS[5], replace(results, runs=results.runs | {place: other})) == [7] * 5
 
 
-def test_the_budgets_are_compared_on_the_seeds_that_have_a_pair_at_both(store):
+def test_the_budgets_are_compared_on_the_seeds_that_have_a_pair_at_both(store, helpers):
     results = realisation_results(store, "cpu")
-    # The longer runs have seeds 1 to 3, which add 2 errors on average. All six would add 3.5.
+    budget_table = helpers("labels").budget_table
+    # From the checkpoint, the longer trees have seeds 1 to 3, which add 2 errors. Six add 3.5.
     assert budget_table(results)[["Seeds", "Tree", "Flat", "Gap"]].T.to_dict("list") == {
         ("checkpoint", "usual"): [3, 40, 35, 5],
         ("checkpoint", "longer"): [3, 31, 26, 5],
-        ("words", "usual"): [3, 38, 35, 3],
-        ("words", "longer"): [3, 29, 26, 3],
+        ("words", "usual"): [6, 39.5, 36.5, 3],
+        ("words", "longer"): [6, 30.5, 27.5, 3],
     }
     assert list(budget_table(results).iloc[0][["Steps, tree", "Steps, flat"]]) == [21, 14]
     place, longer = Place("rststruct", "few", 5, 3), results.controls["longer"]
     other = replace(longer[place], provenance={"hardware": {"precision": "fp32"}})
     unpaired = replace(results, controls=results.controls | {"longer": longer | {place: other}})
-    assert list(budget_table(unpaired)["Tree"]) == [39.5, 30.5, 38, 29]
-    assert budget_answer(unpaired).endswith(
-        "from 5.0 to 5.0 if the labels start from the checkpoint (2 seeds), "
-        "and from 3.0 to 3.0 if the labels start from words (3 seeds)."
-    )
-    assert "not stored" in budget_answer(replace(results, controls={}))
+    assert list(budget_table(unpaired)["Tree"]) == [39.5, 30.5, 39.5, 30.5]
+    assert list(budget_table(unpaired)["Seeds"]) == [2, 2, 6, 6]
+    assert "not run" in budget_table(replace(results, controls={})).data
 
 
 @pytest.mark.parametrize(("precision", "pairs"), [("bf16", 1), ("fp32", 0)])
@@ -301,10 +302,10 @@ def test_removing_a_run_changes_a_pages_tables_and_prose(store, tmp_path, name):
         return str(for_jupyter(executed).cells).replace("\\xa0", " ")  # No-break spaces.
 
     whole = page()
-    assert "145 of the 145 planned runs" in whole and "5 of 5" not in whole
+    assert f"{PLANNED} of the {PLANNED} planned runs" in whole and "5 of 5" not in whole
     remove(store, "rstt2t", "few", 1, 2)
     fewer = page()
-    assert "144 of the 145 planned runs" in fewer and "5 of 5" in fewer
+    assert f"{PLANNED - 1} of the {PLANNED} planned runs" in fewer and "5 of 5" in fewer
 
 
 def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_path):
@@ -313,16 +314,13 @@ def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_
         run = made_up("cpu", config)
         key = replace(run.key, corpus="trains", data={"description": "its checksum"})
         store.put(replace(run, key=key, items={"test": run.items["standard"]}))
-    assert tally(realisation_findings(realisation_results(store, "cpu"))) == "all 7 are undecided"
+    assert tally(realisation_findings(realisation_results(store, "cpu"))) == "none was tested"
 
 
 def test_a_finding_names_the_cells_that_it_rests_on(store):
     results = realisation_results(store, "cpu")
     assert realisation_findings(results)[0].basis == "rststruct and rstt2t at 5%"
     assert realisation_findings(results)[2].basis == "rststruct and rstt2t at 100%"
-    assert [each.inputs for each in realisation_findings(results)[:2]] == (
-        ["bracketed trees and flat sentences", "flat sentences"]
-    )
     three = {place: run for place, run in results.runs.items() if place.seed <= 3}
     del three[Place("factstruct", "few", 20, 1)]
     assert realisation_findings(replace(results, runs=three))[0].basis == (
@@ -330,7 +328,7 @@ def test_a_finding_names_the_cells_that_it_rests_on(store):
     )
 
 
-def test_an_answers_interval_has_the_sign_of_the_figure_that_it_states(store):
+def test_an_answer_states_both_scores_and_its_data_and_a_difference_favours_the_claim(store):
     results, claim = realisation_results(store, "cpu"), CLAIMS[5]
     backwards = replace(
         claim,
@@ -338,11 +336,23 @@ def test_an_answers_interval_has_the_sign_of_the_figure_that_it_states(store):
         sides=("no examples", "three"),
     )
     fewer, more = realisation_findings(results, [claim, backwards])
-    evidence = "(95% interval of the difference +7.0 to +7.0, 6 seeds)."
-    assert "give 7.0 fewer" in fewer.answer and fewer.answer.endswith(evidence)
-    assert "give 7.0 more" in more.answer and more.answer.endswith(evidence)
-    assert more.interval == "-7.0 to -7.0"  # The scoreboard's is always in favour of the claim.
+    assert fewer.answer == (
+        "Yes: with 5% of the training data, three examples give 36.5 relation errors in 100 texts, "
+        "against 43.5 for none."
+    )
+    assert more.answer.startswith("No: ") and more.answer.endswith("which is clearly better.")
+    assert (fewer.intervals[0], more.intervals[0]) == ((7, 7), (-7, -7))
     assert (fewer.rival_score, more.rival_score) == (10 + 30 + 3.5, 3 + 30 + 3.5)
+
+
+def test_new_sentences_are_scored_apart_only_on_the_published_corpus(helpers):
+    place, on_new = Place("rstt2t", "few", 5, 1), helpers("realisation_results").on_new_sentences
+    run = made_up("cpu", RealisationConfig())
+    assert on_new(RealisationResults("cpu", {place: run})).runs == {}
+    run = replace(run, key=replace(run.key, corpus="published"))
+    for test, rows in on_new(RealisationResults("cpu", {place: run})).runs[place].items.items():
+        lines = corpus_figures()["novelty"][test]["lines_with_a_new_sentence"]
+        assert [row["line"] for row in rows] == [line for line in lines if line <= ITEMS]
 
 
 def test_each_control_is_drawn_from_its_own_runs(store):
@@ -358,7 +368,7 @@ def test_each_control_is_drawn_from_its_own_runs(store):
     rates = chart.layer[0].data.groupby("row")["rate"].apply(list).to_dict()
     assert rates == {
         "rststruct": [39, 40, 41, 42, 43, 44],
-        "rststruct, words, longer": [28, 29, 30],
+        "rststruct, words, longer": [28, 29, 30, 31, 32, 33],
         "rstt2t": [34, 35, 36, 37, 38],
     }
     assert vl_convert.vegalite_to_svg(chart.to_json()).count(">not run<") == 1

@@ -45,7 +45,7 @@ def test_runs_of_other_settings_or_data_are_never_pooled(store):
     store.put(replace(run, key=replace(run.key, config=run.key.config | {"beam": 1})))
     assert study_runs(store, "cpu") == before
     assert study_runs(store, "paper") == {}
-    assert {each.verdict for each in structuring_findings([])} == {"undecided"}
+    assert {each.verdict for each in structuring_findings([])} == {"not tested"}
     store.put(replace(run, key=replace(run.key, data={"train": "edited"})))
     with pytest.raises(UserError, match="two versions of GUM"):
         study_runs(store, "cpu")

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from discourse_nlg.analysis import WEATHER_CLAIM, conditions, realisation_findings, weather_results
+from discourse_nlg.analysis import (
+    WEATHER_CLAIM,
+    answer_by_form,
+    conditions,
+    realisation_findings,
+    weather_results,
+)
 from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.handouts import for_jupyter
 from discourse_nlg.study.grids import weather_grid
@@ -48,6 +54,16 @@ def test_the_verdict_pairs_each_variant_with_its_twin_and_only_the_planned_runs(
     assert results.caption == "google-t5/t5-small, weather corpus, cpu profile"
     (finding,) = realisation_findings(results, [WEATHER_CLAIM])
     assert (finding.verdict, finding.differences) == ("holds", [(75 + 25) / 2] * 6)
+
+
+def test_the_headline_has_an_answer_for_each_form_of_input(results):
+    # Trees gain on one item in four, which another sample of items could easily lack.
+    assert answer_by_form(results, WEATHER_CLAIM) == (
+        "Relations help flat input, but they do not clearly help trees. They take the relation "
+        "errors in 100 texts from 100.0 to 25.0 with flat input, and from 75.0 to 50.0 with trees."
+    )
+    five = replace(results, runs={at: run for at, run in results.runs.items() if at.seed < 6})
+    assert answer_by_form(five, WEATHER_CLAIM).startswith("It is too early to say")
 
 
 def test_cues_are_counted_where_the_plan_has_the_relation_and_where_not(results, helpers):

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from discourse_nlg.analysis.figures import planner_runs
-from discourse_nlg.analysis.findings import extra_faulty_range
+from discourse_nlg.analysis.further import extra_faulty_range
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.planners import planner_jobs

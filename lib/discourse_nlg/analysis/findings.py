@@ -1,30 +1,32 @@
 """Each claim with its evidence and its verdict, in figures and in words."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from statistics import fmean
 from typing import cast
 
-from discourse_nlg.analysis.audit import real_verdicts, released_systems
 from discourse_nlg.analysis.claims import realisation, structuring
-from discourse_nlg.analysis.figures import label_figures, planner_runs, spoiled_order_figures
 from discourse_nlg.analysis.results import METRIC_NAMES, RealisationResults
 from discourse_nlg.analysis.verdicts import (
     MIN_SEEDS,
+    Kind,
     PairedDifference,
     PairedScores,
     Verdict,
     confidence_interval,
-    counted_cells,
+    counted_pairs,
+    document_interval,
     seed_means,
     verdict,
 )
+from discourse_nlg.scoring.significance import Interval
 from discourse_nlg.structuring.evaluation.metrics import METRICS
 from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.store import Run
 
 _COUNTED = METRIC_NAMES | {"rho": "RHO errors", "mistaken_identity": "mistaken identities"}
-_ANSWERS = {"holds": "Yes", "does not hold": "No", "undecided": "Undecided"}
 _IN_A_SENTENCE = {
     "pointer": "the pointer network",
     "pointer_minilm": "the pointer network with MiniLM",
@@ -36,49 +38,64 @@ _IN_A_SENTENCE = {
 
 @dataclass(frozen=True)
 class Finding:
-    """What the stored runs say about one claim."""
+    """What the stored runs say about one claim. A difference is always in favour of the claim."""
 
     claim: str
     measure: str
-    verdict: Verdict
-    differences: list[float]  # By seed, in favour of the claim.
-    pairs: list[PairedScores]
-    comparison: str  # The mean difference, as a clause.
+    kind: Kind
+    margin: float
+    pairs: list[PairedScores]  # Those that count.
+    wording: str  # A clause, with a field for each of the two mean scores.
     paper: str
-    link: str  # To the evidence, if the book has any.
-    #: In Part I, the favoured runs that the differences average: each variant's portions.
+    link: str
+    #: In Part I, the favoured runs that count: each variant's portions.
     portions: Mapping[str, Sequence[float]] = field(default_factory=dict)
-    #: Whether the comparison counts "more" errors, and so has the opposite sign to the differences.
-    is_reversed: bool = False
+    #: Whether a paper made the claim of other data than these runs had.
+    is_transfer: bool = False
+
+    @cached_property
+    def differences(self) -> list[float]:
+        """Each seed's mean difference."""
+        return seed_means(pair.difference for pair in self.pairs)
+
+    @cached_property
+    def intervals(self) -> list[Interval]:
+        """The 95% intervals over seeds, and over documents too, if there are seeds enough."""
+        if len(self.differences) < MIN_SEEDS:
+            return []
+        return [confidence_interval(self.differences), document_interval(self.pairs)]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict that both intervals support."""
+        found = verdict(self.kind, self.differences, self.margin, *self.intervals[1:])
+        return "did not transfer" if found == "does not hold" and self.is_transfer else found
+
+    @property
+    def seed_scores(self) -> tuple[list[float], list[float]]:
+        """Each seed's mean score: the favoured runs', and then their rivals'."""
+        return (
+            seed_means(PairedDifference(p.cell, p.seed, p.favoured) for p in self.pairs),
+            seed_means(PairedDifference(p.cell, p.seed, p.rival) for p in self.pairs),
+        )
+
+    @property
+    def favoured_score(self) -> float:
+        """The favoured runs' mean score."""
+        return fmean(self.seed_scores[0])
+
+    @property
+    def rival_score(self) -> float:
+        """The rivals' mean score."""
+        return fmean(self.seed_scores[1])
 
     @property
     def basis(self) -> str:
         """The favoured runs that count, such as "rststruct and rstt2t at 1% and 5%"."""
         variants: dict[str, list[str]] = {}
         for variant, portions in self.portions.items():
-            variants.setdefault(listed([f"{each:g}%" for each in portions]), []).append(variant)
-        return "; ".join(f"{listed(names)} at {at}" for at, names in variants.items())
-
-    @property
-    def inputs(self) -> str:
-        """The forms of input that count, such as "flat sentences"."""
-        forms = {"bracketed trees" if "struct" in v else "flat sentences" for v in self.portions}
-        return " and ".join(sorted(forms))
-
-    @property
-    def interval(self) -> str:
-        """The 95% interval of the difference, or nothing if there are too few seeds."""
-        return _interval(self.differences)
-
-    @property
-    def favoured_score(self) -> float:
-        """The favoured runs' mean score, over the pairs that count."""
-        return _mean(map(_of_favoured, self.pairs))
-
-    @property
-    def rival_score(self) -> float:
-        """The rivals' mean score, over the pairs that count."""
-        return _mean(PairedDifference(pair.cell, pair.seed, pair.rival) for pair in self.pairs)
+            variants.setdefault(_percentages(portions), []).append(variant)
+        return "; ".join(f"{_listed(names)} at {at}" for at, names in variants.items())
 
     @property
     def seeds_ahead(self) -> str:
@@ -87,73 +104,107 @@ class Finding:
 
     @property
     def answer(self) -> str:
-        """The verdict and its evidence, in plain text."""
-        count = len(self.differences)
-        if not count:
+        """The verdict and the two scores, in plain words."""
+        if not self.differences:
             return "No stored runs test this."
-        if not self.interval:
-            seeds = f"ahead in {self.seeds_ahead} seeds"
-            return (
-                f"Undecided, since a verdict needs {MIN_SEEDS} seeds. So far, {self.comparison} "
-                f"({seeds if count > 1 else 'one seed'})."
-            )
-        interval = _interval([-gap if self.is_reversed else gap for gap in self.differences])
-        return (
-            f"{_ANSWERS[self.verdict]}: {self.comparison} "
-            f"(95% interval of the difference {interval}, {count} seeds)."
-        )
+        scores = self.wording.format(f"{self.favoured_score:z.1f}", f"{self.rival_score:z.1f}")
+        if not self.intervals:
+            stored = f"{len(self.differences)} of the {MIN_SEEDS} seeds that a verdict needs"
+            return f"It is too early to say, with {stored}. So far, {scores}."
+        if self.verdict == "holds":
+            return f"Yes: {scores}."
+        lows, highs = zip(*self.intervals, strict=True)
+        if self.verdict == "undecided" and (min(lows) > 0 or max(highs) < 0):
+            return f"We cannot tell: {scores}. The gap is real, but may be too small to matter."
+        if self.verdict == "undecided":
+            return f"We cannot tell: {scores}, but the scores vary too much to decide."
+        opening = "The paper's result did not transfer" if self.is_transfer else "No"
+        if self.kind == "level":
+            return f"{opening}: {scores}."
+        if max(highs) < 0:
+            return f"{opening}: {scores}, which is clearly better."
+        return f"{opening}: {scores}. Neither is clearly better."
 
     def answer_on(self, corpus: str) -> str:
-        """Return `answer` as a sentence that opens by naming its `corpus`."""
+        """Return `answer` as a sentence that opens by naming its corpus."""
         return f"On {corpus}, {self.answer[0].lower()}{self.answer[1:]}"
 
 
 def realisation_findings(
     results: RealisationResults, claims: Sequence[realisation.Claim] = realisation.CLAIMS
 ) -> list[Finding]:
-    """Return what `results` say about each of Part I's `claims`."""
+    """Return what the runs say about each of Part I's claims."""
     findings = []
     for claim in claims:
-        gaps, measure = realisation.differences(claim, results), _COUNTED[claim.metric]
-        mean, pairs = fmean(gaps or [0]), list(realisation.paired_scores(claim, results))
+        pairs = counted_pairs(realisation.paired_scores(claim, results))
+        portions: dict[str, list[float]] = {}
+        cells = cast("list[tuple[str, str, float]]", [pair.cell for pair in pairs])
+        for variant, portion in sorted({(variant, portion) for variant, _, portion in cells}):
+            portions.setdefault(variant, []).append(portion)
         findings.append(
             Finding(
                 claim.text,
-                measure,
-                verdict(claim.kind, gaps, realisation.REALISATION_MARGIN),
-                gaps,
+                _COUNTED[claim.metric],
+                claim.kind,
+                realisation.REALISATION_MARGIN,
                 pairs,
-                f"{claim.sides[0]} give {abs(mean):.1f} {'fewer' if mean >= 0 else 'more'} "
-                f"{measure} per 100 items than {claim.sides[1]}",
+                _realisation_wording(claim, sorted({portion for *_, portion in cells})),
                 claim.paper,
                 claim.section,
-                _counted_portions(pairs),
-                is_reversed=mean < 0,
+                portions,
             )
         )
     return findings
 
 
+def findings_by_form(results: RealisationResults, claim: realisation.Claim) -> list[Finding]:
+    """Return what the runs say about a claim for flat input alone, and for trees alone."""
+    findings = []
+    for form, ending in (("flat input", "t2t"), ("trees", "struct")):
+        runs = {at: run for at, run in results.runs.items() if at.variant.endswith(ending)}
+        narrower = replace(claim, text=f"{claim.text}: {form} alone")
+        findings += realisation_findings(replace(results, runs=runs), [narrower])
+    return findings
+
+
+def answer_by_form(results: RealisationResults, claim: realisation.Claim) -> str:
+    """Return whether relations help flat input, and whether they help trees, in plain words."""
+    flat, trees = findings_by_form(results, claim)
+    if not (flat.intervals and trees.intervals):
+        return realisation_findings(results, [claim])[0].answer
+    verbs = {"holds": "help", "does not hold": "do not help", "undecided": "do not clearly help"}
+    link = "and" if flat.verdict == trees.verdict else "but"
+    changes = [
+        f"from {each.rival_score:.1f} to {each.favoured_score:.1f}" for each in (flat, trees)
+    ]
+    return (
+        f"Relations {verbs[flat.verdict]} flat input, {link} they {verbs[trees.verdict]} trees. "
+        f"They take the {flat.measure} in 100 texts {changes[0]} with flat input, and "
+        f"{changes[1]} with trees."
+    )
+
+
 def structuring_findings(
     runs: Sequence[Run], claims: Sequence[structuring.Claim] = structuring.CLAIMS
 ) -> list[Finding]:
-    """Return what one treebank's `runs` say about each of Part II's `claims`."""
+    """Return what one treebank's runs say about each of Part II's claims."""
+    is_papers_treebank = all("mega" in run.key.corpus.lower() for run in runs)
     findings = []
     for claim in claims:
-        gaps, cited = structuring.differences(claim, runs), structuring.cited_difference(claim)
-        mean = fmean(gaps or [0])
-        sides = list(map(_named, claim.systems or ())) or ["the whole training set", "a part of it"]
+        cited = structuring.cited_scores(claim)
+        sides = [_IN_A_SENTENCE.get(name, SYSTEMS[name]) for name in claim.systems or ()]
+        favoured, rival = sides or ["the whole training set", "a part of it"]
         findings.append(
             Finding(
                 claim.text,
                 METRICS[claim.metric],
-                verdict(claim.kind, gaps, structuring.STRUCTURING_MARGIN),
-                gaps,
-                list(structuring.paired_scores(claim, runs)),
-                f"{sides[0]} scores {abs(mean):.1f} points {'above' if mean >= 0 else 'below'} "
-                f"{sides[1]} in {METRICS[claim.metric]}",
-                "" if cited is None else f"{cited:+z.1f}",
+                claim.kind,
+                structuring.STRUCTURING_MARGIN,
+                counted_pairs(structuring.paired_scores(claim, runs)),
+                f"{favoured} scores {{}} in {METRICS[claim.metric]}, against {{}} for {rival}",
+                f"{cited[0] - cited[1]:+z.1f}" if cited else "",
                 f"structuring_results.ipynb#{claim.section}",
+                is_transfer=claim.is_papers and not is_papers_treebank,
             )
         )
     return findings
@@ -161,14 +212,18 @@ def structuring_findings(
 
 def tally(findings: Sequence[Finding]) -> str:
     """Count the verdicts, as in "2 hold, 1 does not hold and 4 are undecided"."""
-    wordings = {
+    wordings: dict[Verdict, tuple[str, str]] = {
         "holds": ("holds", "hold"),
         "does not hold": ("does not hold", "do not hold"),
+        "did not transfer": ("did not transfer", "did not transfer"),
         "undecided": ("is undecided", "are undecided"),
+        "not tested": ("was not tested", "were not tested"),
     }
-    counts = {name: sum(each.verdict == name for each in findings) for name in wordings}
-    parts = [f"{n} {wordings[name][n != 1]}" for name, n in counts.items() if n]
-    return listed(parts) if parts[1:] else f"all {parts[0]}"
+    counts = Counter(each.verdict for each in findings)
+    if counts.keys() == {"not tested"}:
+        return "none was tested"
+    parts = [f"{n} {forms[n != 1]}" for name, forms in wordings.items() if (n := counts[name])]
+    return _listed(parts) if parts[1:] else f"all {parts[0]}"
 
 
 def tally_by_treebank(findings: Mapping[str, Sequence[Finding]]) -> str:
@@ -177,69 +232,25 @@ def tally_by_treebank(findings: Mapping[str, Sequence[Finding]]) -> str:
     return " ".join(sentences) or "No claim has been tested."
 
 
-def listed(parts: Sequence[str]) -> str:
-    """Return `parts` as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
 def seeds(runs: Iterable[Run]) -> str:
-    """Return how many seeds `runs` have, such as "up to 3 seeds", since cells differ in that."""
+    """Return how many seeds some runs have, such as "up to 3 seeds", since cells differ in that."""
     count = len({run.key.config["seed"] for run in runs})
     return {0: "no seeds", 1: "one seed"}.get(count, f"up to {count} seeds")
 
 
-def further_findings() -> dict[str, str]:
-    """Return, by name, the stored figures of the two audits, the labels' start and Part III."""
-    labels = label_figures()
-    real = real_verdicts(released_systems())
-    flagged_too = real.loc[real["fact checker"], "paper's metrics"]
-    backwards = spoiled_order_figures()["SciDTB"]["True sentences, in reverse"]
-    planners = planner_runs()
-    return {
-        "labels": str(labels["labels"]),
-        "alike": str(labels["on_spare_rows"]),
-        "alike_cosine": f"{labels['spare_mean']['checkpoint']:.4f}",
-        "missed": f"{1 - flagged_too.mean():.0%}",
-        "backwards": f"{backwards['blocked_tau']:.1f}",
-        "backwards_tau": f"{backwards['tau']:.1f}",
-        "items": str(planners["depstructurer"][0].scores["gold"]["items"]),
-        "planner_seeds": str(min(map(len, planners.values()))),
-        "extra_random": extra_faulty_range(planners["depstructurer"], "random"),
-        **{f"extra_{system}": extra_faulty_range(runs) for system, runs in planners.items()},
-    }
+def _realisation_wording(claim: realisation.Claim, portions: Sequence[float]) -> str:
+    favoured, rival = claim.sides
+    unit = "100" if claim.metric == "faulty_items" else "100 texts"
+    wording = f"{favoured} give {{}} {_COUNTED[claim.metric]} in {unit}, against {{}} for {rival}"
+    if not portions or "%" in favoured:  # The claim about more data names its own portions.
+        return wording
+    amount = "all" if list(portions) == [100] else f"{_percentages(portions)} of"
+    return f"with {amount} the training data, {wording}"
 
 
-def extra_faulty_range(runs: Sequence[Run], source: str = "predicted") -> str:
-    """How many more texts are faulty than from gold plans, as a range such as "3 to 9"."""
-    counts = [more_faulty(run, source) for run in runs]
-    return " to ".join(map(str, sorted({min(counts), max(counts)})))
+def _percentages(portions: Sequence[float]) -> str:
+    return _listed([f"{each:g}%" for each in portions])
 
 
-def more_faulty(run: Run, source: str = "predicted") -> int:
-    return run.scores[source]["faulty_items"] - run.scores["gold"]["faulty_items"]
-
-
-def _interval(differences: Sequence[float]) -> str:
-    ends = confidence_interval(differences)
-    return "{:+z.1f} to {:+z.1f}".format(*ends) if len(differences) >= MIN_SEEDS else ""
-
-
-def _mean(scores: Iterable[PairedDifference]) -> float:
-    return round(fmean(seed_means(scores)), 2)
-
-
-def _of_favoured(pair: PairedScores) -> PairedDifference:
-    return PairedDifference(pair.cell, pair.seed, pair.favoured)
-
-
-def _counted_portions(pairs: Iterable[PairedScores]) -> dict[str, list[float]]:
-    cells = cast("Iterable[tuple[str, str, float]]", counted_cells(map(_of_favoured, pairs)))
-    portions: dict[str, list[float]] = {}
-    # Cells that differ only in their shots share a portion.
-    for variant, portion in sorted({(variant, portion) for variant, _, portion in cells}):
-        portions.setdefault(variant, []).append(portion)
-    return portions
-
-
-def _named(system: str) -> str:
-    return _IN_A_SENTENCE.get(system, SYSTEMS[system])
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -1,5 +1,6 @@
 """What the chapters' own charts and tables need from deep in other packages."""
 
+from discourse_nlg.common.curves import best_epoch as best_epoch
 from discourse_nlg.common.curves import steps_after as steps_after
 from discourse_nlg.experiments.tuning import TUNED_SYSTEMS as TUNED_SYSTEMS
 from discourse_nlg.experiments.tuning import best_trial as best_trial

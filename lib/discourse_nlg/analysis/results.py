@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discourse_nlg.analysis.figures import corpus_figures
+from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation.config import VARIANTS, RealisationConfig
 from discourse_nlg.realisation.corpora.splits import DESCRIPTION_CHECKSUM, WEATHER
 from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config, weather_grid
@@ -96,7 +99,8 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
     groups, keys = _grouped([run for run in stored if DESCRIPTION_CHECKSUM not in run.key.data])
     if not groups:
         return RealisationResults(profile, {})
-    main = max(groups, key=lambda group: len(groups[group]))
+    # The claims are about fine-tuning, so another system's runs come second, however many.
+    main = max(groups, key=lambda group: ("system" not in keys[group].config, len(groups[group])))
     largest = groups.pop(main)
     controls = {name: groups.pop(_group_of(keys[main], **CONTROLS[name]), {}) for name in CONTROLS}
     return RealisationResults(profile, largest, sum(map(len, groups.values())), controls)
@@ -110,6 +114,13 @@ def weather_results(store: Store, profile: str) -> RealisationResults:
     groups, _ = _grouped([run for run in stored if run.key.config in planned], label_init=None)
     runs = max(groups.values(), key=len, default={})
     return RealisationResults(profile, runs, len(stored) - len(runs))
+
+
+def own_runs(folder: str, task: str, shown: Iterable[Run]) -> list[Run]:
+    """Return the runs in a reader's folder that neither ship with the book nor are `shown`."""
+    known = {each.name for each in Store(STORED_RESULTS).folders(task)}
+    known |= {run.key.name for run in shown}
+    return [run for run in Store(folder).runs(task) if run.key.name not in known]
 
 
 def _grouped(
@@ -134,12 +145,28 @@ def _group_of(key: RunKey, **changes: object) -> str:
     settings = asdict(RealisationConfig()) | key.config | changes | dict.fromkeys(Place._fields)
     # A user's training file is summed after sampling, so its checksum varies with the place.
     data = key.data | ({"train": ""} if settings["train_file"] else {})
+    data.pop("new_values", None)  # It follows from the setting of that name.
     return digest([key.corpus, data, key.recipe, settings])
 
 
 def errors(runs: Sequence[Run], metric: str, sets: Sequence[str]) -> NDArray[np.int64]:
     """Return the errors on some test sets, as a matrix [runs, items]."""
     return np.array([[row[metric] for name in sets for row in run.items[name]] for run in runs])
+
+
+def item_errors(run: Run, metric: str, sets: Sequence[str]) -> dict[tuple[str, str], int]:
+    """Return a run's errors on each item, by the first item that has its plan and by its own name.
+
+    Only the published corpus's repeated plans are known. Elsewhere each item stands for itself.
+    """
+    first = _first_with_the_plan() if run.key.corpus == "published" else {}
+    counts = {f"{name} {row['line']}": row[metric] for name in sets for row in run.items[name]}
+    return {(first.get(item, item), item): count for item, count in counts.items()}
+
+
+@cache
+def _first_with_the_plan() -> dict[str, str]:
+    return {item: group[0] for group in corpus_figures()["repeated_plans"] for item in group}
 
 
 def error_rate(run: Run, metric: str, sets: Sequence[str]) -> float:

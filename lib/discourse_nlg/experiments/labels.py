@@ -1,6 +1,6 @@
 """How alike the labels' embeddings start."""
 
-from typing import get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +13,25 @@ from discourse_nlg.study.store import Record
 
 STARTS: tuple[str, ...] = get_args(get_type_hints(RealisationConfig)["label_init"])
 _DRAWN_EVERY = 3  # A picture of every label could not name them legibly.
+#: An input and a text that hold no label.
+_PLAIN = "this is a goblet. it is made of pewter.", "This is a goblet and it is made of pewter."
 
 
 def label_similarity(model: str, labels: frozenset[str]) -> Record:
-    """Return the cosines between the embeddings of `labels` in `model`, before any training."""
+    """Return the cosines between the embeddings of `labels` in `model`, before any training.
+
+    With them comes the loss on a plain sentence, without the labels and under each start.
+    """
     from discourse_nlg.realisation.systems.model import Realiser, load_tokenizer
 
     names = sorted(labels)
     starts = {}
+    flat = Realiser.pretrained(realisation_config("cpu", model=model, variant="rstt2t"), names)
+    losses = {"no labels": _plain_loss(flat)}
     for start in STARTS:
         config = realisation_config("cpu", model=model, variant="rststruct", label_init=start)
         realiser = Realiser.pretrained(config, names)
+        losses[start] = _plain_loss(realiser)
         weights = realiser.network.get_input_embeddings().weight.detach().double().numpy()
         directions = weights / np.linalg.norm(weights, axis=1, keepdims=True)  # [vocabulary, width]
         tokens = np.array(realiser.tokenizer.convert_tokens_to_ids(names))
@@ -36,6 +44,7 @@ def label_similarity(model: str, labels: frozenset[str]) -> Record:
         "on_spare_rows": int(spare.sum()),
         "ordinary_mean": mean_cosine(directions[: len(load_tokenizer(model))]),
         "spare_mean": {start: mean_cosine(vectors[spare]) for start, vectors in starts.items()},
+        "plain_loss": losses,
         "drawn": names[::_DRAWN_EVERY],
         "cosines": {start: (each @ each.T).round(2).tolist() for start, each in drawn.items()},
     }
@@ -51,6 +60,12 @@ def mean_cosine(directions: NDArray[np.float64]) -> float:
     # The square of their sum adds up all pairs' cosines, and a 1 for each row with itself.
     count, total = len(directions), directions.sum(axis=0)
     return round(float(total @ total - count) / (count * (count - 1)), 4)
+
+
+def _plain_loss(realiser: Any) -> float:
+    """In nats per token. The labels are not in the sentence, but they compete with its words."""
+    source, text = (realiser.tokenizer(each, return_tensors="pt").input_ids for each in _PLAIN)
+    return round(realiser.network.eval()(source, labels=text).loss.item(), 1)
 
 
 def run() -> None:

@@ -1,7 +1,6 @@
 """The charts that several chapters draw."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 
 import altair as alt
 import numpy as np
@@ -9,7 +8,8 @@ import pandas as pd
 from IPython.display import Markdown
 from numpy.typing import ArrayLike
 
-from discourse_nlg.analysis.figures import paper_figures
+from discourse_nlg.analysis.claims.structuring import CLAIMS, cited_scores
+from discourse_nlg.analysis.findings import structuring_findings
 from discourse_nlg.analysis.results import BOTH, METRIC_NAMES, Conditions, error_rate
 from discourse_nlg.plots.style import INK, MUTED, ORANGE, PALETTE, system_colour, variant_colour
 from discourse_nlg.structuring.evaluation.metrics import METRICS
@@ -17,7 +17,6 @@ from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.store import Record, Run
 
 _LEAST_FOR_A_POINT = 3  # Documents. A mean of fewer would look like a trend.
-_MAIN_SYSTEMS = ("pointer", "depstructurer")
 
 
 def condition_chart(
@@ -124,26 +123,22 @@ def length_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
 
 
 def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> alt.LayerChart:
-    """The two main systems on all the training data, in the paper and here."""
-    cited = paper_figures("depstructurer")["table_1"]["whole"]
+    """The scores behind the second paper's main claim, in the paper and here."""
+    claim = CLAIMS[0]
+    systems = [SYSTEMS[name] for name in claim.systems or ()]
+    scores = {"MEGA-DT (cited)": [[score] for score in cited_scores(claim) or ()]}
+    for treebank, runs in by_treebank.items():
+        scores[f"{treebank} (here)"] = list(structuring_findings(runs, [claim])[0].seed_scores)
     rows = [
-        ("MEGA-DT (cited)", SYSTEMS[system], cited[f"{SYSTEMS[system]} (215k)"]["blocked_tau"])
-        for system in _MAIN_SYSTEMS
-    ]
-    rows += [
-        (
-            f"{treebank} (here)",
-            SYSTEMS[run.key.config["system"]],
-            round(fmean(row["blocked_tau"] for some in run.items.values() for row in some), 2),
-        )
-        for treebank, runs in by_treebank.items()
-        for run in runs
-        if run.key.config["system"] in _MAIN_SYSTEMS and run.key.config["train_share"] == 1
+        (treebank, system, round(score, 4))
+        for treebank, sides in scores.items()
+        for system, by_seed in zip(systems, sides, strict=True)
+        for score in by_seed
     ]
     points = pd.DataFrame(rows, columns=["treebank", "system", "score"])
     base = alt.Chart(points, width=380, height=56 * points["treebank"].nunique()).encode(
         alt.Y("treebank:N", title=None, sort=None),
-        alt.YOffset("system:N", sort=[SYSTEMS[system] for system in _MAIN_SYSTEMS]),
+        alt.YOffset("system:N", sort=systems[::-1]),
     )
     mean = alt.Tooltip("mean(score):Q", format=".1f")
     bars = base.mark_bar().encode(
@@ -155,10 +150,16 @@ def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> al
     dots = ours.mark_point(color=INK, size=24, strokeWidth=1, opacity=1).encode(
         x="score:Q", tooltip=["treebank", "system", "score"]
     )
-    return (bars + dots).properties(
+    labels = base.mark_text(align="left", dx=6, color="white", fontWeight="bold").encode(
+        x=alt.datum(0), text=alt.Text("mean(score):Q", format=".1f")
+    )
+    return (bars + dots + labels).properties(
         title=alt.Title(
             "Does a discourse tree help to order clauses?",
-            subtitle=f"Here: {encoder}, one dot per seed",
+            subtitle=[
+                "Means over two sizes of training set",
+                f"Here: {encoder}, short documents, one dot per seed",
+            ],
         ),
         description="Bars for the Blocked τ of the pointer network and of DepStructurer, as the "
         "paper reports them and on each treebank here.",

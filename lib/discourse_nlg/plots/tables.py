@@ -11,7 +11,6 @@ from discourse_nlg.analysis.documents import WHOLE
 from discourse_nlg.analysis.figures import paper_figures
 from discourse_nlg.analysis.findings import Finding
 from discourse_nlg.analysis.verdicts import MIN_SEEDS, confidence_interval
-from discourse_nlg.structuring.evaluation import metrics
 from discourse_nlg.structuring.evaluation.metrics import METRICS, average
 from discourse_nlg.structuring.systems.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.outside import outside_rivals
@@ -36,14 +35,15 @@ def html_rows(cells: Mapping[str, str]) -> HTML:
 
 def findings_table(findings: Sequence[Finding]) -> Markdown:
     """A scoreboard, in which each claim links to its evidence."""
-    rows = [["Claim", "Verdict", "Paper", "Here", "95% interval", "Seeds ahead"], ["---"] * 6]
+    intervals = ["Interval over seeds", "Over documents too"]
+    rows = [["Claim", "Verdict", "Paper", "Here", *intervals, "Seeds ahead"], ["---"] * 7]
     for each in findings:
         claim = f"[{each.claim}]({each.link})" if each.link else each.claim
-        ours = ["not\N{NO-BREAK SPACE}run", "", ""]
+        ours = ["", "", "", ""]
         if each.differences:
-            interval = each.interval.replace(" ", "\N{NO-BREAK SPACE}")
-            ours = [f"{fmean(each.differences):+z.1f}", interval or f"needs {MIN_SEEDS} seeds"]
-            ours.append(each.seeds_ahead.replace(" ", "\N{NO-BREAK SPACE}"))
+            ends = [_unbroken(f"{low:+z.1f} to {high:+z.1f}") for low, high in each.intervals]
+            ends = ends or [f"needs {MIN_SEEDS} seeds", ""]
+            ours = [f"{fmean(each.differences):+z.1f}", *ends, _unbroken(each.seeds_ahead)]
         measured = "; ".join(filter(None, [each.measure, each.basis]))
         rows.append([f"{claim} ({measured})", f"**{each.verdict}**", each.paper, *ours])
     if not any(each.paper for each in findings):
@@ -55,9 +55,9 @@ def paired_table(findings: Iterable[Finding]) -> pd.DataFrame:
     """The two mean scores behind each finding, and each seed's difference."""
     rows = {
         each.claim: {
-            "Favoured": each.favoured_score,
-            "Rival": each.rival_score,
-            "Advantage": round(fmean(each.differences), 2),
+            "Favoured": round(each.favoured_score, 1),
+            "Rival": round(each.rival_score, 1),
+            "Advantage": round(fmean(each.differences), 1),
             "By seed": " ".join(f"{gap:+z.1f}" for gap in each.differences),
         }
         | ({"Favoured runs": each.basis} if each.basis else {})
@@ -103,7 +103,7 @@ def all_systems_table(
 def score_table(rows: pd.DataFrame) -> pd.DataFrame:
     """The means of `document_scores`, in percent, like the paper's Table 1."""
     by_system = rows.groupby("system", observed=True)
-    means = by_system[list(metrics.METRICS)].mean().rename(columns=metrics.METRICS)
+    means = by_system[list(METRICS)].mean().rename(columns=METRICS)
     counts = by_system.agg(Documents=("id", "nunique"), Seeds=("seed", "nunique"))
     shown = means.map(lambda value: "–" if pd.isna(value) else f"{value:.1f}")
     return counts.join(shown).rename_axis(None)
@@ -112,7 +112,7 @@ def score_table(rows: pd.DataFrame) -> pd.DataFrame:
 def treebank_table(figures: Sequence[Record]) -> pd.DataFrame:
     """The counts of `treebank_figures`, by treebank, rule and set."""
     table = pd.DataFrame(figures).round(1)
-    table.columns = [metrics.METRICS.get(key, key.replace("_", " ").capitalize()) for key in table]
+    table.columns = [METRICS.get(key, key.replace("_", " ").capitalize()) for key in table]
     return table.set_index(["Treebank", "Rule", "Set"])
 
 
@@ -135,4 +135,8 @@ def _with_interval(by_seed: Sequence[float | None]) -> str:
     if len(values) < MIN_SEEDS:
         return f"{fmean(values):z.1f}" if values else ""
     interval = "({:z.1f} to {:z.1f})".format(*confidence_interval(values))
-    return f"{fmean(values):z.1f} " + interval.replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{fmean(values):z.1f} " + _unbroken(interval)
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")

@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 ROUNDS = 1000  # As in the paper.
 RESAMPLES = 2000
+# Verdicts rest on the ends of this interval, so they must be steadier.
+_CLUSTER_RESAMPLES = 10_000
 # Real totals seldom share a sum, so past this many arrangements a seeded sample of them is tried.
 _MAX_ARRANGEMENTS = 200_000
 
@@ -138,6 +140,24 @@ def difference_interval(
     differences = ((drawn @ patterns.T) * np.hstack([weights_a, -weights_b])).sum(axis=1)
     low, high = np.quantile(differences, [(1 - level) / 2, (1 + level) / 2])
     return Interval(float(low), float(high))
+
+
+def clustered_interval(runs: ArrayLike, sources: Sequence[str], seed: int = 0) -> Interval:
+    """Return a 95% percentile bootstrap interval for the mean score of an item.
+
+    It resamples the runs, and the items' `sources`: the items of one source come and go together.
+    """
+    runs = np.asarray(runs, dtype=float)
+    _, source_of, sizes = np.unique(sources, return_inverse=True, return_counts=True)
+    totals = np.array([np.bincount(source_of, run) for run in runs])  # [runs, sources]
+    # Sources of one size and with the same totals are interchangeable.
+    kinds, counts = np.unique(np.vstack([sizes, totals]), axis=1, return_counts=True)
+    random = np.random.default_rng(seed)
+    drawn = random.multinomial(len(sizes), counts / len(sizes), _CLUSTER_RESAMPLES)
+    means = (drawn @ kinds[1:].T) / (drawn @ kinds[:1].T)  # [resamples, runs]
+    chosen = random.integers(len(runs), size=means.shape)
+    low, high = np.quantile(np.take_along_axis(means, chosen, 1).mean(axis=1), [0.025, 0.975])
+    return Interval(round(float(low), 9), round(float(high), 9))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

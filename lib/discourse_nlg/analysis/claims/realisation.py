@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from discourse_nlg.analysis.results import (
     BOTH,
     CHALLENGE,
     Place,
     RealisationResults,
-    error_rate,
+    item_errors,
 )
-from discourse_nlg.analysis.verdicts import Kind, PairedDifference, PairedScores, seed_means
+from discourse_nlg.analysis.verdicts import Kind, PairedScores, seed_means
 
 #: Errors per 100 items: half the difference that relations make in the authors' released outputs.
 REALISATION_MARGIN = 1.0
@@ -58,6 +59,10 @@ def _fewer_shots(more: str, fewer: str) -> Rival:
 def _three_shots_for_trees(place: Place, _: Collection[Place]) -> Place | None:
     """The paper's Table 2 has swaps to cure only for trees with all the data: 10 against 3."""
     return place._replace(shots="few") if place[:3] == ("rststruct", "ten", 100) else None
+
+
+def _three_shots_for_flat_input(place: Place, _: Collection[Place]) -> Place | None:
+    return place._replace(shots="few") if place[:3] == ("rstt2t", "ten", 5) else None
 
 
 def _least_data(place: Place, _: Collection[Place]) -> Place | None:
@@ -159,8 +164,16 @@ FOLLOW_UPS = (
         "faulty_items",
         other_variant(_AS_TREE, _is_limited),
         controls=("longer", "words, longer"),
-        sides=("flat inputs", "trees whose labels start from words"),
+        sides=("flat inputs", "trees"),
         section="labels.ipynb#do-trees-just-learn-more-slowly",
+    ),
+    Claim(
+        "Ten examples swap fewer roles with flat input and little data",
+        "mistaken_identity",
+        _three_shots_for_flat_input,
+        test_sets=CHALLENGE,
+        sides=("ten examples", "three"),
+        section="realisation_results.ipynb#do-ten-examples-swap-fewer-roles",
     ),
 )
 
@@ -170,10 +183,7 @@ def differences(claim: Claim, results: RealisationResults) -> list[float]:
 
     Two of the runs in `results` are paired only if they were computed in the same precision.
     """
-    return seed_means(
-        PairedDifference(cell, seed, other - own)
-        for cell, seed, own, other in paired_scores(claim, results)
-    )
+    return seed_means(pair.difference for pair in paired_scores(claim, results))
 
 
 def paired_scores(claim: Claim, results: RealisationResults) -> Iterator[PairedScores]:
@@ -181,8 +191,10 @@ def paired_scores(claim: Claim, results: RealisationResults) -> Iterator[PairedS
     favoured, rivals = map(results.control, claim.controls)
     for place, run in favoured.runs.items():
         if rival := rivals.partner(run, claim.rival(place, rivals.runs)):
-            rates = (error_rate(each, claim.metric, claim.test_sets) for each in (run, rival))
-            yield PairedScores(place[:3], place.seed, *rates)
+            own, other = (item_errors(each, claim.metric, claim.test_sets) for each in (run, rival))
+            rates = [100 * fmean(each.values()) for each in (own, other)]
+            gaps = {item: 100 * (other[item] - own[item]) for item in own}
+            yield PairedScores(place[:3], place.seed, rates[0], rates[1], gaps)
 
 
 def differences_nearest_to_all_data(results: RealisationResults) -> list[float]:

@@ -1,11 +1,12 @@
 """The claims of the second paper's section 5, each with the one measurement that tests it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 from discourse_nlg.analysis.figures import paper_figures
-from discourse_nlg.analysis.verdicts import Kind, PairedDifference, PairedScores, seed_means
+from discourse_nlg.analysis.verdicts import Kind, PairedScores
 from discourse_nlg.structuring.systems.registry import REGISTRY, SYSTEMS
 from discourse_nlg.study.store import Run
 
@@ -28,6 +29,8 @@ class Claim:
     test_set: str = "test_short"
     #: The section of Part II's results that has our evidence.
     section: str = "do-the-other-claims-hold"
+    #: Whether the paper makes it, of its own treebank. The others are our own questions.
+    is_papers: bool = True
 
 
 _MAIN, _MAIN_SECTION = ("depstructurer", "pointer"), "does-a-tree-help-to-order-clauses"
@@ -51,7 +54,7 @@ CLAIMS = (
 
 #: Our own questions, under the same rule.
 STRUCTURING_FOLLOW_UPS = tuple(
-    Claim(text, metric, systems, section="what-does-the-tree-give")
+    Claim(text, metric, systems, section="what-does-the-tree-give", is_papers=False)
     for text, metric, systems in [
         ("True trees order better than chains", "blocked_tau", ("depstructurer", "chains")),
         ("Pairwise beats the pointer network", "blocked_tau", ("pairwise", "pointer")),
@@ -63,7 +66,7 @@ STRUCTURING_FOLLOW_UPS = tuple(
 
 #: With one fine-tuned encoder for all: the paper's main claim again, and what our method adds.
 FINE_TUNED_CLAIMS = tuple(
-    replace(claim, section="is-the-frozen-encoder-to-blame")
+    replace(claim, section="is-the-frozen-encoder-to-blame", is_papers=claim.systems == _TUNED)
     for claim in [
         Claim("With MiniLM, DepStructurer beats the pointer network", "blocked_tau", _TUNED),
         Claim("With MiniLM, the two are level by Kendall's τ", "tau", _TUNED, "level"),
@@ -73,14 +76,6 @@ FINE_TUNED_CLAIMS = tuple(
 )
 
 
-def differences(claim: Claim, runs: Iterable[Run]) -> list[float]:
-    """For each seed of `runs`, by how many points the system that `claim` favours is ahead."""
-    return seed_means(
-        PairedDifference(cell, seed, own - other)
-        for cell, seed, own, other in paired_scores(claim, runs)
-    )
-
-
 def paired_scores(claim: Claim, runs: Iterable[Run]) -> Iterator[PairedScores]:
     """Yield the scores of each pair of `runs` that `claim` compares, on the documents of both."""
     usable = [run for run in runs if len(run.items.get(claim.test_set, ())) >= LEAST_DOCUMENTS]
@@ -88,14 +83,15 @@ def paired_scores(claim: Claim, runs: Iterable[Run]) -> Iterator[PairedScores]:
         a, b = ({row["id"]: row[claim.metric] for row in r.items[claim.test_set]} for r in pair)
         shared, key = [document for document in a if document in b], pair[0].key
         cell = key.corpus, key.config["system"], key.config["train_share"]
-        means = (fmean(scores[document] for document in shared) for scores in (a, b))
-        yield PairedScores(cell, key.config["seed"], *means)
+        own, other = (fmean(scores[document] for document in shared) for scores in (a, b))
+        gaps = {(_source(document), document): a[document] - b[document] for document in shared}
+        yield PairedScores(cell, key.config["seed"], own, other, gaps)
 
 
-def cited_difference(claim: Claim) -> float | None:
-    """Return the difference that the paper's Table 1 gives for `claim`, if it has both systems.
+def cited_scores(claim: Claim) -> tuple[float, float] | None:
+    """Return the two scores that the paper's Table 1 gives for a claim, if it has both systems.
 
-    Like ours, it is a mean over the sizes of training set.
+    Like ours, each is a mean over the sizes of training set.
     """
     half = "long" if claim.test_set == "test_long" else "whole"
     table = paper_figures("depstructurer")["table_1"][half]
@@ -103,7 +99,12 @@ def cited_difference(claim: Claim) -> float | None:
     own, other = ([table[row] for row in table if _is_row_of(row, label)] for label in labels)
     if not (own and other):
         return None
-    return fmean(row[claim.metric] for row in own) - fmean(row[claim.metric] for row in other)
+    return fmean(row[claim.metric] for row in own), fmean(row[claim.metric] for row in other)
+
+
+def _source(document: str) -> str:
+    """The document that a subtree such as "GUM_news_nasa:114-117" was cut from."""
+    return re.sub(r":\d+-\d+$", "", document)
 
 
 def _is_row_of(row: str, label: str) -> bool:
