@@ -13,7 +13,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submodules=["study"],
     submod_attrs={
         "api.runs": ["add", "results"],
-        "api.texts": ["compare", "convert", "export", "realise", "score"],
+        "api.texts": ["compare", "convert", "export", "realise", "realise_checked", "score"],
         "api.training": ["train"],
         "api.trees": ["compare_trees", "score_trees", "structure"],
         "common.errors": ["UserError"],

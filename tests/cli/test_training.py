@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.realisation.systems import finetuned
+from discourse_nlg.realisation.systems.sentences import system
 
 
 @pytest.fixture(autouse=True)
@@ -39,10 +39,10 @@ def test_a_structurer_is_saved_ready_for_structure(cli, tiny):
 
 def test_an_interrupted_call_does_not_train_again(tiny_settings, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(TypeError):
-        patch.setattr(finetuned, "realise", None)
+        patch.setattr(system, "decode", None)
         dn.train("realiser", "m", corpus="builtin", **tiny_settings)
     assert not Path("m").exists()
-    monkeypatch.setattr(finetuned, "fine_tune", None)
+    monkeypatch.setattr(system, "fine_tune", None)
     assert (
         dn.train("realiser", "m", corpus="builtin", **tiny_settings).loc["standard", "items"] == 3
     )

@@ -88,10 +88,10 @@ def add(
         trees = StructuringConfig(treebank=str(treebank), rule=convert("rule", rule, Rule))
         return store_outside(trees_run(name, seed, trees, paths), Store(folder))
     loaded = load_corpus(str(corpus))
-    check_sets(paths, loaded.tests)
+    check_sets(paths, loaded.all_tests)
     texts = {
         test: read_outputs(
-            path, loaded.tests[test], Path(f"the {test} set"), column, trust_order
+            path, loaded.all_tests[test], Path(f"the {test} set"), column, trust_order
         ).texts
         for test, path in paths.items()
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from discourse_nlg.api.paths import PathLike, optional_path, path_list
 from discourse_nlg.common import settings
@@ -144,6 +144,9 @@ def realise(
 ) -> list[str]:
     """Write a text for each plan, or line of bare facts, in a file.
 
+    Each text is checked, and a faulty one gives way to the best of the beam's others that is not.
+    A notice names each line that is still faulty.
+
     Args:
         model: The folder of a saved realiser, or its name on Hugging Face.
         plans: The file.
@@ -157,9 +160,25 @@ def realise(
     >>> len(dn.realise("models/realiser", "test.tsv", beam=2))
     4
     """
+    return [each["text"] for each in realise_checked(model, plans, planner, **overrides)]
+
+
+def realise_checked(
+    model: PathLike, plans: PathLike, planner: PathLike | None = None, **overrides: object
+) -> list[dict[str, Any]]:
+    """As `realise`, but give each `text` with its `verdict` and `faults`.
+
+    The verdict is "clean", "wrong" or "unjudged". Outside museums only the values are looked for,
+    and it is "flagged" or "unchecked". A fault has a `kind`, a `detail`, a `start` and an `end`.
+
+    >>> import discourse_nlg as dn
+    >>> list(dn.realise_checked("models/realiser", "jug.txt")[0])
+    ['text', 'verdict', 'faults']
+    """
     from discourse_nlg.pipeline.users_plans import realise_file
 
-    return realise_file(Path(model), Path(plans), optional_path(planner), **overrides)
+    checked = realise_file(Path(model), Path(plans), optional_path(planner), **overrides)
+    return [each._asdict() for each in checked]
 
 
 def convert(
@@ -214,7 +233,7 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
 
     >>> import discourse_nlg as dn
     >>> dn.export("data", "builtin", portion=1).index.tolist()
-    ['train', 'valid', 'standard', 'challenge']
+    ['train', 'valid', 'standard', 'challenge', 'new_values']
     """
     import pandas as pd
 
@@ -231,7 +250,8 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
         rows, source, suffix = export_trees(Path(folder), treebank, trees), treebank.name, "jsonl"
     else:
         loaded = load_corpus(corpus)
-        config = realisation_config("paper", **{**loaded.defaults, **parameters})
+        usual = {**loaded.defaults, "new_values": loaded.description.about_exhibits}
+        config = realisation_config("paper", **usual | parameters)
         rows, source, suffix = write_splits(Path(folder), loaded, config), loaded.name, "tsv"
     files = [str(Path(folder, f"{name}.{suffix}")) for name in rows]
     return pd.DataFrame({"file": files, "rows": rows.values(), "corpus": source}, list(rows))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from discourse_nlg.api.paths import PathLike
-from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.study.grids.expansion import Job
@@ -19,7 +19,8 @@ from discourse_nlg.study.store import Store
 
 #: Each kind's recommended system, as changes to the settings of the cpu profile.
 RECOMMENDED: dict[str, dict[str, Any]] = {
-    "realiser": {"variant": "rstt2t"},
+    # One pass over so many rows takes about ten minutes on two cores.
+    "realiser": {"system": "sentences", "max_train_rows": 1000, "max_validation_rows": 100},
     "structurer": {"system": "pairwise"},
 }
 
@@ -73,7 +74,15 @@ def _job(
     if kind == "realiser":
         loaded = load_corpus(str(corpus or "published"))
         settings = RECOMMENDED[kind] | loaded.defaults | parameters
-        return RealisationJob("cpu", loaded, realisation_config("cpu", **settings))
+        if "portion" in parameters and "max_train_rows" not in parameters:
+            del settings["max_train_rows"]
+        realiser = RealisationJob("cpu", loaded, realisation_config("cpu", **settings))
+        if (limit := realiser.config.max_train_rows) and limit < len(loaded.train):
+            notice(
+                f"training on {limit:,} of the {len(loaded.train):,} training rows; "
+                "set the parameter 'portion' to 100 to use them all"
+            )
+        return realiser
     config = structuring_config("cpu", **RECOMMENDED[kind] | {"treebank": treebank} | parameters)
     job = StructuringJob("cpu", config)
     if not job.trains:

@@ -1,12 +1,15 @@
 """Commands that fetch, convert and export data, and that use a fine-tuned model."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import click
 
 import discourse_nlg as dn
 from discourse_nlg.api.texts import FORMS
 from discourse_nlg.cli import options
+from discourse_nlg.common.errors import UserError
 
 
 @click.command()
@@ -74,6 +77,14 @@ def convert(form: str, path: Path, rule: str, erase: str, corpus_folder: str | N
 @click.option("--beam", type=int, help="In place of the model's own setting.")
 @click.option("--max-input-tokens", type=int, help="A longer plan is refused.")
 @click.option("--max-output-tokens", type=int, help="A longer text is cut, with a notice.")
-def realise(model: Path, plans: Path, planner: Path | None, **overrides: int | None) -> None:
-    """Print a text for each plan, or line of bare facts, in PLANS. MODEL is a saved model."""
-    click.echo("\n".join(dn.realise(model, plans, planner, **overrides)))
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print each text with its verdict and faults."
+)
+@click.option("--strict", is_flag=True, help="Fail if any text is faulty, or could not be checked.")
+def realise(model: Path, plans: Path, as_json: bool, strict: bool, **choices: Any) -> None:
+    """Print a checked text for each plan, or line of bare facts, in PLANS, by a saved MODEL."""
+    results = dn.realise_checked(model, plans, **choices)
+    lines = "\n".join(each["text"] for each in results)
+    click.echo(json.dumps(results, indent=2, ensure_ascii=False) if as_json else lines)
+    if strict and (faulty := sum(bool(each["faults"]) for each in results)):
+        raise UserError(f"{faulty} of {len(results)} texts are faulty, or could not be checked")

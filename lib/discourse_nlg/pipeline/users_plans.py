@@ -5,6 +5,7 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan
 from discourse_nlg.realisation.corpora.items import read_numbered_items
+from discourse_nlg.realisation.evaluation.choosing import Checked, TextChecker
 from discourse_nlg.realisation.plans import BareFacts, Plan
 from discourse_nlg.realisation.systems.model import InputTooLongError
 from discourse_nlg.realisation.systems.saving import load_system
@@ -12,8 +13,10 @@ from discourse_nlg.structuring.documents import Structure
 from discourse_nlg.structuring.systems.saving import load_model
 
 
-def realise_file(model: Path, path: Path, planner: Path | None, **overrides: object) -> list[str]:
-    """Return a text for each line at `path`, from the saved `model` with these `overrides`.
+def realise_file(
+    model: Path, path: Path, planner: Path | None, **overrides: object
+) -> list[Checked]:
+    """Return a checked text for each line at `path`, from the saved `model` with these `overrides`.
 
     Lines of bare facts are first arranged into plans, by the saved `planner` if there is one.
     """
@@ -25,9 +28,25 @@ def realise_file(model: Path, path: Path, planner: Path | None, **overrides: obj
     elif planner:
         notice(f"{path}: every line is already a plan, so the planner is not used")
     try:
-        return system.write(list(plans.values()))
+        texts = system.write(list(plans.values()))
     except InputTooLongError as error:
         raise UserError(f"{path}, line {list(plans)[error.index]}: {error}") from None
+    checker, results = TextChecker(list(plans.values()), system.description), []
+    if not checker.reads_facts:
+        notice(
+            "the fact checker knows only museums, so each text was only searched for its values. "
+            "That does not show that it is true"
+        )
+    for (line, plan), text in zip(plans.items(), texts, strict=True):
+        result = checker.check(plan, text)
+        if result.faults:
+            result = checker.best(plan, system.choices(plan)) or result
+        if result.faults:
+            found = "; ".join(f"{each['kind']}: {each['detail']}" for each in result.faults[:3])
+            state = "could not be checked" if result.verdict == "unjudged" else "is faulty"
+            notice(f"{path}, line {line}: its text {state} ({found})")
+        results.append(result)
+    return results
 
 
 def _arranged(sets: list[BareFacts], planner: Path | None) -> list[Plan]:

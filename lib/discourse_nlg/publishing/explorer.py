@@ -135,7 +135,7 @@ def _sources(test: _Test) -> Record | None:
     try:
         if test.kind == "texts" and name in _FILES_OF:
             published_files(_FILES_OF[name], download=False)
-            items = enumerate(load_corpus(name).tests[test.name], 1)
+            items = enumerate(load_corpus(name).all_tests[test.name], 1)
             return {str(n): {"plan": str(item.plan), "reference": item.text} for n, item in items}
         if test.kind == "trees" and name in ("scidtb", "gum", "builtin"):
             published_files(published_names(f"{name}/"), download=False)

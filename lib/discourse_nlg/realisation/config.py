@@ -48,6 +48,10 @@ class RealisationConfig:
     # How a tree variant's labels start: as the checkpoint's spare embeddings, or from their words.
     label_init: Literal["checkpoint", "words"] = "checkpoint"
     system: Annotated[str, REGISTRY] = "finetuned"  # The name of any registered system.
+    new_values: bool = False  # Also test on the Standard plans with values that training lacks.
+    # For the system "sentences". Turning either off gives a control.
+    by_sentence: bool = True
+    placeholders: bool = True
 
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:

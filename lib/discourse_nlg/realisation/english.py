@@ -1,8 +1,18 @@
 """The little English inflection that templates need."""
 
 import re
+import unicodedata
 
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have"}
+_VOWEL_SOUND = re.compile(
+    r"(?!ewe|eu|uni(?![dmn])|u[bcfklrst][aeiou]|ukr|onc?e\b)[aeiouæœø]"
+    r"|hour|hono|hones|heir|8|1[18](\d\d)?(?!\d)"
+)
+_IRREGULAR = (
+    (r"(?<=kni)fe$", "ves"),
+    (r"(?<=lea|loa|hal|hel|wol|car)f$", "ves"),
+    (r"(?<!hu|[Rr]o|is|ha|to|er)man$", "men"),
+)
 
 
 def is_plural(noun: str) -> bool:
@@ -32,3 +42,22 @@ def plural_verb_phrase(phrase: str) -> str:
     """Return `phrase` for a plural subject: "comes from Bergen" gives "come from Bergen"."""
     verb, space, rest = phrase.partition(" ")
     return _PLURAL_VERBS.get(verb, verb.removesuffix("s")) + space + rest
+
+
+def article_for(word: str) -> str:
+    """Return "a" or "an" for `word`, by its first sound as far as its spelling shows that."""
+    plain = unicodedata.normalize("NFKD", word)
+    if re.match(
+        r"[A-Z](?![a-z\u0300-\u036f])[A-Z]?(?![A-Z])", plain
+    ):  # It is spelt out: X-ray, MP3.
+        return "an" if plain[0] in "AEFHILMNORSX" else "a"
+    return "an" if _VOWEL_SOUND.match(plain.lower()) else "a"
+
+
+def noun_plural(noun: str) -> str:
+    """As `plural(noun)`, but with the common irregular endings, as in "knives" and "chessmen"."""
+    head, of, rest = noun.partition(" of ")
+    for ending, changed in _IRREGULAR:
+        if re.search(ending, head):
+            return re.sub(ending, changed, head) + of + rest
+    return plural(noun)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from discourse_nlg.realisation.evaluation.overlap import SIGNATURES
-from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED
+from discourse_nlg.realisation.evaluation.scoring import METRICS, MISSPELT, UNJUDGED
 from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
 from discourse_nlg.study.identity import digest
 from discourse_nlg.study.settings import differing, settings_of
@@ -13,7 +13,7 @@ from discourse_nlg.study.store import Record, Run
 
 _ALWAYS = ("task", "corpus", "system")
 _VERSIONS = ("test_version", "data_version")
-_COUNTS = (*METRICS, UNJUDGED, *VALUE_METRICS, "same_plan")
+_COUNTS = (*METRICS, UNJUDGED, MISSPELT, *VALUE_METRICS, "same_plan")
 _FORMULA = tuple("=+-@")
 
 

@@ -8,6 +8,7 @@ from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import Row, read_rows
 from discourse_nlg.realisation.corpora.items import Item, bare_text
 from discourse_nlg.realisation.corpora.museum import museum_corpus
+from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.published import lexicalised_split
 from discourse_nlg.realisation.corpora.splits import checksum
 from discourse_nlg.scoring.cleaning import visible, visible_item, without_special_tokens
@@ -75,7 +76,9 @@ def _from_run(folder: Path, items: Sequence[Item], corpus_path: Path) -> Outputs
     plans = [item.plan for item in items]
     own_sum = checksum(items)
     for name in run.items:
-        if run.key.corpus == "builtin":
+        if name == NEW_VALUES:
+            matches = run.key.data.get(name) == own_sum
+        elif run.key.corpus == "builtin":
             matches = plans == [item.plan for item in museum_corpus().splits[name]]
         elif run.key.corpus == "published":
             matches = plans == [item.plan for item in lexicalised_split(name)]

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, asdict, dataclass, fields, replace
 from typing import Any
 
+from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.systems import registry as realisers
 from discourse_nlg.structuring.systems import registry as structurers
 
@@ -39,7 +40,7 @@ _FIRST_SETTINGS = {
 _READ_BY = {"erase": ("factstruct",), "label_init": ("rststruct", "factstruct")}
 #: The settings that play no part in training, and so in the identity of a run's weights.
 DECODING = {
-    "realisation": ("beam", "max_input_tokens", "max_output_tokens", "max_test_rows"),
+    "realisation": ("beam", "max_input_tokens", "max_output_tokens", "max_test_rows", "new_values"),
     "structuring": (
         *("beam", "roots", "precedence_weight", "lm_context", "lm_passes"),
         *("held_out", "short_documents", "long_documents"),
@@ -90,7 +91,7 @@ class RunKey:
         config = {k: v for k, v in self.config.items() if k not in DECODING[self.task]}
         data = {k: v for k, v in self.data.items() if k in (*_TRAINED_ON, *MODEL_CHECKSUMS)}
         if config.get("variant") in _READ_BY["label_init"]:  # It has the test sets' labels too.
-            data = self.data
+            data = {k: v for k, v in self.data.items() if k != "new_values"}
         return replace(self, config=config, data=data).identity
 
     @property
@@ -116,7 +117,8 @@ def recorded_settings(task: str, config: Any) -> dict[str, Any]:
 
 def settings_read(task: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     """Return those `settings` of a run of `task` that its system or variant reads."""
-    spec = _REGISTRIES.get(task, {}).get(settings.get("system", ""))
+    # Part I's default system is not recorded.
+    spec = _REGISTRIES.get(task, {}).get(settings.get("system", RealisationConfig.system))
     return {
         name: value
         for name, value in settings.items()

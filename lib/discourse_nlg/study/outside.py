@@ -7,6 +7,7 @@ from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.treebanks import load_treebank
+from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.structuring.config import StructuringConfig
@@ -27,9 +28,9 @@ _MAX_NAME = 100  # Characters.
 
 def texts_run(name: str, seed: int, corpus: Corpus, texts: Mapping[str, Mapping[int, str]]) -> Run:
     """Return the run `name` with this `seed`, whose `texts` on `corpus` are by set and line."""
-    tests = {test: {n: corpus.tests[test][n - 1] for n in some} for test, some in texts.items()}
+    tests = {test: {n: corpus.all_tests[test][n - 1] for n in some} for test, some in texts.items()}
     scored = scored_tests(corpus, tests, {test: [*some.values()] for test, some in texts.items()})
-    key = _key("realisation", name, seed, corpus.name, corpus.checksums)
+    key = _key("realisation", name, seed, corpus.name, corpus.checksums_for(texts))
     return Run(key, [], {}, *scored, corpus_source(corpus))
 
 
@@ -87,7 +88,7 @@ def rescored_outside(run: Run, corpus: str) -> Run:
     key = run.key
     if key.task == "realisation":
         loaded = load_corpus(corpus)
-        _check_unchanged(key, loaded.checksums)
+        _check_unchanged(key, loaded.checksums_for(run.items))
         texts = {test: {r["line"]: r["output"] for r in rows} for test, rows in run.items.items()}
         again = texts_run(key.config["system"], key.config["seed"], loaded, texts)
         return replace(run, scores=again.scores, items=again.items)
@@ -126,7 +127,7 @@ def _scored_trees(treebank: Treebank, answers: Mapping[str, Sequence[Structure]]
 
 
 def _test_sizes(run: Run) -> dict[str, int]:
-    return {test: len(rows) for test, rows in run.items.items() if rows}
+    return {test: len(rows) for test, rows in run.items.items() if rows and test != NEW_VALUES}
 
 
 def _outputs(run: Run) -> dict[str, list[list[object]]]:

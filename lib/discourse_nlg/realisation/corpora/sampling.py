@@ -8,6 +8,7 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
+from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.variants import model_input
@@ -44,10 +45,18 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
         shots = _rows_as_short_as(corpus.few_shot, source, train, config.seed)
     else:
         shots = {"zero": (), "few": corpus.few_shot, "ten": corpus.ten_shot}[config.shots]
+    tests = {name: _test_rows(corpus, name, config) for name in corpus.tests}
+    if config.new_values:
+        if not corpus.new_values:
+            raise UserError(f"the {corpus.name} corpus is not a museum's, and has no new_values")
+        # The same rows as the Standard test's, so that the two compare.
+        tests[NEW_VALUES] = {
+            line: corpus.new_values[line - 1] for line in next(iter(tests.values()))
+        }
     return Sample(
         train=train + list(shots),
         validation=_portion(corpus.validation, "validation", config, config.max_validation_rows),
-        tests={name: _test_rows(corpus, name, config) for name in corpus.tests},
+        tests=tests,
     )
 
 

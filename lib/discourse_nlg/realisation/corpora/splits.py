@@ -9,6 +9,7 @@ from typing import Literal
 
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.lexicon import Lexicon
+from discourse_nlg.realisation.corpora.new_values import NEW_VALUES, with_new_values
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.plans import labels_of
 from discourse_nlg.realisation.words import words_of
@@ -67,6 +68,21 @@ class Corpus:
             "few_shot": self.few_shot,
             "ten_shot": self.ten_shot,
         }
+
+    @cached_property
+    def new_values(self) -> tuple[Item, ...]:
+        """The Standard test with values that training lacks. Only a museum's corpus has it."""
+        return with_new_values(self.standard) if self.description.about_exhibits else ()
+
+    @property
+    def all_tests(self) -> dict[str, tuple[Item, ...]]:
+        """The test sets and `new_values`, which only the runs that ask for it are scored on."""
+        return self.tests | ({NEW_VALUES: self.new_values} if self.new_values else {})
+
+    def checksums_for(self, tests: Iterable[str]) -> dict[str, str]:
+        """Return the checksums that identify a run on these `tests`."""
+        extra = {NEW_VALUES: checksum(self.new_values)} if NEW_VALUES in tests else {}
+        return self.checksums | extra
 
     @cached_property
     def items(self) -> list[Item]:

@@ -28,6 +28,7 @@ _COUNTED = {
     "hallucinations": "It has a phrase of the lexicon that the reference lacks.",
     "lexical_hallucinations": "It has a word that no text of the corpus has.",
     "mistaken_identity": "It names two exhibits in another order than the plan does.",
+    "misspelt_names": "It does not spell a name as the plan gives it.",
 }
 _OF_VALUES = {
     "omitted_values": "A value of the plan is missing.",

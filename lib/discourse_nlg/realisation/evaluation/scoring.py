@@ -11,7 +11,12 @@ from discourse_nlg.realisation.evaluation import paper_metrics
 from discourse_nlg.realisation.evaluation.facts.checker import judge
 from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.evaluation.overlap import overlap_scores
-from discourse_nlg.realisation.evaluation.values import VALUE_METRICS, ValueChecker, has_any
+from discourse_nlg.realisation.evaluation.values import (
+    VALUE_METRICS,
+    ValueChecker,
+    has_any,
+    misspelt_names,
+)
 
 PAPER_METRICS = (
     "relation_errors",
@@ -25,6 +30,8 @@ PAPER_METRICS = (
 METRICS = (*PAPER_METRICS, "faulty_items")
 #: The faulty items whose only trouble is wording that the fact checker cannot read.
 UNJUDGED = "unjudged_items"
+#: Counted on the test set `new_values`.
+MISSPELT = "misspelt_names"
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,11 @@ class Scores:
     @property
     def totals(self) -> dict[str, Any]:
         """The number of items, and each metric's sum, or None where it does not apply."""
-        more = [m for m in (UNJUDGED, *VALUE_METRICS) if self.per_item and m in self.per_item[0]]
+        more = [
+            m
+            for m in (UNJUDGED, MISSPELT, *VALUE_METRICS)
+            if self.per_item and m in self.per_item[0]
+        ]
         columns = {metric: self.column(metric) for metric in (*METRICS, *more)}
         sums = {name: None if None in column else sum(column) for name, column in columns.items()}
         return {"items": len(self.per_item), **sums, **self.overall}
@@ -121,6 +132,13 @@ def with_general_metrics(
         rows.append(row | counts | {"values": found._asdict()})
     overall = overlap_scores(items, texts, test_set, lowercase or scores.ignored_case, tokenize)
     return replace(scores, per_item=rows, overall=overall)
+
+
+def with_misspelt_names(scores: Scores, items: Sequence[Item], outputs: Sequence[str]) -> Scores:
+    """Return `scores` with a count of the names that `outputs` do not spell as their plans do."""
+    counts = (len(misspelt_names(i.plan, text)) for i, text in zip(items, outputs, strict=True))
+    rows = [row | {MISSPELT: count} for row, count in zip(scores.per_item, counts, strict=True)]
+    return replace(scores, per_item=rows)
 
 
 def cued_relations(text: str, description: Description) -> set[str]:

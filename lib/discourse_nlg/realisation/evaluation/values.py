@@ -79,6 +79,15 @@ class ValueChecker:
         return {value for value, count in unasked.items() if count > max(1, asked[value])}
 
 
+def misspelt_names(plan: Plan, text: str) -> list[str]:
+    """Return the values of `plan` with a capital or an accent that `text` lacks letter for letter.
+
+    A first letter may become a capital, as it must at the start of a sentence.
+    """
+    names = (v for v in dict.fromkeys(values_of(plan)) if v != v.lower() or not v.isascii())
+    return [name for name in names if name not in text and name[0].upper() + name[1:] not in text]
+
+
 def has_any(text: str, phrases: Iterable[str]) -> bool:
     """Return whether `text` has one of `phrases`, as whole words in any letter case."""
     return bool(_matches(_phrases(map(value_words, phrases)), value_words(text))[0])

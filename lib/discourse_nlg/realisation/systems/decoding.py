@@ -50,6 +50,14 @@ def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
     return [realiser.text_of(outputs[tokens]) for tokens in encoded]
 
 
+@torch.no_grad()
+def best_texts(realiser: Realiser, source: str) -> list[str]:
+    """Return all the texts that the beam finishes for the input `source`, best first."""
+    device = realiser.network.to(find_device()).device
+    search = _library_search(realiser, texts=realiser.config.beam)
+    return list(map(realiser.text_of, search(*padded(realiser.encode_inputs([source]), device))))
+
+
 def _own_search(realiser: Realiser) -> _Search:
     beam, limit = realiser.config.beam, realiser.output_limit
     stepper = T5Stepper(realiser.network, beam, limit)
@@ -61,7 +69,7 @@ def _own_search(realiser: Realiser) -> _Search:
     return search
 
 
-def _library_search(realiser: Realiser) -> _Search:
+def _library_search(realiser: Realiser, texts: int = 1) -> _Search:
     network = realiser.network.eval()
     realiser.replace_generation_settings()
 
@@ -70,7 +78,9 @@ def _library_search(realiser: Realiser) -> _Search:
             padding_first = mask.int().argsort(dim=1, stable=True)  # [items, input]
             inputs, mask = inputs.gather(1, padding_first), mask.gather(1, padding_first)
         with mixed_precision(network.device):
-            tokens = network.generate(inputs, attention_mask=mask.long())
+            tokens = network.generate(
+                inputs, attention_mask=mask.long(), num_return_sequences=texts
+            )
         return tokens[:, inputs.shape[1] if realiser.is_causal else 1 :].tolist()
 
     return search

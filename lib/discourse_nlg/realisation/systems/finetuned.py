@@ -11,7 +11,7 @@ from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.sampling import as_pairs
 from discourse_nlg.realisation.description import Description
 from discourse_nlg.realisation.plans import Plan, labels_of
-from discourse_nlg.realisation.systems.decoding import realise
+from discourse_nlg.realisation.systems.decoding import best_texts, realise
 from discourse_nlg.realisation.systems.interface import System
 from discourse_nlg.realisation.systems.model import Realiser
 from discourse_nlg.realisation.systems.training import fine_tune
@@ -44,6 +44,11 @@ class FineTuned(System):
     def write(self, plans: Sequence[Plan]) -> list[str]:
         """Return the text that beam search finds for each of `plans`."""
         return realise(self.realiser, plans)
+
+    def choices(self, plan: Plan) -> list[list[str]]:
+        """Return its text for `plan`, and then the beam's best texts."""
+        ((source, _),) = as_pairs([Item(plan, None)], self.config, self.description)
+        return [[*self.write([plan]), *best_texts(self.realiser, source)]]
 
     def save(self, folder: Path) -> None:
         """Write a `folder` that plain transformers can load too."""

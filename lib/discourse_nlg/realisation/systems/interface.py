@@ -32,6 +32,10 @@ class System(ABC):
     def write(self, plans: Sequence[Plan]) -> list[str]:
         """Return a text for each of `plans`."""
 
+    def choices(self, plan: Plan) -> list[list[str]]:
+        """Return, for each part of a text for `plan`, its own wording and then any others."""
+        return [self.write([plan])]
+
     def prepare(self, labels: Iterable[str], plans: Sequence[Plan]) -> None:  # noqa: B027
         """A chance, before `fit`, to take in the corpus's `labels` and refuse its test `plans`."""
 

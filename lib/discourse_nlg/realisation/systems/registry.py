@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 #: The settings that choose the test rows, and so bear on every system's scores.
-DATA_SETTINGS = ("system", "max_facts", "max_test_rows")
+DATA_SETTINGS = ("system", "max_facts", "max_test_rows", "new_values")
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class SystemSpec:
             so that listing the systems does not import torch.
         trained: Whether it learns from the training rows, and saves what it has learned.
         reads: The only settings that it reads besides `DATA_SETTINGS`. None means any.
+        ignores: Settings that it never reads. These have no part in its runs' identity.
         variants: The variants with which a study runs it.
     """
 
@@ -26,6 +27,7 @@ class SystemSpec:
     factory: str | type
     trained: bool = False
     reads: Collection[str] | None = None
+    ignores: Collection[str] = ()
     variants: Collection[str] = ("rstt2t",)
 
     @property
@@ -35,7 +37,8 @@ class SystemSpec:
 
     def depends_on(self, setting: str) -> bool:
         """Return whether the setting of this name can change the system's texts."""
-        return self.reads is None or setting in (*DATA_SETTINGS, *self.reads)
+        listed = self.reads is None or setting in (*DATA_SETTINGS, *self.reads)
+        return listed and setting not in self.ignores
 
 
 #: By name.
@@ -55,9 +58,13 @@ register_system(
         "finetuned",
         f"{_HERE}.finetuned:FineTuned",
         trained=True,
+        ignores=("by_sentence", "placeholders"),
         variants=("rststruct", "factstruct", *_FLAT),
     )
 )
 register_system(
     SystemSpec("template", f"{_HERE}.template:Template", reads=("variant",), variants=_FLAT)
+)
+register_system(
+    SystemSpec("sentences", f"{_HERE}.sentences.system:Sentences", trained=True, variants=_FLAT)
 )

@@ -57,8 +57,15 @@ def study_jobs(
         notice_null_metrics(loaded)
     for part, grid in grids.items():
         if _selects(part, filters):
-            for own in _settings_of(part, parameters, filters):
-                configs[part] += grid(profile, own, seeds)
+            own = _settings_of(part, parameters)
+            planned = list(grid(profile, own, seeds))
+            if loaded and "new_values" not in own:  # Those controls are for the ready museums.
+                planned = [config for config in planned if not config.new_values]
+            # A system that a filter names is run even if the profile leaves it out.
+            named = set(filters.get("system", ())) & _SYSTEMS[part].keys()
+            for system in sorted(named - {config.system for config in planned}):
+                planned += grid(profile, {"system": system} | own, seeds)
+            configs[part] = list(dict.fromkeys(planned))
     if loaded and not loaded.ten_shot and "shots" not in parameters:
         configs["realisation"] = [each for each in configs["realisation"] if each.shots != "ten"]
     if corpus == "builtin":
@@ -76,17 +83,12 @@ def study_jobs(
     return sorted(jobs, key=lambda job: job.config.seed)
 
 
-def _settings_of(
-    part: Part, parameters: Mapping[str, object], filters: Mapping[str, list[str]]
-) -> list[dict[str, object]]:
-    """The `parameters` that `part` has, once for each grid that it is to run."""
+def _settings_of(part: Part, parameters: Mapping[str, object]) -> dict[str, object]:
+    """Those of the `parameters` that are for `part`."""
     own = {name: value for name, value in parameters.items() if name in _NAMES[part]}
     if "system" in own and _system(own["system"]) not in _SYSTEMS[part]:
         del own["system"]
-    if part == "structuring" or "system" in own or "system" not in filters:
-        return [own]
-    # Part II's grid has all its systems, but Part I's has one unless another is named.
-    return [own | {"system": name} for name in _SYSTEMS[part] if name in filters["system"]]
+    return own
 
 
 def _system(value: object) -> str:

@@ -42,12 +42,17 @@ OTHER_MODELS: dict[str, Mapping[str, object]] = {
         "learning_rate": 3e-4,
     },
 }
+_SENTENCES = {"system": "sentences", "new_values": True}
 #: The controls of the cpu profile: by name, what each changes in a run of its grid.
 CONTROLS: dict[str, Mapping[str, object]] = {
     "words": {"label_init": "words"},
     "longer": {"row_budget": 4 * _ROW_BUDGET},
     "words, longer": {"label_init": "words", "row_budget": 4 * _ROW_BUDGET},
     **OTHER_MODELS,
+    "new values": {"new_values": True},
+    "sentences": _SENTENCES,
+    "sentences, whole texts": _SENTENCES | {"by_sentence": False},
+    "sentences, no placeholders": _SENTENCES | {"placeholders": False},
 }
 
 
@@ -81,6 +86,11 @@ _GRIDS: dict[Profile, list[_Block]] = {
         _Block("zero", (*_PORTIONS, 100), 1),
         _Block("ten", (5, 100), 1),
         *(_Block("few", (5,), 1, ("rstt2t",), name) for name in OTHER_MODELS),
+        *(_Block("few", (5,), 6, ("rstt2t",), name) for name in ("sentences", "new values")),
+        *(_Block("few", (5,), 3, ("factt2t",), name) for name in ("sentences", "new values")),
+        _Block("few", (5,), 3, ("rstt2t",), "sentences, whole texts"),
+        _Block("few", (5,), 3, ("rstt2t",), "sentences, no placeholders"),
+        _Block("few", (100,), 1, ("rstt2t",), "sentences"),
     ],
     "paper": [
         _Block("few", _PORTIONS, 5),

@@ -9,10 +9,15 @@ from typing import TYPE_CHECKING
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import FolderCorpus, notice_leaks
 from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.sampling import Sample, draw_sample
 from discourse_nlg.realisation.corpora.splits import Corpus, checksum
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
-from discourse_nlg.realisation.evaluation.scoring import score_outputs, with_general_metrics
+from discourse_nlg.realisation.evaluation.scoring import (
+    score_outputs,
+    with_general_metrics,
+    with_misspelt_names,
+)
 from discourse_nlg.realisation.evaluation.values import ValueChecker
 from discourse_nlg.realisation.plans import Plan, labels_of
 from discourse_nlg.realisation.systems.interface import System
@@ -65,7 +70,9 @@ class RealisationJob(ModelJob[str]):
     @cached_property
     def key(self) -> RunKey:
         """The settings and the checksums of the corpus, a training file and a local model."""
-        config, data = self.config, self.corpus.checksums | model_checksums(self.config.model)
+        config = self.config
+        data = self.corpus.checksums_for([NEW_VALUES] if config.new_values else [])
+        data |= model_checksums(config.model)
         if config.train_file:
             data["train"] = checksum(self.sample.train)
         label = config.variant
@@ -126,9 +133,12 @@ def scored_tests(
     context = corpus.items if "values" in corpus.metrics else ()
     resources, checker = (corpus.lexicon or None, corpus.vocabulary), ValueChecker(context)
     for name, rows in tests.items():
-        texts = outputs[name]
-        scored = score_outputs([*rows.values()], texts, *resources, context, corpus.description)
-        if context:
+        own, texts = list(rows.values()), outputs[name]
+        if name == NEW_VALUES:  # Which the lexicon and the vocabulary do not have.
+            scored = with_misspelt_names(score_outputs(own, texts, None, None), own, texts)
+        else:
+            scored = score_outputs(own, texts, *resources, context, corpus.description)
+        if context and name != NEW_VALUES:
             by_line = dict(zip(rows, texts, strict=True))
             scored = with_general_metrics(
                 scored, corpus.tests[name], by_line, checker, tokenize=corpus.tokenize

@@ -1,0 +1,63 @@
+"""Checking a text that has no reference, and choosing a better one from among the beam's."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.evaluation.facts.checker import judge
+from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
+from discourse_nlg.realisation.evaluation.values import ValueChecker, misspelt_names
+from discourse_nlg.realisation.plans import Plan
+
+
+class Checked(NamedTuple):
+    """A text, with what its check found."""
+
+    text: str
+    verdict: str  # The fact checker's, or else "flagged" or "unchecked".
+    faults: list[dict[str, Any]]
+
+
+class TextChecker:
+    """Checks texts for any of `plans`, by the fact checker if their `description` allows it."""
+
+    def __init__(self, plans: Sequence[Plan], description: Description) -> None:
+        self.reads_facts = "faulty_items" in description.metrics
+        self._supertypes = supertypes_in(plans, museum_supertypes())
+        self._values = ValueChecker(Item(plan, None) for plan in plans)
+
+    def check(self, plan: Plan, text: str) -> Checked:
+        """Return `text` with its verdict. A name that is not spelt as given is a fault too."""
+        if self.reads_facts:
+            found, verdict = judge(plan, text, self._supertypes)
+            faults = [fault._asdict() | {"kind": fault.kind.value} for fault in found]
+            misspelt = [_fault("misspelt_name", name) for name in misspelt_names(plan, text)]
+            return Checked(text, "wrong" if misspelt and not found else verdict, faults + misspelt)
+        errors = self._values.check(Item(plan, None), text)._asdict()
+        faults = [_fault(f"{kind}_value", value) for kind in errors for value in errors[kind]]
+        names = [
+            name for name in misspelt_names(plan, text) if name.lower() not in errors["omitted"]
+        ]
+        faults += [_fault("misspelt_name", name) for name in names]
+        return Checked(text, "flagged" if faults else "unchecked", faults)
+
+    def best(self, plan: Plan, choices: Sequence[Sequence[str]]) -> Checked | None:
+        """Return a text with no fault from the `choices` for each of its parts, if it finds one.
+
+        Each part in turn takes the first of its choices that leaves the fewest faults.
+        """
+        parts = [wordings[0] for wordings in choices]
+
+        def checked(place: int, wording: str) -> Checked:
+            return self.check(plan, " ".join([*parts[:place], wording, *parts[place + 1 :]]))
+
+        for place, wordings in enumerate(choices):
+            parts[place] = min(wordings, key=lambda each: len(checked(place, each).faults))
+            if not (text := checked(place, parts[place])).faults:
+                return text
+        return None
+
+
+def _fault(kind: str, detail: str) -> dict[str, Any]:
+    return {"kind": kind, "start": 0, "end": 0, "detail": detail}

@@ -1,0 +1,80 @@
+"""Values as placeholders: X1, X2 and so on in a model's input and text, filled in afterwards."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+import regex
+
+from discourse_nlg.realisation.english import article_for, noun_plural, plural_verb_phrase
+from discourse_nlg.realisation.plans import Plan, Value, walk
+from discourse_nlg.realisation.words import UNSPACED
+
+#: By placeholder, the phrase that it stands for. A plural noun's ends in "s", as in "X2s".
+Slots = Mapping[str, str]
+
+_PLACEHOLDER = regex.compile(r"(?:\b(?P<article>[Aa])n? )?(?P<name>X\d+s?)(?![a-z\d])")
+# A value may not begin or end inside a word or a number.
+_INSIDE = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+
+
+def finder(phrases: Iterable[str]) -> regex.Pattern[str]:
+    """Return a pattern for any of `phrases`, as whole words in any letter case, longest first."""
+    return _compiled(frozenset(phrases))
+
+
+@lru_cache(maxsize=2**12)
+def _compiled(phrases: frozenset[str]) -> regex.Pattern[str]:
+    choices = "|".join(map(regex.escape, sorted(phrases, key=lambda each: (-len(each), each))))
+    pattern = rf"(?<!{_INSIDE}|\d[.,])(?i:{choices or '(?!)'})(?!{_INSIDE}|[.,]\d)"
+    return regex.compile(pattern, regex.VERSION1)
+
+
+def with_placeholders(text: str, slots: Slots) -> str:
+    """Return `text` with each phrase of `slots` as its placeholder, and "a" before any of them."""
+    names = {phrase.casefold(): name for name, phrase in slots.items()}
+
+    def placeholder(match: regex.Match[str]) -> str:
+        # One full stop may end both a value and its sentence, as in "480 B.C."
+        is_last = match[0].endswith(".") and regex.match(r"$| \p{Lu}", text, pos=match.end())
+        return names.get(match[0].casefold(), match[0]) + ("." if is_last else "")
+
+    return regex.sub(r"\b([Aa])n (?=X\d)", r"\1 ", finder(slots.values()).sub(placeholder, text))
+
+
+def filled(text: str, slots: Slots) -> str:
+    """Return `text` with the phrases of `slots` in place, each after the article that suits it."""
+
+    def phrase_for(match: regex.Match[str]) -> str:
+        name = match["name"]
+        # A model may add or drop the mark of the plural, but the plan knows the number.
+        phrase = slots.get(name) or slots.get(f"{name}s") or slots.get(name.removesuffix("s"))
+        if phrase is None:
+            return match[0]
+        if text[match.end() :].startswith("."):
+            phrase = phrase.removesuffix(".")
+        if match["article"]:
+            return f"{match['article']}{article_for(phrase)[1:]} {phrase}"
+        opens = opens_sentence(text, match.start()) and phrase.split()[0].islower()
+        return phrase[0].upper() + phrase[1:] if opens else phrase
+
+    return _PLACEHOLDER.sub(phrase_for, text)
+
+
+def labelled_values(plan: Plan) -> list[tuple[str, str]]:
+    """Return each value of `plan`, after its fact's predicate or the label that it stands under."""
+    parents = [
+        ("", plan),
+        *((getattr(n, "label", ""), n) for n in walk(plan) if hasattr(n, "children")),
+    ]
+    loose = [(label, c.text) for label, n in parents for c in n.children if isinstance(c, Value)]
+    return [(fact.predicate, fact.value) for fact in plan.facts] + loose
+
+
+def is_said(value: str, text: str) -> bool:
+    """Return whether `text` has `value` word for word, but for its number."""
+    return bool(finder([value, noun_plural(value), plural_verb_phrase(value)]).search(text))
+
+
+def opens_sentence(text: str, position: int) -> bool:
+    """Return whether a sentence of `text` starts at this `position`."""
+    return not position or text.endswith((". ", "! ", "? "), 0, position)

@@ -1,0 +1,48 @@
+"""What the system `sentences` learns of how a corpus's texts give its values."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.placeholders import finder, is_said, labelled_values, opens_sentence
+
+
+@dataclass
+class Wording:
+    """How a corpus's texts give the values of its plans."""
+
+    #: By a value that plans give in lower case, its usual capitals.
+    spellings: dict[str, str] = field(default_factory=dict)
+    #: By a label and a value, or by a label alone, whether texts mostly have it word for word.
+    verbatim: dict[str, bool] = field(default_factory=dict)
+
+    @classmethod
+    def learned(cls, items: Sequence[Item]) -> "Wording":
+        """Return the wording of the training rows `items`."""
+        spellings: dict[str, Counter[str]] = {}
+        votes = Counter[str]()
+        for item in items:
+            text, values = item.text or "", labelled_values(item.plan)
+            for label, value in values:
+                for key in (label, f"{label} {value}"):
+                    votes[key] += 1 if is_said(value, text) else -1
+            names = [*(v for _, v in values), *(fact.subject for fact in item.plan.facts)]
+            for match in finder(names).finditer(text):
+                found = spellings.setdefault(match[0].lower(), Counter())
+                # At the start of a sentence, the first capital says nothing about the value.
+                found[match[0]] += 0 if opens_sentence(text, match.start()) else 1
+        usual = {value: some.most_common(1)[0] for value, some in spellings.items()}
+        return cls(
+            {value: spelt for value, (spelt, count) in usual.items() if count and spelt != value},
+            # One text alone may have left a value out by mistake.
+            {key: vote > 0 for key, vote in votes.items() if abs(vote) > 1},
+        )
+
+    def spelt(self, value: str) -> str:
+        """Return `value` as a text should have it. Capitals that a plan gives always stand."""
+        return self.spellings.get(value, value)
+
+    def is_verbatim(self, label: str, value: str) -> bool:
+        """Return whether a text should have this `value` of this `label` word for word."""
+        return self.verbatim.get(f"{label} {value}", self.verbatim.get(label, True))
