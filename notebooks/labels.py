@@ -113,7 +113,8 @@ def gap_left():
     before, after = (fmean(each.differences) for each in (flat_wins, after_both))
     return (
         f"With longer training as well as the better start, flat input's lead goes from "
-        f"{before:z.1f} to {after:z.1f} faulty texts in 100."
+        f"{before:z.1f} to {after:z.1f} faulty texts in 100. The table says how many seeds and "
+        "which variants each figure rests on."
     )
 
 

@@ -312,7 +312,9 @@ assert exact_chance(2) == 0, "Two units have two orders, which score 1 and -1."
 assert abs(exact_chance(3) - 100 * 2 / 9) < 1e-6, (
     "The six orders of three units have a mean Blocked τ of 2/9. Give it in percent."
 )
-assert abs(exact_chance(6) - chance_table([6], draws=2000).loc[6, "Blocked τ"]) < 2, (
+shuffle = random.Random(0).sample
+drawn = [metrics.blocked_tau(shuffle(range(1, 7), 6)) for _ in range(2000)]
+assert abs(exact_chance(6) - 100 * sum(drawn) / len(drawn)) < 2, (
     "The answer for six units should be close to the chart's. Use all of `permutations`."
 )
 print("Passed.")

@@ -10,7 +10,8 @@
 # # Scoreboard
 #
 # Here is each claim of the two papers, with a verdict that is computed from our stored runs by
-# [one rule](#the-rule). A claim links to its evidence.
+# [one rule](#the-rule). A claim links to its evidence. Differences are computed before rounding, so
+# one can be 0.1 away from the two scores that another page gives.
 #
 # Holds
 # : Over six seeds or more, both 95% intervals of the difference agree with the claim.

@@ -329,8 +329,9 @@ for treebank, found in ours.items():
 # The chapters on [DepStructurer](structurer.ipynb) and the [pairwise model](pairwise.ipynb) store
 # their runs in the folder `results`, whether you run them in Jupyter or with papermill. A run with
 # other settings cannot share a table or a verdict with those above, so it is listed here, marked
-# "yours". Below it comes the same system on the same treebank, marked "stored". The two compare
-# fairly only on the same documents. On a newly built site, "yours" are the build's own runs.
+# "yours". Below it comes the same system on the same treebank, marked "stored", if we ran it there.
+# The two compare fairly only on the same documents. On a newly built site, "yours" are the build's
+# own runs.
 
 
 # %% tags=["hide-input", "helpers"]

@@ -90,9 +90,10 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
     ten_shot = findings[6], realisation_findings(results, FOLLOW_UPS)[4]
     assert [each.basis for each in ten_shot] == ["rststruct at 100%", "rstt2t at 5%"]
     assert tally(findings) == "6 hold and 1 is undecided"
-    assert {name: len(runs) for name, runs in results.controls.items()} == (
-        {"words": 12, "longer": 9, "words, longer": 6, "BART-base": 1, "SmolLM2-135M-Instruct": 1}
-    )
+    sizes = {name: len(runs) for name, runs in results.controls.items()}
+    assert [sizes[name] for name in ("words", "longer", "words, longer")] == [12, 9, 6]
+    assert [sizes[name] for name in ("BART-base", "SmolLM2-135M-Instruct")] == [1, 1]
+    assert len(results.all_runs) == PLANNED
     assert results.left_out == 0
     assert differences_nearest_to_all_data(results) == [20] * 3
 
@@ -301,11 +302,12 @@ def test_removing_a_run_changes_a_pages_tables_and_prose(store, tmp_path, name):
         executed = chapters.execute(name, chapters.read_script(name), parameters, tmp_path)
         return str(for_jupyter(executed).cells).replace("\\xa0", " ")  # No-break spaces.
 
+    five = "5 of 5" if name == "scoreboard" else "with 5 of the 6 seeds"
     whole = page()
-    assert f"{PLANNED} of the {PLANNED} planned runs" in whole and "5 of 5" not in whole
+    assert f"{PLANNED} of the {PLANNED} planned runs" in whole and five not in whole
     remove(store, "rstt2t", "few", 1, 2)
     fewer = page()
-    assert f"{PLANNED - 1} of the {PLANNED} planned runs" in fewer and "5 of 5" in fewer
+    assert f"{PLANNED - 1} of the {PLANNED} planned runs" in fewer and five in fewer
 
 
 def test_runs_on_a_corpus_without_the_papers_test_sets_stay_out_of_its_grid(tmp_path):

@@ -88,7 +88,7 @@ def test_the_readmes_chart_does_not_lag_the_scoreboard():
     pictures = README_CHART.read_text("utf-8"), headline_picture(read_committed("scoreboard"))
     kept, drawn = (re.findall(r'aria-label="(.*?)"', picture) for picture in pictures)
     assert kept == drawn
-    assert any("52.7" in label for label in kept)
+    assert any("50.7" in label for label in kept)  # The mean of the paper's two DepStructurers.
 
 
 def test_the_readmes_findings_do_not_lag_the_front_page():

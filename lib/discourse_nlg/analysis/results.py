@@ -90,7 +90,7 @@ class RealisationResults:
 
 
 def realisation_results(store: Store, profile: str) -> RealisationResults:
-    """Return the largest set of runs of `profile` in `store` that differ only in their place.
+    """Return the largest set of a profile's runs that differ only in their place.
 
     The runs of its controls come with it. Those on the weather corpus or a user's folder do not,
     since they lack the paper's two test sets.
@@ -107,7 +107,7 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
 
 
 def weather_results(store: Store, profile: str) -> RealisationResults:
-    """Return the runs in `store` that belong to the weather corpus's grid under `profile`."""
+    """Return the runs that belong to a profile's grid on the weather corpus."""
     planned = [recorded_settings(TASK, config) for config in weather_grid(profile, {})]
     stored = [r for r in store.runs(TASK) if r.key.profile == profile and r.key.corpus == WEATHER]
     # Flat variants have no labels, so their start does not set them apart from the trees.

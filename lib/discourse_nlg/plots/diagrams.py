@@ -17,7 +17,7 @@ Box = tuple[str, str, str]
 
 
 def architecture_diagram(title: str, *rows: Box | list[Box]) -> alt.LayerChart:
-    """Return a diagram, under `title`, in which each of the `rows` of boxes feeds the next.
+    """Return a diagram in which each row of boxes feeds the next.
 
     A row is one box, or a list of boxes side by side.
     """
@@ -68,7 +68,7 @@ def architecture_diagram(title: str, *rows: Box | list[Box]) -> alt.LayerChart:
 def choices_diagram(
     following: Mapping[str, Mapping[str, float]], start: str, title: str
 ) -> alt.LayerChart:
-    """Return a tree, under `title`, of all the texts after `start`, each with its probability.
+    """Return a tree of all the texts after `start`, each with its probability.
 
     `following[word]` gives the probability of each word after that one, and must have no cycle.
     """

@@ -23,7 +23,7 @@ _NO_BLOCK = "#f2f2f2"
 
 
 def constituency_drawing(tree: ConstituencyTree, title: str) -> alt.LayerChart:
-    """Return a drawing of `tree`, under `title`, with its units running down the page.
+    """Return a drawing of a tree, with its units running down the page.
 
     A solid branch leads to a nucleus, and a dashed one to a satellite. Each names its relation.
     """
@@ -55,7 +55,7 @@ def constituency_drawing(tree: ConstituencyTree, title: str) -> alt.LayerChart:
 def dependency_drawing(
     edus: Sequence[str], heads: Heads, title: str, order: Sequence[int] | None = None
 ) -> alt.LayerChart:
-    """Return a drawing, under `title`, of the units `edus` with arrows from their `heads`.
+    """Return a drawing of units, with arrows from their heads.
 
     The units run down the page, in `order` if that is given.
     """
@@ -140,7 +140,7 @@ def block_drawing(
 
 
 def arc_probability_drawing(arcs: Any, roots: Any, title: str) -> alt.LayerChart:
-    """Return a heat map of `arcs` [head, dependent] below `roots` [n], under `title`."""
+    """Return a heat map of `arcs` [head, dependent] below `roots` [n]."""
     units = list(map(str, range(1, len(roots) + 1)))
     rows = dict(zip(["root", *units], [roots.tolist(), *arcs.tolist()], strict=True))
     return probability_grid(rows, units, ("Head", "Dependent"), title)
@@ -149,7 +149,7 @@ def arc_probability_drawing(arcs: Any, roots: Any, title: str) -> alt.LayerChart
 def probability_grid(
     rows: Mapping[str, Sequence[float]], columns: Sequence[str], axes: tuple[str, str], title: str
 ) -> alt.LayerChart:
-    """Return a heat map of the named `rows` of probabilities, under `title`.
+    """Return a heat map of named rows of probabilities.
 
     `columns` names their entries, and `axes` says what the rows and the columns are.
     """

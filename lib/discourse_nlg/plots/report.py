@@ -81,7 +81,7 @@ def _article(line: int, text: str, item: Item, row: Row) -> str:
     if verdict_of(row) == "clean":
         verdict += ", though the fact checker finds no fault"
     meanings = findable(row)
-    found = [Fault(**f | {"detail": f["detail"] or meanings[f["kind"]]}) for f in findings(row)]
+    found = [Fault(**f)._replace(detail=f["detail"] or meanings[f["kind"]]) for f in findings(row)]
     references = "".join(f"<p><i>Reference:</i> {escape(each)}</p>" for each in item.texts)
     return (
         f"<article><h3>Line {line}: {verdict}</h3>{highlighted(text, found)}<details>"

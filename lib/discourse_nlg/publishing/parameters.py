@@ -34,7 +34,7 @@ def check_parameters(namespace: Mapping[str, Any]) -> None:
 
 
 def study_to_show(profile: str, results: str) -> tuple[Profile, Store]:
-    """Return the profile and the store that a page of results shows, given `profile` and `results`.
+    """Return the profile and the store that a page of results shows.
 
     The demo makes no study, so it shows the one that ships with the book.
     """

@@ -160,7 +160,7 @@ FOLLOW_UPS = (
         section="realisation_results.ipynb#do-the-examples-beat-other-short-rows",
     ),
     Claim(
-        "Flat input beats those trees after longer training too",
+        "Flat input still wins with longer training and labels from words",
         "faulty_items",
         other_variant(_AS_TREE, _is_limited),
         controls=("longer", "words, longer"),
