@@ -26,17 +26,19 @@ import altair as alt
 import pandas as pd
 from IPython.display import display
 
-from discourse_nlg.analysis import Value, corpus_figures, describe_corpus, paper_figures, walk
+from discourse_nlg.analysis import corpus_figures, describe_corpus, paper_figures
 from discourse_nlg.plots import labelled_texts, plan_tree, use_book_style
 from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import (
     VARIANTS,
     RealisationConfig,
+    Value,
     aligned_rows,
     draw_sample,
     learn_relexicaliser,
     load_corpus,
     model_input,
+    walk,
 )
 
 check_parameters(globals())

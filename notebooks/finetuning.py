@@ -48,7 +48,6 @@ import altair as alt
 import pandas as pd
 import torch
 
-from discourse_nlg.analysis import VALUE_METRICS
 from discourse_nlg.plots import (
     architecture_diagram,
     choices_diagram,
@@ -59,6 +58,7 @@ from discourse_nlg.plots import (
 )
 from discourse_nlg.publishing import check_parameters, listing
 from discourse_nlg.realisation import (
+    VALUE_METRICS,
     VARIANTS,
     RealisationConfig,
     Realiser,

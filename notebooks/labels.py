@@ -32,19 +32,16 @@ from IPython.display import Markdown
 from discourse_nlg.analysis import (
     BOTH,
     FOLLOW_UPS,
-    MEANINGS,
     Place,
-    best_epoch,
     conditions,
     error_rate,
     label_figures,
-    label_name,
     realisation_findings,
     realisation_results,
     seeds,
-    steps_after,
     texts_by_fault_kind,
 )
+from discourse_nlg.common import best_epoch, steps_after
 from discourse_nlg.plots import (
     FIXED_SIZE,
     MUTED,
@@ -54,7 +51,7 @@ from discourse_nlg.plots import (
     variant_colour,
 )
 from discourse_nlg.publishing import check_parameters, glue, listing, study_to_show
-from discourse_nlg.realisation import embed_labels_as_words, label_words
+from discourse_nlg.realisation import MEANINGS, embed_labels_as_words, label_name, label_words
 
 check_parameters(globals())
 use_book_style()

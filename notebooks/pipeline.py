@@ -48,7 +48,7 @@ import pandas as pd
 from IPython.display import HTML, display
 from scipy.stats import binomtest
 
-from discourse_nlg.analysis import mean_interval, more_faulty, planner_runs, texts_by_fault_kind
+from discourse_nlg.analysis import more_faulty, planner_runs, texts_by_fault_kind
 from discourse_nlg.pipeline import as_document, as_plan, random_structure
 from discourse_nlg.plots import (
     INK,
@@ -60,7 +60,7 @@ from discourse_nlg.plots import (
 )
 from discourse_nlg.publishing import check_parameters, glue
 from discourse_nlg.realisation import check, load_corpus, parse_plan
-from discourse_nlg.scoring import difference_interval
+from discourse_nlg.scoring import difference_interval, mean_interval
 from discourse_nlg.structuring import SYSTEMS, StructuringConfig, kendall_tau, read_out
 from discourse_nlg.study import Store, pipeline_job
 

@@ -40,8 +40,6 @@ from discourse_nlg.analysis import (
     FOLLOW_UPS,
     LEVEL,
     METRIC_NAMES,
-    OTHER_MODELS,
-    OUTCOMES,
     REALISATION_MARGIN,
     WITHOUT_RELATIONS,
     Place,
@@ -51,7 +49,6 @@ from discourse_nlg.analysis import (
     error_rate,
     errors,
     findings_by_form,
-    mean_interval,
     own_runs,
     paper_figures,
     realisation_findings,
@@ -68,10 +65,10 @@ from discourse_nlg.plots import (
     variant_colour,
 )
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
-from discourse_nlg.realisation import VARIANTS
-from discourse_nlg.scoring import holm, p_items, p_runs
+from discourse_nlg.realisation import OUTCOMES, VARIANTS
+from discourse_nlg.scoring import holm, mean_interval, p_items, p_runs
 from discourse_nlg.study import outside_rivals
-from discourse_nlg.study.grids import realisation_grid
+from discourse_nlg.study.grids import OTHER_MODELS, realisation_grid
 
 check_parameters(globals())
 use_book_style()

@@ -18,19 +18,18 @@ import pandas as pd
 
 from discourse_nlg.analysis import (
     MIN_SEEDS,
-    REGISTRY,
     benchmark,
     benchmarks_by_precision,
     corpus_figures,
     development_runs,
     machine,
     paper_figures,
-    planned_epochs,
     treebank_figures,
 )
 from discourse_nlg.plots import cost_table, treebank_table, use_book_style
 from discourse_nlg.publishing import glue
-from discourse_nlg.realisation import portion_size, training_bytes
+from discourse_nlg.realisation import planned_epochs, portion_size, training_bytes
+from discourse_nlg.structuring import REGISTRY
 from discourse_nlg.study.grids import (
     realisation_config,
     realisation_grid,

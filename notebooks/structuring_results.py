@@ -33,7 +33,6 @@ from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     LEAST_DOCUMENTS,
     LONG,
-    REGISTRY,
     STRUCTURING_FOLLOW_UPS,
     STRUCTURING_MARGIN,
     TUNED_SYSTEMS,
@@ -56,7 +55,7 @@ from discourse_nlg.plots import (
     use_book_style,
 )
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
-from discourse_nlg.structuring import SYSTEMS, metrics
+from discourse_nlg.structuring import REGISTRY, SYSTEMS, metrics
 from discourse_nlg.study import study_runs
 from discourse_nlg.study.grids import structuring_config, structuring_grid
 

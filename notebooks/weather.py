@@ -30,11 +30,9 @@ import pandas as pd
 from IPython.display import Markdown
 
 from discourse_nlg.analysis import (
-    VALUE_METRICS,
     WEATHER_CLAIM,
     answer_by_form,
     conditions,
-    cued_relations,
     error_rate,
     findings_by_form,
     realisation_findings,
@@ -50,9 +48,11 @@ from discourse_nlg.plots import (
 )
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
 from discourse_nlg.realisation import (
+    VALUE_METRICS,
     VARIANTS,
     WEATHER_DESCRIPTION,
     WEATHER_TEST,
+    cued_relations,
     model_input,
     portion_size,
     read_weather_row,

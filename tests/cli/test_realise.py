@@ -21,7 +21,7 @@ def realise(cli, tmp_path, monkeypatch):
     """Runs the command with a system whose beam holds these choices for each sentence."""
     monkeypatch.chdir(tmp_path)
 
-    def realise(choices, *flags, description=MUSEUM):
+    def realise(choices, *flags, description=MUSEUM, plan=PLAN):
         class Scripted(System):
             def write(self, plans):
                 return [" ".join(part[0] for part in choices)] * len(plans)
@@ -32,7 +32,7 @@ def realise(cli, tmp_path, monkeypatch):
         register_system(SystemSpec("scripted", Scripted))
         try:
             Scripted(RealisationConfig(system="scripted"), description).save(Path("model"))
-            Path("plans.txt").write_text(f"\n{PLAN}\n")
+            Path("plans.txt").write_text(f"\n{plan}\n")
             return cli("realise", "model", "plans.txt", *flags)
         finally:
             del REGISTRY["scripted"]
@@ -79,3 +79,16 @@ def test_outside_museums_it_looks_only_for_values_and_says_so(realise, text, ver
     result = realise([[text]], "--json", description=Description())
     assert json.loads(result.stdout)[0]["verdict"] == verdict
     assert "only searched for its values" in result.stderr
+
+
+def test_a_true_text_does_not_give_way_to_one_that_has_the_word_no(realise):
+    texts = ["Kettle is not for children.", "Kettle is for children, and has no bar."]
+    result = realise(
+        [texts], "--strict", description=Description(), plan="[pub [name Kettle ] [children no ] ]"
+    )
+    assert (result.exit_code, result.stdout) == (0, f"{texts[0]}\n")
+
+
+def test_a_placeholder_that_is_left_in_a_text_is_a_fault(realise):
+    result = realise([["A jug from Kyoto is near X3."]], description=Description())
+    assert "foreign_value: X3" in result.stderr

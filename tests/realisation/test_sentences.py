@@ -106,6 +106,25 @@ def test_a_value_goes_in_as_it_is_given(text, value, expected):
     assert filled(text, {"X1": value, "X2": "other"}) == expected
 
 
+@pytest.mark.parametrize(
+    ("values", "text"),
+    [
+        (["Ana", "Oviedo"], "Ana va a Oviedo."),
+        (["Anna", "Berlin"], "Anna denkt an Berlin."),
+        (["Ada", "MBA"], "Ada has an MBA."),
+        (["Orange", "orange"], "Orange sells orange juice."),
+        (["Ada", "US"], "Ada joins us from the US."),
+        (["Ada", "BMW X1"], "Ada drives a BMW X1."),
+    ],
+)
+def test_a_perfect_model_gives_back_its_training_text(values, text, monkeypatch):
+    item = Item(parse_any_plan("[say [a {} ] [b {} ] ]".format(*values)), text)
+    writer = system(Description())
+    writer.wording, writer.realiser = Wording.learned([item]), None
+    monkeypatch.setattr(module, "decode", lambda _, some: [dict(writer.pairs(item))[some[0]]])
+    assert writer.write([item.plan]) == [text]
+
+
 def test_a_value_is_not_found_inside_a_word_or_a_number():
     assert with_placeholders("5 tins, 2.5 or 15 of tin.", {"X1": "5", "X2": "tin"}) == (
         "X1 tins, 2.5 or 15 of X2."

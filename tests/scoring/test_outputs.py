@@ -12,6 +12,7 @@ import discourse_nlg as dn
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation import load_corpus, model_input, read_items
+from discourse_nlg.realisation.plans import parse_any_plan
 from discourse_nlg.scoring import files
 from discourse_nlg.scoring.alignment import PlanMatcher
 from discourse_nlg.scoring.outputs import read_outputs
@@ -108,6 +109,9 @@ def test_a_line_column_scores_a_subset_in_any_order(read, texts):
         ("a.jsonl", ['{"text": "a"}', "{"], "line 2: not valid JSON"),
         ("a.jsonl", ['{"text": "a"}', '{"hyp": "b"}'], "line 2: its keys"),
         ("a.jsonl", ['{"id": 1, "text": ["a"]}'] * 12, "no texts"),
+        ("a.csv", ["text,generated", "a,b"], "which column has the texts"),
+        ("a.csv", ["text,model_output", "a,b"], "which column has the texts"),
+        ("a.jsonl", ['{"reference": "a", "prediction": ["b"]}'] * 12, "which column has the texts"),
         ("a.txt", ["text", *"abcdefghijk"], "has 11 lines"),
     ],
 )
@@ -185,6 +189,34 @@ def test_a_column_of_plans_puts_the_texts_in_their_rows(read, items, texts, head
 def test_plans_that_are_not_the_corpuss_are_refused(read, items, spoil, cause):
     with pytest.raises(dn.UserError, match=cause):
         read("out.tsv", spoil(list(map(str, items))))
+
+
+def test_other_bracketed_columns_are_not_plans(read, texts):
+    pd.DataFrame({"text": texts, "logprobs": "[-0.1, -0.2]"}).to_csv("out.csv")
+    assert list(read("out.csv").values()) == texts
+
+
+def test_texts_that_reword_most_values_are_still_seen_to_be_reversed():
+    names = ["Alby", "Brill", "Corve", "Denby", "Frome", "Garth"]
+    plans = [
+        parse_any_plan(f"[pub [name {name} ] [price p{n} ] [area a{n} ] ]")
+        for n, name in enumerate(names)
+    ]
+    texts = [f"{name} is cheap and central." for name in names]
+    assert not PlanMatcher(plans).displaced(dict(enumerate(texts, 1)))
+    assert len(PlanMatcher(plans).displaced(dict(enumerate(texts[::-1], 1)))) == 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["adapt", "sheff2", "tgen"])
+def test_a_shift_is_seen_where_neighbouring_plans_are_alike(e2e, name):
+    matcher = PlanMatcher(list({item.plan: 0 for item in read_items(Path("own/test.tsv"), True)}))
+    texts = [
+        row.split("\t")[1] for row in (e2e / f"{name}.tsv").read_text("utf-8").splitlines()[1:]
+    ]
+    assert not matcher.displaced(dict(enumerate(texts, 1)))
+    texts.insert(599, texts.pop(300))
+    assert matcher.displaced(dict(enumerate(texts, 1)))
 
 
 def test_an_open_quote_takes_in_no_rows():

@@ -75,6 +75,7 @@ def records(record):
         ("tsv", table("Plan", "text", "Reference 2", "Reference 3")),
         ("tsv", table("mr", "ref_0", "ref_1", "ref_2")),
         ("tsv", table("mr", "ref", "ref", "ref.1")),
+        ("tsv", table("meaning_representation", "ref1", "ref_two", "third reference")),
         ("jsonl", records(lambda texts: {"references": texts})),
         ("jsonl", records(lambda texts: {"target": texts[0], "references": texts, "x": [1]})),
         ("jsonl", records(lambda texts: {"text": texts[0], "ref2": texts[1:]})),
@@ -99,6 +100,12 @@ def test_every_column_of_references_is_scored_and_trained_on(own_corpus, score, 
 )
 def test_a_column_that_may_not_be_a_reference_is_refused(own_corpus, cli, suffix, rows, cause):
     assert cause in cli("score", *own_corpus(rows, OUTPUTS, suffix)).stderr
+
+
+@pytest.mark.parametrize("header", ["ref\tnum_refs", "reference\tdoc_ref", "text\tref_id"])
+def test_a_column_about_the_references_is_not_one(own_corpus, header):
+    own_corpus([f"plan\t{header}", f"{SOUP}\tSoup.\tDOC-17"], [])
+    assert load_corpus("own").standard[0].texts == ("Soup.",)
 
 
 def test_the_first_reference_is_the_one_with_the_lowest_number(own_corpus):

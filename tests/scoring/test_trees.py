@@ -84,3 +84,14 @@ def test_a_shipped_run_is_accepted_for_its_exported_documents(treebank):
     (run,) = STORED_RESULTS.glob(f"runs/structuring/{treebank}-pointer-100-seed1-*")
     tau = dn.compare_trees("data/test_short.jsonl", run, run).loc["tau", "mean_a"]
     assert tau == pytest.approx(read_run(run).scores["test_short"]["tau"])
+
+
+def test_a_treebank_is_the_same_however_its_path_is_written(tmp_path, monkeypatch):
+    (gold,) = dn.convert("trees/test", "jsonl")
+    run = dn.add("Mine", perfect(gold), treebank="trees").resolve()
+    other = perfect(gold, heads=[2, 0, 2, 2])
+    with pytest.raises(dn.UserError, match="already holds other outputs"):
+        dn.add("Mine", other, treebank="./trees/")
+    second = dn.add("Mine", other, treebank=tmp_path / "trees", seed=2).resolve()
+    monkeypatch.chdir("trees")
+    assert dn.compare_trees("test", [run, second], run).loc["uas", "mean_b"] == 100

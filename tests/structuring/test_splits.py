@@ -157,3 +157,28 @@ def test_a_held_out_document_that_is_also_in_training_is_named(tmp_path, capsys,
     message = capsys.readouterr().err
     assert f"1 of 2 {split} documents are also in training" in message
     assert "'copy' has the text of 'a'" in message
+
+
+def test_lines_that_state_their_split_are_followed(tmp_path):
+    def lines(*splits):
+        records = (
+            {"id": n, "edus": [f"{s} is here.", "On."], "heads": [0, 1], "split": s}
+            for n, s in enumerate(splits)
+        )
+        (tmp_path / "all.jsonl").write_text("\n".join(map(json.dumps, records)))
+
+    lines("train", "Validation", "test")
+    assert files_by_split(tmp_path) == [{"train"}, {"Validation"}, {"test"}]
+    lines("train", "other")
+    with pytest.raises(UserError, match="line 2: its 'split' must be train, dev or test"):
+        files_by_split(tmp_path)
+
+
+def test_plural_folders_are_splits(tmp_path):
+    names = ["trains/a.dis", "dev/b.dis", "tests/c.dis"]
+    assert files_by_split(tmp_path, names) == [{name} for name in names]
+
+
+def test_splits_inside_a_word_are_refused(tmp_path):
+    with pytest.raises(UserError, match="seems to name a split"):
+        files_by_split(tmp_path, ["entrain.dis", "endev.dis", "entest.dis"])

@@ -80,11 +80,11 @@ def convert(form: str, path: Path, rule: str, erase: str, corpus_folder: str | N
 @click.option(
     "--json", "as_json", is_flag=True, help="Print each text with its verdict and faults."
 )
-@click.option("--strict", is_flag=True, help="Fail if any text is faulty, or could not be checked.")
+@click.option("--strict", is_flag=True, help="Fail if the check finds a fault in any text.")
 def realise(model: Path, plans: Path, as_json: bool, strict: bool, **choices: Any) -> None:
     """Print a checked text for each plan, or line of bare facts, in PLANS, by a saved MODEL."""
     results = dn.realise_checked(model, plans, **choices)
     lines = "\n".join(each["text"] for each in results)
     click.echo(json.dumps(results, indent=2, ensure_ascii=False) if as_json else lines)
     if strict and (faulty := sum(bool(each["faults"]) for each in results)):
-        raise UserError(f"{faulty} of {len(results)} texts are faulty, or could not be checked")
+        raise UserError(f"{faulty} of {len(results)} texts have a fault")

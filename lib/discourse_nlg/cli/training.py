@@ -7,6 +7,7 @@ import click
 
 import discourse_nlg as dn
 from discourse_nlg.cli import options
+from discourse_nlg.common.errors import UserError
 
 
 @click.group()
@@ -43,6 +44,8 @@ def structurer(folder: Path, treebank: str | None, parameters: dict[str, str]) -
 
 
 def _train(kind: str, folder: Path, parameters: dict[str, str], **data: Any) -> None:
+    if clash := {"kind", "folder"} & parameters.keys():
+        raise UserError(f"unknown parameter {clash.pop()!r}")
     given = {name: value for name, value in data.items() if value is not None}
     scores = dn.train(kind, folder, **parameters | given).select_dtypes("number")
     click.echo(scores.round(1).astype(str).T.to_string())

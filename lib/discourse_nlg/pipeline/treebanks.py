@@ -60,6 +60,13 @@ def load_treebank(config: StructuringConfig) -> Treebank:
     return _own_treebank(folder, config.rule, config.subtrees, stamp)
 
 
+def treebank_source(config: StructuringConfig) -> dict[str, str]:
+    """Return, for a run's provenance, where its treebank is, if that is a user's own."""
+    if config.treebank.lower() in TREEBANKS:
+        return {}
+    return {"treebank_folder": str(Path(config.treebank).expanduser().resolve())}
+
+
 @cache
 def _ready_treebank(name: str, rule: Rule) -> Treebank:
     return TREEBANKS[name](rule)

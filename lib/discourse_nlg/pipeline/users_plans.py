@@ -31,12 +31,13 @@ def realise_file(
         texts = system.write(list(plans.values()))
     except InputTooLongError as error:
         raise UserError(f"{path}, line {list(plans)[error.index]}: {error}") from None
-    checker, results = TextChecker(list(plans.values()), system.description), []
+    checker = TextChecker(list(plans.values()), system.description, system.is_verbatim)
     if not checker.reads_facts:
         notice(
             "the fact checker knows only museums, so each text was only searched for its values. "
             "That does not show that it is true"
         )
+    results = []
     for (line, plan), text in zip(plans.items(), texts, strict=True):
         result = checker.check(plan, text)
         if result.faults:

@@ -102,6 +102,8 @@ def _as_page(notebook: NotebookNode) -> NotebookNode:
             cell.metadata["tags"].append("hide-cell")
             prompts = {"code_prompt_show": "Show the check", "code_prompt_hide": "Hide the check"}
             cell.metadata["mystnb"] = prompts
+        elif "helpers" in cell.metadata.get("tags", ()):
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show how this chapter draws it"}
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
         if spec := output.get("data", {}).get(VEGA_LITE):
             element = f'<div class="chart" data-spec="{html.escape(json.dumps(spec))}"></div>'

@@ -48,7 +48,7 @@ def article_for(word: str) -> str:
     """Return "a" or "an" for `word`, by its first sound as far as its spelling shows that."""
     plain = unicodedata.normalize("NFKD", word)
     if re.match(
-        r"[A-Z](?![a-z\u0300-\u036f])[A-Z]?(?![A-Z])", plain
+        r"[A-Z](?![a-z\u0300-\u036f])[A-Z]{0,2}(?![A-Z])", plain
     ):  # It is spelt out: X-ray, MP3.
         return "an" if plain[0] in "AEFHILMNORSX" else "a"
     return "an" if _VOWEL_SOUND.match(plain.lower()) else "a"

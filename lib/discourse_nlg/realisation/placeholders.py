@@ -12,7 +12,7 @@ from discourse_nlg.realisation.words import UNSPACED
 #: By placeholder, the phrase that it stands for. A plural noun's ends in "s", as in "X2s".
 Slots = Mapping[str, str]
 
-_PLACEHOLDER = regex.compile(r"(?:\b(?P<article>[Aa])n? )?(?P<name>X\d+s?)(?![a-z\d])")
+_PLACEHOLDER = regex.compile(r"(?:\b(?P<article>[Aa])n? )?(?<![A-Za-z])(?P<name>X\d+s?)(?![a-z\d])")
 # A value may not begin or end inside a word or a number.
 _INSIDE = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 
@@ -29,20 +29,39 @@ def _compiled(phrases: frozenset[str]) -> regex.Pattern[str]:
     return regex.compile(pattern, regex.VERSION1)
 
 
-def with_placeholders(text: str, slots: Slots) -> str:
-    """Return `text` with each phrase of `slots` as its placeholder, and "a" before any of them."""
-    names = {phrase.casefold(): name for name, phrase in slots.items()}
+def with_placeholders(text: str, slots: Slots, articles: bool = True) -> str:
+    """Return `text` with each phrase of `slots` as its placeholder.
+
+    With `articles`, which is for English, "an" before one becomes "a".
+    """
+    exact = {phrase: name for name, phrase in slots.items()}
+    # A phrase with capitals that the text has as it stands, such as "US", is not also "us".
+    loose = {p.casefold(): name for p, name in exact.items() if p == p.lower() or p not in text}
 
     def placeholder(match: regex.Match[str]) -> str:
+        found = match[0]
+        name = (
+            exact.get(found)
+            or exact.get(found[0].lower() + found[1:])
+            or loose.get(found.casefold())
+        )
         # One full stop may end both a value and its sentence, as in "480 B.C."
-        is_last = match[0].endswith(".") and regex.match(r"$| \p{Lu}", text, pos=match.end())
-        return names.get(match[0].casefold(), match[0]) + ("." if is_last else "")
+        is_last = found.endswith(".") and regex.match(r"$| \p{Lu}", text, pos=match.end())
+        return found if name is None else f"{name}." if is_last else name
 
-    return regex.sub(r"\b([Aa])n (?=X\d)", r"\1 ", finder(slots.values()).sub(placeholder, text))
+    replaced = finder(slots.values()).sub(placeholder, text)
+    return regex.sub(r"\b([Aa])n (?=X\d)", r"\1 ", replaced) if articles else replaced
 
 
-def filled(text: str, slots: Slots) -> str:
-    """Return `text` with the phrases of `slots` in place, each after the article that suits it."""
+def stray_placeholders(text: str, plan: Plan) -> list[str]:
+    """Return the words of `text` that look like placeholders, and are not from `plan`."""
+    return [
+        match["name"] for match in _PLACEHOLDER.finditer(text) if match["name"] not in str(plan)
+    ]
+
+
+def filled(text: str, slots: Slots, articles: bool = True) -> str:
+    """Return `text` with the phrases of `slots` in place, and with `articles` that suit them."""
 
     def phrase_for(match: regex.Match[str]) -> str:
         name = match["name"]
@@ -52,6 +71,8 @@ def filled(text: str, slots: Slots) -> str:
             return match[0]
         if text[match.end() :].startswith("."):
             phrase = phrase.removesuffix(".")
+        if match["article"] and not articles:
+            return match[0].removesuffix(name) + phrase
         if match["article"]:
             return f"{match['article']}{article_for(phrase)[1:]} {phrase}"
         opens = opens_sentence(text, match.start()) and phrase.split()[0].islower()

@@ -33,14 +33,14 @@ _WORD = regex.compile(rf"{_BY_CHARACTER}\p{{M}}*|{_LETTER}+", regex.VERSION1)
 _START = rf"(?<!{_LETTER}|[-.%°)])"
 _VALUE_WORD = regex.compile(
     rf"""{_BY_CHARACTER}\p{{M}}*
-      | (?:{_START}-)? \p{{Sc}}
-      | (?:{_START}-?\.?)? \d+(?:[.,:]\d+)* {_LETTER}*
+      | (?:{_START}-)? \p{{Sc}} | [<>≤≥](?=\ ?\d)
+      | (?:{_START}-?\.?)? \d+(?:[.,:/]\d+)* {_LETTER}*
       | {_LETTER}+ (?:[+\#]+(?!{_LETTER}))?
     """,
     regex.VERBOSE | regex.VERSION1,
 )
 _THOUSANDS = regex.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
-_MINUS_SIGNS = str.maketrans("−–－", "---")
+_MINUS_SIGNS = str.maketrans("−–－\u2010\u2011", "-----")
 
 
 def words_of(text: str) -> list[str]:

@@ -6,6 +6,13 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "comparison": ["compare_scores"],
-        "significance": ["ROUNDS", "difference_interval", "holm", "p_items", "p_runs"],
+        "significance": [
+            "ROUNDS",
+            "difference_interval",
+            "holm",
+            "mean_interval",
+            "p_items",
+            "p_runs",
+        ],
     },
 )

@@ -1,6 +1,6 @@
 """Noticing outputs that are out of step with their corpus, from the words that plans supply."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from discourse_nlg.realisation.words import FUNCTION_WORDS, words_of
 _GOOD_FIT, _FAR_BETTER = 0.85, 0.3
 # So many suspects are held against every plan, and the rest only against their neighbours'.
 _MAX_SUSPECTS, _NEIGHBOURS = 500, 5
+# Where neighbouring plans are alike, a shift gains little in each row, and shows only in the sum.
+_SHIFTED_GAIN = 3.0
 _MANY = 0.1  # Of the texts. So many displaced ones need no pattern among them.
 
 
@@ -42,29 +44,51 @@ class PlanMatcher:
     def displaced(self, texts: Mapping[int, str]) -> list[Displaced]:
         """Return those of `texts`, by position, that plainly belong in another row.
 
-        Two must have moved in a related way, or many must have moved. Anything less may be a
-        model's own mistakes, as when a phrase that it repeats makes several texts fit one plan.
+        It takes a long stretch that fits its neighbours, two texts that moved in a related way, or
+        many that moved. Anything less may be a model's own mistakes, as when a phrase that it
+        repeats makes several texts fit one plan.
         """
-        fits = {position: self.fit(position, text) for position, text in texts.items()}
+        words = {place: self._known.intersection(words_of(text)) for place, text in texts.items()}
+        fits = {place: _overlap(self._plans[place - 1], own) for place, own in words.items()}
+        moved = dict(self._better_fits(words, fits))
+        plain = [each for each, fit in moved.items() if fit >= _GOOD_FIT]
+        if len({each.fits for each in plain}) > max(2, _MANY * len(texts)):
+            return plain
+        if any(_are_related(*pair) for pair in combinations(plain, 2)):
+            return plain
+        if len({each.fits for each in moved}) > max(2, len(texts) / 2):
+            return list(moved)
+        return next(filter(None, (self._shifted(words, fits, by) for by in (1, -1, 2, -2))), [])
+
+    def _better_fits(
+        self, words: Mapping[int, frozenset[str]], fits: Mapping[int, float]
+    ) -> Iterator[tuple[Displaced, float]]:
+        """Each text that fits another row far better than its own, and than that row's text."""
         suspects = [position for position, fit in fits.items() if fit + _FAR_BETTER <= 1]
-        found = []
         for number, position in enumerate(suspects):
-            words = self._known.intersection(words_of(texts[position]))
             nearby = self._plans[max(0, position - 1 - _NEIGHBOURS) : position + _NEIGHBOURS]
             plans = self._positions.keys() if number < _MAX_SUSPECTS else nearby
-            best = max(plans, key=partial(_overlap, text=words))
-            fit = _overlap(best, words)
-            unserved = [
-                row for row in self._positions[best] if fits.get(row, 0) + _FAR_BETTER <= fit
-            ]
-            if unserved and fit >= max(_GOOD_FIT, fits[position] + _FAR_BETTER):
-                found.append(
-                    Displaced(position, min(unserved, key=lambda row: abs(row - position)))
-                )
-        are_many = len({each.fits for each in found}) > max(2, _MANY * len(texts))
-        return (
-            found if are_many or any(_are_related(*pair) for pair in combinations(found, 2)) else []
-        )
+            best = max(plans, key=partial(_overlap, text=words[position]))
+            fit = _overlap(best, words[position])
+            rows = [row for row in self._positions[best] if fits.get(row, 0) + _FAR_BETTER <= fit]
+            if rows and fits[position] + _FAR_BETTER <= fit:
+                yield Displaced(position, min(rows, key=lambda row: abs(row - position))), fit
+
+    def _shifted(
+        self, words: Mapping[int, frozenset[str]], fits: Mapping[int, float], by: int
+    ) -> list[Displaced]:
+        """The first stretch of texts that together fit the plans `by` rows on much better."""
+        stretch: list[Displaced] = []
+        gain = 0.0
+        for position in (each for each in words if 1 <= each + by <= len(self._plans)):
+            gain += _overlap(self._plans[position + by - 1], words[position]) - fits[position]
+            if gain <= 0:
+                stretch, gain = [], 0.0
+                continue
+            stretch.append(Displaced(position, position + by))
+            if gain >= _SHIFTED_GAIN:
+                return stretch
+        return []
 
 
 def _are_related(first: Displaced, second: Displaced) -> bool:

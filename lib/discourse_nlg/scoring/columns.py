@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import TABLE_SUFFIXES, Row
-from discourse_nlg.realisation.corpora.items import PLAN_COLUMN
+from discourse_nlg.realisation.corpora.items import PLAN_COLUMN, REFERENCE_COLUMN
 from discourse_nlg.realisation.plans import Plan, PlanError, parse_any_plan
 
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)
+# A column of such a name may hold the outputs, and then one named "text" may hold the references.
+_LIKE_OUTPUTS = re.compile(
+    r"(.*[ _-])?(output|pred|hyp|generat|candidate|system)\w*([ -]text)?", re.IGNORECASE
+)
 # What pandas calls the index that it wrote, and the same after reading and writing it again.
 _INDEX_COLUMN = re.compile(r"|unnamed: \d+", re.IGNORECASE)
 _TITLE_ROWS = 10  # How far down a header may stand and still be noticed.
@@ -44,6 +48,8 @@ def entries_of(
         chosen = [index for index, name in enumerate(names) if name == column.strip().lower()]
     else:
         chosen = [index for index, name in enumerate(names) if _TEXT_COLUMN.fullmatch(name)]
+        if any(names[index] in ("text", "texts") for index in chosen):
+            chosen += [i for i, name in enumerate(names) if _LIKE_OUTPUTS.fullmatch(name)]
     if not chosen:
         _refuse_misplaced_header(rows[start : start + _TITLE_ROWS], path)
     if not chosen and column is None:
@@ -64,8 +70,9 @@ def entries_of(
 
 
 def _is_key(name: str) -> bool:
-    """Whether a column says which item a row is for."""
-    return name == "line" or bool(_INDEX_COLUMN.fullmatch(name) or PLAN_COLUMN.fullmatch(name))
+    """Whether a column says which item a row is for, or holds that item's reference."""
+    kinds = _INDEX_COLUMN, PLAN_COLUMN, REFERENCE_COLUMN
+    return name == "line" or any(kind.fullmatch(name) for kind in kinds)
 
 
 def _refuse_misplaced_header(rows: list[Row], path: Path) -> None:
@@ -98,7 +105,8 @@ def _entries(names: list[str], texts: int, body: list[Row], path: Path) -> list[
     """The rows under the header `names`, whose texts are in the column numbered `texts`."""
     first = next((row.cells for row in body if row.cells), [])
     # A column in another notation, such as a model's flat input, says nothing that we can use.
-    bracketed = [i for i, cell in enumerate(first[: len(names)]) if i != texts and _plan(cell)]
+    named = (i for i, name in enumerate(names[: len(first)]) if PLAN_COLUMN.fullmatch(name))
+    bracketed = [index for index in named if index != texts and _plan(first[index])]
     # Whatever is not called a plan may be a variant's tree, so it is tried last.
     plans = min(bracketed, key=lambda index: "plan" not in names[index], default=None)
     entries = []

@@ -72,12 +72,12 @@ def _check_one_system(side: Sequence[Entrant], flag: str) -> None:
 
 
 def _system(run: "Run") -> dict[str, Any]:
-    """All that decides a run's result, but for its seed."""
+    """All that decides a run's result, but for its seed. Checksums stand for a treebank's path."""
     from discourse_nlg.study.identity import settings_read
     from discourse_nlg.study.settings import settings_of
 
     key = run.key
-    settings = settings_read(key.task, settings_of(key)) | {"seed": None}
+    settings = settings_read(key.task, settings_of(key)) | {"seed": None, "treebank": None}
     data = {f"the {name} data": checksum for name, checksum in key.data.items()}
     if settings.get("train_file"):  # It is summed after sampling, which depends on the seed.
         del data["the train data"]

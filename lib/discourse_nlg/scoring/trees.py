@@ -51,7 +51,7 @@ def _stored_answers(gold: Sequence[Document], run: "Run", path: Path) -> list[St
     from discourse_nlg.study.outside import treebank_of
 
     try:
-        treebank = treebank_of(run.key)
+        treebank = treebank_of(run)
     except UserError as error:
         raise UserError(f"{path}: cannot tell which documents it answers: {error}") from error
     rows = {row["id"]: row for some in run.items.values() for row in some}

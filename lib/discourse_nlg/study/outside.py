@@ -1,12 +1,13 @@
 """Outside systems' outputs as stored runs. Their profile keeps them out of every verdict."""
 
+import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.pipeline.treebanks import load_treebank
+from discourse_nlg.pipeline.treebanks import load_treebank, treebank_source
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.splits import Corpus
@@ -40,13 +41,14 @@ def trees_run(name: str, seed: int, config: StructuringConfig, files: Mapping[st
     Of `config`, only the treebank and the rule of conversion are read.
     """
     loaded = load_treebank(config)
+    config = replace(config, treebank=os.path.normpath(config.treebank))
     check_sets(files, [test for test, some in loaded.sets.items() if some and test != "train"])
     answers = {test: read_predictions(loaded.sets[test], path) for test, path in files.items()}
     rule = {} if config.rule == StructuringConfig.rule else {"rule": config.rule}
     key = _key(
         "structuring", name, seed, loaded.name, loaded.checksums, treebank=config.treebank, **rule
     )
-    return Run(key, [], {}, *_scored_trees(loaded, answers), {})
+    return Run(key, [], {}, *_scored_trees(loaded, answers), treebank_source(config))
 
 
 def check_sets(given: Collection[str], known: Collection[str]) -> None:
@@ -92,17 +94,19 @@ def rescored_outside(run: Run, corpus: str) -> Run:
         texts = {test: {r["line"]: r["output"] for r in rows} for test, rows in run.items.items()}
         again = texts_run(key.config["system"], key.config["seed"], loaded, texts)
         return replace(run, scores=again.scores, items=again.items)
-    treebank = treebank_of(key)
+    treebank = treebank_of(run)
     answers = {test: [from_record(r, r["units"]) for r in rows] for test, rows in run.items.items()}
     scores, items = _scored_trees(treebank, answers)
     return replace(run, scores=scores, items=items)
 
 
-def treebank_of(key: RunKey) -> Treebank:
-    """Return the treebank of the Part II run of `key`, or refuse one that has changed since."""
-    source = {n: v for n, v in key.config.items() if n in ("treebank", "rule", "subtrees")}
+def treebank_of(run: Run) -> Treebank:
+    """Return the treebank of a Part II `run`, or refuse one that has changed since."""
+    source = {n: v for n, v in run.key.config.items() if n in ("treebank", "rule", "subtrees")}
+    if (folder := run.provenance.get("treebank_folder")) and Path(folder).exists():
+        source["treebank"] = folder
     treebank = load_treebank(StructuringConfig(**source))
-    _check_unchanged(key, treebank.checksums)
+    _check_unchanged(run.key, treebank.checksums)
     return treebank
 
 

@@ -18,9 +18,12 @@ from discourse_nlg.realisation.plans import (
 
 _MARKERS = re.compile(r"\[/?text\]", re.IGNORECASE)
 # A header that names a plan and references picks its columns. Under any other, the plan is first.
-PLAN_COLUMN = re.compile(r"(content.?)?(plan|mr|input|source)s?", re.IGNORECASE)
-_REFERENCE_COLUMN = re.compile(
-    r"(?P<kind>text|output|target|([a-z]+[ _-])?ref(erence)?)s?[ _.-]?(?P<number>\d*|[a-z])"
+PLAN_COLUMN = re.compile(
+    r"(content.?)?(plan|mr|input|source|meaning.representation)s?", re.IGNORECASE
+)
+REFERENCE_COLUMN = re.compile(
+    r"(?P<kind>text|output|target|((human|gold|alt|other|first|second|third)[ _-])?ref(erence)?)"
+    r"s?[ _.-]?(?P<number>\d*|[a-z]|one|two|three)"
     r"( \d+)?",  # Which text it is, of a list in JSON Lines.
     re.IGNORECASE,
 )
@@ -99,7 +102,7 @@ def read_numbered_items(
 
 def _data_rows(path: Path) -> Iterator[Row]:
     """Each row's plan and texts, without a header, an index or any other named column."""
-    rows = [row for row in read_rows(path, list_keys=_REFERENCE_COLUMN) if row.cells]
+    rows = [row for row in read_rows(path, list_keys=REFERENCE_COLUMN) if row.cells]
     names = rows.pop(0).cells if rows and _is_header(rows[0]) else []
     columns = _named_columns(names, path)
     for line, cells in rows:
@@ -120,7 +123,7 @@ def _named_columns(names: list[str], path: Path) -> list[int]:
     """The column of plans and those of references, or nothing if `names` does not give both."""
     plans = [index for index, name in enumerate(names) if PLAN_COLUMN.fullmatch(name)]
     found = {
-        i: match for i, name in enumerate(names) if (match := _REFERENCE_COLUMN.fullmatch(name))
+        i: match for i, name in enumerate(names) if (match := REFERENCE_COLUMN.fullmatch(name))
     }
     firsts = {m["kind"].lower(): m[0] for m in found.values() if m["number"] in ("", "0", "1", "a")}
     # Taking a system's texts for references would give it a perfect score.
@@ -129,8 +132,13 @@ def _named_columns(names: list[str], path: Path) -> list[int]:
             f"{path}: its column {doubtful!r} stands beside the references, and may hold a "
             "system's outputs; remove it, or name it as another reference, such as ref2"
         )
-    references = sorted(found, key=lambda index: found[index]["number"].lower().zfill(9))
+    references = sorted(found, key=lambda index: _rank(found[index]))
     return [*plans, *references] if len(plans) == 1 and found else []
+
+
+def _rank(column: re.Match[str]) -> tuple[bool, str]:
+    """`ref` comes before `ref2`, and that before `alt_ref`."""
+    return not column["kind"].isalpha(), column["number"].lower().zfill(9)
 
 
 def _is_header(row: Row) -> bool:

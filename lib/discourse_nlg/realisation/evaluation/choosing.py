@@ -1,6 +1,6 @@
 """Checking a text that has no reference, and choosing a better one from among the beam's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from discourse_nlg.realisation.corpora.items import Item
@@ -8,7 +8,9 @@ from discourse_nlg.realisation.description import Description
 from discourse_nlg.realisation.evaluation.facts.checker import judge
 from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.evaluation.values import ValueChecker, misspelt_names
+from discourse_nlg.realisation.placeholders import labelled_values, stray_placeholders
 from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.words import value_words
 
 
 class Checked(NamedTuple):
@@ -22,7 +24,13 @@ class Checked(NamedTuple):
 class TextChecker:
     """Checks texts for any of `plans`, by the fact checker if their `description` allows it."""
 
-    def __init__(self, plans: Sequence[Plan], description: Description) -> None:
+    def __init__(
+        self,
+        plans: Sequence[Plan],
+        description: Description,
+        is_verbatim: Callable[[str, str], bool],
+    ) -> None:
+        self._is_verbatim = is_verbatim  # From a label and a value, whether a text must have it.
         self.reads_facts = "faulty_items" in description.metrics
         self._supertypes = supertypes_in(plans, museum_supertypes())
         self._values = ValueChecker(Item(plan, None) for plan in plans)
@@ -34,12 +42,18 @@ class TextChecker:
             faults = [fault._asdict() | {"kind": fault.kind.value} for fault in found]
             misspelt = [_fault("misspelt_name", name) for name in misspelt_names(plan, text)]
             return Checked(text, "wrong" if misspelt and not found else verdict, faults + misspelt)
+        reworded = {
+            value_words(value)
+            for label, value in labelled_values(plan)
+            if not self._is_verbatim(label, value)
+        }
         errors = self._values.check(Item(plan, None), text)._asdict()
-        faults = [_fault(f"{kind}_value", value) for kind in errors for value in errors[kind]]
-        names = [
-            name for name in misspelt_names(plan, text) if name.lower() not in errors["omitted"]
-        ]
-        faults += [_fault("misspelt_name", name) for name in names]
+        errors["foreign"] += stray_placeholders(text, plan)
+        # A name that is left out altogether is not misspelt too.
+        names = [n for n in misspelt_names(plan, text) if n.lower() not in errors["omitted"]]
+        found_values = [(f"{kind}_value", value) for kind in errors for value in errors[kind]]
+        found_values += [("misspelt_name", name) for name in names]
+        faults = [_fault(*each) for each in found_values if value_words(each[1]) not in reworded]
         return Checked(text, "flagged" if faults else "unchecked", faults)
 
     def best(self, plan: Plan, choices: Sequence[Sequence[str]]) -> Checked | None:

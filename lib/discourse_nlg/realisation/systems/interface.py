@@ -11,6 +11,7 @@ from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.description import Description
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.systems.saving import SETTINGS_FILE, save_settings
+from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words
 
 if TYPE_CHECKING:
     from discourse_nlg.common.checkpoints import Checkpoint
@@ -35,6 +36,10 @@ class System(ABC):
     def choices(self, plan: Plan) -> list[list[str]]:
         """Return, for each part of a text for `plan`, its own wording and then any others."""
         return [self.write([plan])]
+
+    def is_verbatim(self, label: str, value: str) -> bool:
+        """Return whether a true text has this `value` of this `label` word for word."""
+        return not FUNCTION_WORDS.issuperset(value_words(value))  # "No" is often said by "not".
 
     def prepare(self, labels: Iterable[str], plans: Sequence[Plan]) -> None:  # noqa: B027
         """A chance, before `fit`, to take in the corpus's `labels` and refuse its test `plans`."""

@@ -3,16 +3,16 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_lines
 
 _SPLIT_OF_WORD = {
-    **dict.fromkeys(("train", "training", "trn"), "train"),
+    **dict.fromkeys(("train", "training", "trains", "trn"), "train"),
     **dict.fromkeys(("dev", "devel", "development", "val", "valid", "validation"), "dev"),
-    **dict.fromkeys(("test", "testing", "tst"), "test"),
+    **dict.fromkeys(("test", "testing", "tests", "tst"), "test"),
     **dict.fromkeys(("eval", "evaluation", "heldout", "holdout"), "dev or test"),
 }
 _FILLER = re.compile(r"(dataset|set|data|split|files|docs|ids|list)$")  # As in testset, dev_ids.
@@ -59,6 +59,17 @@ def listed_splits(lists: Sequence[Path], ids: Collection[str]) -> dict[str, str]
     return split_of
 
 
+def stated_split(record: Mapping[str, object], where: str) -> str | None:
+    """Return the split that a `record` of JSON Lines gives itself, as in {"split": "test"}."""
+    keys = [key for key in record if key.lower() in ("split", "partition")]
+    if not keys:
+        return None
+    split = " or ".join(sorted(_splits_in(str(record[keys[0]]))))
+    if split not in ("train", "dev", "test"):
+        raise UserError(f"{where}: its {keys[0]!r} must be train, dev or test")
+    return split
+
+
 def splits_by_name(files: Sequence[Path], folder: Path) -> dict[Path, str]:
     """Return the split that its name or its subfolder's gives to each of the `files` in `folder`.
 
@@ -92,8 +103,13 @@ def splits_by_name(files: Sequence[Path], folder: Path) -> dict[Path, str]:
     return {file: _one_split(file, splits) for file, splits in named.items()}
 
 
-def refuse_unread_splits(others: Sequence[Path]) -> None:
-    """Refuse if one of `others`, the files that hold no documents, seems to give the splits."""
+def refuse_unread_splits(documents: Collection[Path], others: Sequence[Path]) -> None:
+    """Refuse if the paths of `documents`, or one of the `others`, seem to give the splits."""
+    paths = {str(file).lower() for file in documents}
+    for path in sorted(paths):  # Such as entrain.jsonl beside entest.jsonl.
+        before, train, after = path.rpartition("train")
+        if train and f"{before}test{after}" in paths:
+            raise UserError(f"{path}: seems to name a split, in a form that is not read. {_REMEDY}")
     for file in others:
         gives_splits = _is_only_a_split(file.stem) or {"split", "splits"} & {*_words(file.stem)}
         if gives_splits and file.suffix.lower() in _TABLE_SUFFIXES:

@@ -19,6 +19,7 @@ from discourse_nlg.structuring.corpora.readers import (
     read_file,
     read_trees,
 )
+from discourse_nlg.structuring.corpora.readers.dependencies import json_records
 from discourse_nlg.structuring.corpora.readers.folders import document_files, visible_files
 from discourse_nlg.structuring.corpora.readers.plain import read_passages
 from discourse_nlg.structuring.corpora.splits import (
@@ -26,6 +27,7 @@ from discourse_nlg.structuring.corpora.splits import (
     refuse_unread_splits,
     split_lists,
     splits_by_name,
+    stated_split,
 )
 from discourse_nlg.structuring.documents import Document
 
@@ -152,8 +154,9 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
     if parts and not split_of:
         by_file = splits_by_name(list(dict.fromkeys(file_of.values())), folder)
         split_of = {name: by_file[file] for name, file in file_of.items() if file in by_file}
+    split_of = split_of or _stated_splits(tree_files)
     if not split_of:
-        refuse_unread_splits(others)
+        refuse_unread_splits(set(file_of.values()), others)
         notice(f"{folder}: names no splits, so its documents are split at random")
         split_of = _random_splits(usable)
     elif "dev" not in split_of.values():
@@ -172,6 +175,17 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
             )
     _notice_overlap(folder, treebank)
     return treebank
+
+
+def _stated_splits(files: Sequence[Path]) -> dict[str, str]:
+    """By id, the splits that the lines of JSON Lines `files` give."""
+    lines = (
+        (name, f"{file}, line {number}", record)
+        for file in files
+        if file.suffix.lower() == ".jsonl"
+        for number, name, record in json_records(file)
+    )
+    return {name: split for name, where, record in lines if (split := stated_split(record, where))}
 
 
 def _notice_left_out(

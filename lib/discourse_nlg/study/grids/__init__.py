@@ -6,6 +6,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "realisation": [
+            "OTHER_MODELS",
             "WEATHER_PORTION",
             "realisation_config",
             "realisation_grid",

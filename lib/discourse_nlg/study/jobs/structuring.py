@@ -7,13 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.pipeline.treebanks import TREEBANKS, choose_treebank, load_treebank
+from discourse_nlg.pipeline.treebanks import (
+    TREEBANKS,
+    choose_treebank,
+    load_treebank,
+    treebank_source,
+)
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure, read_out
 from discourse_nlg.structuring.evaluation import metrics
 from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
 from discourse_nlg.structuring.systems.decoded_batches import DecodedBatches
+from discourse_nlg.structuring.systems.interface import System
 from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.grids.structuring import structuring_config
 from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
@@ -23,7 +29,6 @@ from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
     from discourse_nlg.common.checkpoints import Checkpoint
-    from discourse_nlg.structuring.systems.interface import System
 
 TASK = "structuring"
 RECIPE = 1  # Raise it when conversion, sampling, the models or training change.
@@ -111,7 +116,7 @@ class StructuringJob(ModelJob[Structure]):
         save_model(model, folder)
         return curve
 
-    def load(self, store: Store) -> "System":
+    def load(self, store: Store) -> System:
         """Return the system, with the weights that `train` put in `store` if it has any."""
         if not self.trains:
             return REGISTRY[self.config.system].build(self.config)
@@ -135,11 +140,10 @@ class StructuringJob(ModelJob[Structure]):
             notice_cut_units(self.config, texts, kind)
 
     def _sources(self) -> Record:
+        sources = super()._sources() | treebank_source(self.config)
         if self.pretrained and self.config.encoder_revision:
-            return super()._sources() | {
-                "revisions": {self.config.encoder: self.config.encoder_revision}
-            }
-        return super()._sources()
+            sources["revisions"] = {self.config.encoder: self.config.encoder_revision}
+        return sources
 
     def _stored_outputs(self, run: Run) -> tuple[dict[str, list[Structure]]]:
         if self.config.system == "gold_tree":  # It is stored without its heads.

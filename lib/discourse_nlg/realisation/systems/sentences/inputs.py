@@ -122,7 +122,7 @@ class SentenceInput:
         if not self.hides:
             return phrase
         for name, known in self.slots.items():
-            if known.casefold() == phrase.casefold():
+            if known == phrase:
                 return name
         name = f"X{len(self.slots) + 1}{ending}"
         self.slots[name] = phrase

@@ -18,6 +18,7 @@ from discourse_nlg.realisation.placeholders import (
     filled,
     is_said,
     labelled_values,
+    stray_placeholders,
     with_placeholders,
 )
 from discourse_nlg.realisation.plans import Node, Plan
@@ -60,6 +61,13 @@ class Sentences(FineTuned):
     ) -> Curve:
         """Fine-tune on the sentences of `train`, and learn how its texts spell the values."""
         self.prepare((), ())
+        usable = [item for item in train if not stray_placeholders(item.text or "", item.plan)]
+        if 0 < len(usable) < len(train):
+            notice(
+                f"leaving out {len(train) - len(usable)} training rows whose texts have a word "
+                "such as X1, which would be learned as a placeholder"
+            )
+            train = usable
         self.wording = Wording.learned(train)
         whole = sum(sentences_of(item.plan, item.text or "") is None for item in train)
         self.by_sentence = self.config.by_sentence and 2 * whole <= len(train)
@@ -79,14 +87,16 @@ class Sentences(FineTuned):
         pairs, previous = [], ""
         for some, sentence in parts:
             source, slots = self._input(item.plan, some, previous, lambda _, v: is_said(v, text))
-            previous = with_placeholders(sentence, slots)
+            previous = with_placeholders(sentence, slots, self.wording.articles)
             pairs.append((source, previous))
         return pairs
 
     def write(self, plans: Sequence[Plan]) -> list[str]:
         """Return a text for each of `plans`."""
         texts = self.sentences(plans)
-        return [" ".join(filled(output, slots) for _, output, slots in text) for text in texts]
+        return [
+            " ".join(self._filled(output, slots) for _, output, slots in text) for text in texts
+        ]
 
     def sentences(self, plans: Sequence[Plan]) -> list[list[Written]]:
         """Write the first sentence of every plan, then the second, and so on."""
@@ -113,7 +123,7 @@ class Sentences(FineTuned):
     def choices(self, plan: Plan) -> list[list[str]]:
         """Return the beam's best wordings of each sentence of `plan`."""
         return [
-            [filled(each, slots) for each in (output, *best_texts(self.realiser, source))]
+            [self._filled(each, slots) for each in (output, *best_texts(self.realiser, source))]
             for source, output, slots in self.sentences([plan])[0]
         ]
 
@@ -130,6 +140,13 @@ class Sentences(FineTuned):
         learned = json.loads((folder / _WORDING_FILE).read_bytes())
         system.by_sentence, system.wording = learned.pop("by_sentence"), Wording(**learned)
         return system
+
+    def is_verbatim(self, label: str, value: str) -> bool:
+        """Return whether the training texts had such a `value` word for word."""
+        return self.wording.is_verbatim(label, value) and super().is_verbatim(label, value)
+
+    def _filled(self, output: str, slots: Slots) -> str:
+        return filled(output, slots, self.wording.articles)
 
     def _parts(self, plan: Plan) -> list[list[Node]]:
         nodes = spoken_nodes(plan)

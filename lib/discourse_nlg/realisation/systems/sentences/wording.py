@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import regex
+
 from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.english import article_for
 from discourse_nlg.realisation.placeholders import finder, is_said, labelled_values, opens_sentence
 
 
@@ -16,12 +19,14 @@ class Wording:
     spellings: dict[str, str] = field(default_factory=dict)
     #: By a label and a value, or by a label alone, whether texts mostly have it word for word.
     verbatim: dict[str, bool] = field(default_factory=dict)
+    #: Whether "a" and "an" before a value follow the English rule.
+    articles: bool = True
 
     @classmethod
     def learned(cls, items: Sequence[Item]) -> "Wording":
         """Return the wording of the training rows `items`."""
         spellings: dict[str, Counter[str]] = {}
-        votes = Counter[str]()
+        votes, follows_rule = Counter[str](), []
         for item in items:
             text, values = item.text or "", labelled_values(item.plan)
             for label, value in values:
@@ -29,6 +34,8 @@ class Wording:
                     votes[key] += 1 if is_said(value, text) else -1
             names = [*(v for _, v in values), *(fact.subject for fact in item.plan.facts)]
             for match in finder(names).finditer(text):
+                if article := regex.search(r"\b(an?) $", text[: match.start()]):
+                    follows_rule.append(article[1] == article_for(match[0]))
                 found = spellings.setdefault(match[0].lower(), Counter())
                 # At the start of a sentence, the first capital says nothing about the value.
                 found[match[0]] += 0 if opens_sentence(text, match.start()) else 1
@@ -37,6 +44,7 @@ class Wording:
             {value: spelt for value, (spelt, count) in usual.items() if count and spelt != value},
             # One text alone may have left a value out by mistake.
             {key: vote > 0 for key, vote in votes.items() if abs(vote) > 1},
+            articles=sum(follows_rule) >= 0.9 * len(follows_rule),
         )
 
     def spelt(self, value: str) -> str:
