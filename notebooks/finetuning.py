@@ -43,6 +43,7 @@ import difflib
 import html
 import math
 import re
+from dataclasses import replace
 
 import altair as alt
 import pandas as pd
@@ -409,6 +410,15 @@ def clean_shares(runs, subtitle):
 clean_shares(runs, caption)
 
 # %% [markdown]
+# What would no learning at all score? The system `template` returns the flat input as its text. It
+# repeats the subject in every sentence, and says "however" where the corpus says "unlike". These
+# metrics compare a text with its reference, so they count both habits as errors.
+
+# %% tags=["nbval-ignore-output"]
+template = RealisationJob(profile, data, replace(config, system="template", variant="rstt2t"))
+error_table([template.run(store)])
+
+# %% [markdown]
 # Numbers say how often a model fails, and only reading says how. This is the Challenge item with
 # the most errors.
 
@@ -460,7 +470,8 @@ else:
 
 # %% [markdown]
 # From a terminal, `discourse-nlg realise FOLDER plans.txt` does the same for a file with one plan
-# on each line.
+# on each line. For a model to use in earnest, `discourse-nlg train realiser FOLDER` trains
+# [our own system](reference/realisation.md#writing-a-sentence-at-a-time).
 
 # %% [markdown]
 # ## Summary

@@ -27,8 +27,8 @@ def visible_item(item: Item) -> Item:
     row = str(item)
     if visible(row) == row:
         return item
-    text, *others = [bare_text(visible(text)) for text in item.texts] or [None]
-    return Item(parse_any_plan(visible(str(item.plan))), text, tuple(filter(None, others)))
+    text, *others = (bare_text(visible(text)) for text in (item.text or "", *item.other_texts))
+    return Item(parse_any_plan(visible(str(item.plan))), item.text and text, tuple(others))
 
 
 def without_special_tokens(texts: Mapping[int, str], path: Path) -> dict[int, str]:

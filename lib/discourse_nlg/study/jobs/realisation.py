@@ -75,7 +75,7 @@ class RealisationJob(ModelJob[str]):
         data |= model_checksums(config.model)
         if config.train_file:
             data["train"] = checksum(self.sample.train)
-        label = config.variant
+        label: str = config.variant
         if self.trains:
             label += f"-{config.shots}-{config.portion:g}-seed{config.seed}"
         if config.system != RealisationConfig.system:
