@@ -85,8 +85,9 @@ def test_a_reworded_value_gets_no_placeholder():
 
 
 def test_capitals_are_learned_inside_sentences_and_a_plans_own_stand():
-    plan = parse_any_plan("[from bergen ] [made_of clay ]")
-    wording = Wording.learned([Item(plan, "Clay is dug in Bergen.")])
+    plan = parse_any_plan("[from bergen ] [made_of clay ] [story it honours odin ]")
+    wording = Wording.learned([Item(plan, "Clay is dug in Bergen. It honours Odin.")])
+    assert wording.spelt("it honours odin") == "it honours Odin"
     assert list(map(wording.spelt, ["bergen", "clay", "BERGEN"])) == ["Bergen", "clay", "BERGEN"]
 
 

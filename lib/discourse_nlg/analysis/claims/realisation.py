@@ -175,6 +175,13 @@ FOLLOW_UPS = (
         sides=("ten examples", "three"),
         section="realisation_results.ipynb#do-ten-examples-swap-fewer-roles",
     ),
+    Claim(
+        "Writing a sentence at a time beats the paper's best variant",
+        "faulty_items",
+        other_variant({"rstt2t": "rstt2t"}, _is_limited),
+        controls=("sentences", "new values"),
+        sides=("sentences with placeholders", "whole texts"),
+    ),
 )
 
 

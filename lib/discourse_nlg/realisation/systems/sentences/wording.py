@@ -36,12 +36,13 @@ class Wording:
             for match in finder(names).finditer(text):
                 if article := regex.search(r"\b(an?) $", text[: match.start()]):
                     follows_rule.append(article[1] == article_for(match[0]))
-                found = spellings.setdefault(match[0].lower(), Counter())
-                # At the start of a sentence, the first capital says nothing about the value.
-                found[match[0]] += 0 if opens_sentence(text, match.start()) else 1
-        usual = {value: some.most_common(1)[0] for value, some in spellings.items()}
+                spelt, weight = match[0], len(items)
+                if opens_sentence(text, match.start()):  # Its first capital says nothing.
+                    spelt, weight = spelt[0].lower() + spelt[1:], 1
+                spellings.setdefault(spelt.lower(), Counter())[spelt] += weight
+        usual = {value: some.most_common(1)[0][0] for value, some in spellings.items()}
         return cls(
-            {value: spelt for value, (spelt, count) in usual.items() if count and spelt != value},
+            {value: spelt for value, spelt in usual.items() if spelt != value},
             # One text alone may have left a value out by mistake.
             {key: vote > 0 for key, vote in votes.items() if abs(vote) > 1},
             articles=sum(follows_rule) >= 0.9 * len(follows_rule),
