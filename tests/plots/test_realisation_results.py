@@ -36,6 +36,7 @@ BY_PORTION = {1: 40, 3: 35, 5: 30, 10: 25, 20: 20, 50: 10, 100: 0}
 def made_up(profile, config):
     wrong = BY_VARIANT[config.variant] + BY_SHOTS[config.shots] + BY_PORTION[config.portion]
     wrong -= 2 * (config.label_init == "words") + 9 * (config.row_budget == 3600)
+    wrong -= 4 * (config.system == "sentences")
     wrong += 30 * ("bart" in config.model)
     rows = [dict.fromkeys(METRICS, int(line < wrong + config.seed)) for line in range(ITEMS)]
     ends = ["skipped" if config.shots == "zero" else "realised"] * 3 + ["roles swapped"]
@@ -80,7 +81,7 @@ def test_each_claim_pairs_the_right_runs_of_the_cpu_grid(store):
     results = realisation_results(store, "cpu")
     assert [differences(claim, results) for claim in CLAIMS + FOLLOW_UPS] == [
         *([20] * 6, [20] * 6, [20], [5] * 6, [20] * 6, [7] * 6, [3] * 6),
-        *([2] * 6, [3] * 6, [5] * 6, [3] * 6, [3] * 6),
+        *([2] * 6, [3] * 6, [5] * 6, [3] * 6, [3] * 6, [4] * 6),
     ]
     findings = realisation_findings(results)
     assert [(each.verdict, each.intervals[:1], each.seeds_ahead) for each in findings[:3:2]] == [

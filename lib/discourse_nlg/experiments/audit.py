@@ -47,10 +47,7 @@ def audit_references(items: Sequence[Item]) -> Record:
 
 
 def audit_edits(items: Sequence[Item], corpus: Corpus) -> list[Record]:
-    """Return, for each kind of edit, how many texts it changed and how many each metric flags.
-
-    The edits are made to the references of `items`, and scored with the lexicon of `corpus`.
-    """
+    """Return, for each kind of edit, how many texts it changed and how many each metric flags."""
     # A reference that is flagged already would make any planted error look caught.
     items = [item for item in items if not check(item.plan, item.text or "")]
     counts = []

@@ -17,10 +17,7 @@ SEEDS = (1, 2, 3)
 def planner_jobs(
     corpus: Corpus, realiser: Mapping[str, object], planner: Mapping[str, object]
 ) -> list[PipelineJob]:
-    """Return a job for each planner and seed on `corpus`, first seeds first.
-
-    `realiser` and `planner` hold changes to the settings of the `cpu` profile.
-    """
+    """Return a job for each planner and seed on `corpus`, first seeds first."""
     written: dict[Plan, str] = {}
     cells = ({**planner, "system": system, "seed": seed} for seed in SEEDS for system in PLANNERS)
     return [replace(pipeline_job("cpu", corpus, realiser, cell), written=written) for cell in cells]

@@ -123,7 +123,7 @@ def block_drawing(
             corners = [(at, top - 12 - out) for at, out in curve]
             points += _path(len(points), corners, head=head, dependent=unit)
 
-    tooltip = ["order:N", "unit:Q", *["text:N"] * bool(edus)]
+    tooltip = ["order:N", "unit:Q", *(["text:N"] if edus else [])]
     boxes = _chart(halves).mark_rect(width=pitch - 2, height=12)
     digits = _chart(numbers).mark_text(color="black")
     names = _chart(labels).mark_text(align="left", dy=-5)

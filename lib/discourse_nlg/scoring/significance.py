@@ -111,10 +111,7 @@ def _p_swaps(differences: list[int]) -> float:
 
 
 def mean_interval(runs: ArrayLike, level: float = 0.95, seed: int = 0) -> Interval:
-    """Return a percentile bootstrap interval at `level` for the mean total of `runs`.
-
-    It resamples runs and items, by `seed`.
-    """
+    """Return a percentile bootstrap interval for the mean total of `runs`, over runs and items."""
     return difference_interval(runs, np.zeros_like(runs), level=level, seed=seed)
 
 

@@ -70,10 +70,7 @@ def _write_new(files: dict[Path, str]) -> None:
 def converted_rows(
     path: Path, form: str, erase: str = "comparisons", description: Description = MUSEUM
 ) -> list[str]:
-    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`.
-
-    They are from a corpus of this `description`.
-    """
+    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`."""
     items = read_numbered_items(
         path, any_labels=not description.about_exhibits and form != "relexicalised"
     )

@@ -124,10 +124,7 @@ class Realiser:
         )
 
     def encode_inputs(self, inputs: Sequence[str]) -> list[list[int]]:
-        """Return the tokens of `inputs`.
-
-        One over the limit is refused, as cutting it drops facts.
-        """
+        """Return the tokens of `inputs`. One over the limit is refused, as cutting drops facts."""
         prompts, room, advice = inputs, self.positions("encoder"), ""
         if self.is_causal:
             prompts = [text + _END_OF_PROMPT for text in inputs]
@@ -159,10 +156,7 @@ class Realiser:
         return [tokens if end in tokens else [*tokens, end] for tokens in rows]
 
     def encode(self, texts: Sequence[str], special_tokens: bool = True) -> list[list[int]]:
-        """Return the tokens of `texts`, with the tokenizer's `special_tokens` if that is set.
-
-        Any character that the model lacks gets a notice.
-        """
+        """Return the tokens of `texts`. Any character that the model lacks gets a notice."""
         return _encode(self.tokenizer, texts, special_tokens)
 
     def text_of(self, tokens: Sequence[int]) -> str:

@@ -18,10 +18,7 @@ _STRUCTURER_BYTES = 100 * 2**20  # Without its encoder, at the paper's width.
 
 
 def check_disk(jobs: Sequence[Job], folder: Path, keep_models: bool, trains_here: bool) -> None:
-    """Refuse `jobs` if `folder` lacks the space for them.
-
-    They need more if `keep_models`, and more again if this machine `trains_here`.
-    """
+    """Refuse `jobs` if `folder` lacks the space for them."""
     needed = _RESULT_BYTES * len(jobs)
     if keep_models or trains_here:
         sizes = [weights_bytes(job) for job in jobs]

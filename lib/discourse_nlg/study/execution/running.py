@@ -33,10 +33,7 @@ class Outcome:
 
 
 def run_here(jobs: Sequence[Job], store: Store, keep_models: bool) -> Iterator[Outcome]:
-    """Run `jobs` into `store` one at a time, with weights if `keep_models`, and yield outcomes.
-
-    Those that another process holds are left until last, then waited for.
-    """
+    """Run `jobs` one at a time. Those that another process holds are waited for at the end."""
     held = []
     for job in jobs:
         try:
