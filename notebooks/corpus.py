@@ -275,7 +275,8 @@ print(museum.few_shot[0].text)
 # These are the numbers of training rows that result, in the corpus in use.
 
 # %%
-offered = ["zero"] + ["few"] * bool(data.few_shot) + ["ten"] * bool(data.ten_shot)
+added = {"few": data.few_shot, "ten": data.ten_shot}
+offered = ["zero", *(shots for shots, rows in added.items() if rows)]
 pd.DataFrame(
     {
         f"{portion}%": {
