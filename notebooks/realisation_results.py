@@ -93,8 +93,8 @@ for question, finding in zip(questions, findings, strict=True):
     glue(f"texts_{question}", finding.answer)
 glue("texts_basis", findings[0].basis or "no variant yet")
 glue("texts_data_basis", findings[4].basis or "no variant yet")
-follow_ups = realisation_findings(stored, FOLLOW_UPS)
-for question, finding in zip(("short", "controls", "ten_flat"), follow_ups[2:], strict=True):
+follow_ups = realisation_findings(stored, FOLLOW_UPS[2:5])
+for question, finding in zip(("short", "controls", "ten_flat"), follow_ups, strict=True):
     glue(f"texts_{question}", finding.answer)
 novelty = corpus_figures()["novelty"]
 for kind in ("sentences", "values"):

@@ -1,5 +1,6 @@
 import pytest
 
+from discourse_nlg.analysis.figures import spoiled_order_figures, treebank_figures
 from discourse_nlg.experiments import spoiled_orders
 from discourse_nlg.experiments import treebanks as figures
 from discourse_nlg.structuring import Document
@@ -15,7 +16,7 @@ def test_the_stored_development_runs_are_those_of_the_present_settings():
 
 @pytest.mark.published
 def test_the_stored_counts_are_those_of_the_published_treebanks():
-    assert figures.published_figures() == figures.stored_figures()
+    assert figures.published_figures() == treebank_figures()
 
 
 def test_reversed_sentences_cost_blocked_tau_one_pair_for_each_pair_of_sentences():
@@ -27,4 +28,4 @@ def test_reversed_sentences_cost_blocked_tau_one_pair_for_each_pair_of_sentences
 
 @pytest.mark.published
 def test_the_stored_scores_of_spoiled_orders_are_those_of_the_published_treebanks():
-    assert spoiled_orders.published_scores() == spoiled_orders.spoiled_order_figures()
+    assert spoiled_orders.published_scores() == spoiled_order_figures()

@@ -44,6 +44,7 @@ def dropout_as_on_cuda(values, p=0.5, training=True, inplace=False):
 @pytest.mark.parametrize(("precision", "itemsize"), [("fp32", 4), ("bf16", 2)])
 def test_the_estimate_is_near_what_a_row_adds(family, precision, itemsize, monkeypatch):
     monkeypatch.setenv("DISCOURSE_NLG_PRECISION", precision)
+    monkeypatch.setattr("discourse_nlg.common.devices.has_bf16", lambda _: True)
     monkeypatch.setattr("torch.nn.functional.dropout", dropout_as_on_cuda)
     settings = SETTINGS[family]
     kinds = transformers.AutoModelForCausalLM, transformers.AutoModelForSeq2SeqLM

@@ -168,7 +168,7 @@ def test_a_saved_model_loads_by_its_name_on_the_hub(museum, tiny_settings, tmp_p
     assert load_system("ada/labels").write(plans) == load_system("mine").write(plans)
     with pytest.raises(dn.UserError, match="ada/other: no such folder, and no model"):
         load_system("ada/other")
-    with pytest.raises(dn.UserError, match="not a saved model"):
+    with pytest.raises(dn.UserError, match="not a fine-tuned model"):
         load_system("mine/mistyped")
 
 

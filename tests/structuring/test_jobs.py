@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from discourse_nlg.analysis import document_scores
 from discourse_nlg.cli import main
 from discourse_nlg.common.errors import DataUnavailableError, UserError
+from discourse_nlg.pipeline.treebanks import _ready_treebank
 from discourse_nlg.plots import score_table
 from discourse_nlg.structuring.config import SYSTEMS
 from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
@@ -140,7 +141,7 @@ def test_the_dropout_search_trains_with_the_rate_of_least_development_loss(job, 
 
 def test_only_auto_falls_back_and_never_from_a_users_folder(tiny, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("DISCOURSE_NLG_DATA", str(tmp_path))
-    structuring_runs._ready_treebank.cache_clear()
+    _ready_treebank.cache_clear()
     assert choose_treebank(tiny(), "auto").treebank == "builtin"
     assert "using the built-in treebank" in capsys.readouterr().err
     with pytest.raises(DataUnavailableError):

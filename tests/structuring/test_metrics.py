@@ -50,7 +50,7 @@ def test_documents_weigh_alike_and_a_missing_tree_is_not_a_zero():
 
 
 def test_scoring_and_reading_need_no_torch():
-    modules = ("config", "predictions", "treebanks", "clauses")
+    modules = ("config", "evaluation.predictions", "corpora.treebanks", "clauses")
     imports = "".join(f"import discourse_nlg.structuring.{name}; " for name in modules)
     code = imports + "import sys; print({'torch', 'transformers'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -21,10 +21,10 @@ MODEL_FILES = [
 ]
 
 
-def saved_folder(name: str | Path, settings_file: str) -> Path:
+def saved_folder(name: str | Path, settings_file: str, kind: str) -> Path:
     """Return the folder `name`, or else a copy of the Hugging Face model of that name.
 
-    Either must have the `settings_file` that marks a model of ours.
+    Either must have the `settings_file` that marks a model of ours, which errors call `kind`.
     """
     folder = Path(name)
     # A mistyped path under a folder that exists is not sent to the hub.
@@ -41,8 +41,7 @@ def saved_folder(name: str | Path, settings_file: str) -> Path:
             ) from error
     if not (folder / settings_file).is_file():
         raise UserError(
-            f"{name}: not a saved model of this kind, for it has no {settings_file}; "
-            "`discourse-nlg train` saves one"
+            f"{name}: not a {kind}, for it has no {settings_file}; `discourse-nlg train` saves one"
         )
     return folder
 

@@ -52,8 +52,12 @@ def spoiled_scores(documents: Sequence[Document]) -> dict[str, Record]:
     return scores
 
 
+def published_scores() -> dict[str, dict[str, Record]]:
+    """Return the scores of spoiled orders of each treebank's short test set."""
+    both = treebanks.scidtb(), treebanks.gum("hirao")
+    return {treebank.name: spoiled_scores(treebank.sets["test_short"]) for treebank in both}
+
+
 def run() -> None:
     """Score spoiled orders of each treebank's short test set."""
-    both = treebanks.scidtb(), treebanks.gum("hirao")
-    scores = {treebank.name: spoiled_scores(treebank.sets["test_short"]) for treebank in both}
-    store_figures("spoiled_orders", scores)
+    store_figures("spoiled_orders", published_scores())

@@ -27,7 +27,7 @@ def save_settings(folder: Path, config: RealisationConfig, description: Descript
 
 def load_settings(name: str | Path) -> tuple[Path, RealisationConfig, Description]:
     """Return the folder of the saved system `name`, and what `save_settings` wrote there."""
-    folder = saved_folder(name, SETTINGS_FILE)
+    folder = saved_folder(name, SETTINGS_FILE, "fine-tuned model")
     # Format 1 lacks the corpus, and formats 1 and 2 the system. The defaults are what they meant.
     _, settings = read_settings(folder / SETTINGS_FILE, FORMAT_VERSION)
     try:

@@ -45,7 +45,7 @@ def load_model(folder: str | Path, **overrides: object) -> Model:
 
     `overrides` are settings in place of its own, such as `beam`.
     """
-    folder = saved_folder(folder, SETTINGS_FILE)
+    folder = saved_folder(folder, SETTINGS_FILE, "saved Part II model")
     settings = _settings(folder)
     try:
         if settings.pop("holds_encoder", False):
