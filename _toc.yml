@@ -17,6 +17,7 @@ parts:
       - file: realisation_results
       - file: labels
       - file: weather
+      - file: sentences
   - caption: "Part II: From clauses to a plan"
     numbered: 1
     chapters:

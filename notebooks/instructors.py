@@ -88,8 +88,8 @@ for number, lab in enumerate(labs, 1):
 #
 # Reading
 # : [The paper's metrics](evaluation.ipynb), [the audit](audit.ipynb) and [Part I's
-#   results](realisation_results.ipynb). For projects, add [why trees lose](labels.ipynb) and [the
-#   weather corpus](weather.ipynb).
+#   results](realisation_results.ipynb). For projects, add [why trees lose](labels.ipynb), [the
+#   weather corpus](weather.ipynb) and [writing a sentence at a time](sentences.ipynb).
 #
 # Timing
 # : 15 minutes on the metrics, 20 on the two tests, 40 in the lab and 15 of discussion.

@@ -181,6 +181,7 @@ FOLLOW_UPS = (
         other_variant({"rstt2t": "rstt2t"}, _is_limited),
         controls=("sentences", "new values"),
         sides=("sentences with placeholders", "whole texts"),
+        section="sentences.ipynb#how-many-texts-are-still-faulty",
     ),
 )
 

@@ -1,0 +1,293 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Writing a sentence at a time
+#
+# In this chapter you will learn:
+#
+# - why a model that writes a whole text omits facts and misspells new names;
+# - how to train on single sentences, with placeholders for the values;
+# - how far that takes t5-small, and what the evidence does not yet show.
+#
+# This method is our own, and it is what `discourse-nlg train realiser` trains. Nothing is trained
+# here. The live examples use the built-in corpus, and the figures come from stored runs.
+
+# %% tags=["parameters", "remove-cell"]
+profile: str = "demo"  # demo, cpu or paper
+results: str = "_build/results"
+
+# %% tags=["hide-input"]
+from statistics import fmean
+
+import pandas as pd
+from IPython.display import Markdown
+
+from discourse_nlg.analysis import (
+    BOTH,
+    FOLLOW_UPS,
+    WITH,
+    conditions,
+    corpus_figures,
+    realisation_findings,
+    realisation_results,
+    released_systems,
+    texts_by_fault_kind,
+)
+from discourse_nlg.plots import condition_chart, findings_table, use_book_style
+from discourse_nlg.publishing import check_parameters, glue, listing, study_to_show
+from discourse_nlg.realisation import (
+    RealisationConfig,
+    Sentences,
+    filled,
+    load_corpus,
+    load_tokenizer,
+    with_placeholders,
+)
+
+check_parameters(globals())
+use_book_style()
+
+
+# %% tags=["hide-input", "helpers"]
+def per_100(totals, metric):
+    """The mean over runs of a metric per 100 texts, from each run's totals on one test set."""
+    counted = [each for each in totals if each.get(metric) is not None]
+    if not counted:
+        return "not run"
+    return f"{fmean(100 * each[metric] / each['items'] for each in counted):.1f}"
+
+
+def on(test, runs):
+    """The totals of those runs that were scored on a test set."""
+    return [run.scores[test] for run in runs if test in run.scores]
+
+
+# %% tags=["remove-cell"]
+profile, store = study_to_show(profile, results)
+stored, cell = realisation_results(store, profile), ("few", 5)
+whole, ours, whole_on_new = (
+    list(stored.control(name).seeds("rstt2t", *cell).values())
+    for name in ("", "sentences", "new values")
+)
+large = [scores.totals for scores in released_systems()[WITH].values()]
+(claim,) = realisation_findings(stored, FOLLOW_UPS[5:6])
+kinds = texts_by_fault_kind(row for run in whole for test in BOTH for row in run.items[test])
+novelty = corpus_figures()["novelty"]["standard"]
+for name, value in {
+    "whole": per_100(on("standard", whole), "faulty_items"),
+    "ours": per_100(on("standard", ours), "faulty_items"),
+    "large": per_100(large, "faulty_items"),
+    "kinds": " and ".join(f"“{kind.replace('_', ' ')}”" for kind, _ in kinds.most_common(2)),
+    "seen_values": f"{novelty['values_in_training'] / novelty['values']:.0%}",
+    "seen_sentences": f"{novelty['sentences_in_training'] / novelty['sentences']:.0%}",
+}.items():
+    glue(f"sentences_{name}", value)
+
+# %% [markdown]
+# ## Two faults of whole texts
+#
+# **The model loses its place.** With 5% of the training data, the paper's best variant, `rstt2t`,
+# writes {glue:text}`sentences_whole` faulty texts in 100 on the Standard test. The commonest kinds
+# of fault are {glue:text}`sentences_kinds`. Nothing in the model keeps count of the facts that it
+# has already stated.
+#
+# **It cannot spell new names.** The Standard test cannot show this, since
+# {glue:text}`sentences_seen_values` of its values also occur in the full
+# training set. But the plans are in lower case, so the model must guess a new name's capitals. T5's
+# vocabulary also lacks many letters, and a letter that it lacks becomes the token `<unk>`:
+
+# %%
+tokenizer = load_tokenizer("google-t5/t5-small")
+for name in ("Kyoto", "Łódź", "Αθήνα"):
+    print(name, "→", tokenizer.decode(tokenizer(name, add_special_tokens=False).input_ids))
+
+# %% [markdown]
+# No amount of training can bring those letters back.
+#
+# ## One sentence for each node
+#
+# In the museum corpus, each top-level node of a plan is one sentence of its text. So a loop can
+# keep the place, and the model need only word one node. Each training row becomes several short
+# pairs of an input and a sentence:
+
+# %%
+corpus = load_corpus("builtin")
+item = next(row for row in corpus.challenge if " Unlike" in row.text and len(row.plan.facts) == 5)
+system = Sentences(RealisationConfig(system="sentences"), corpus.description)
+print(item.text)
+for source, sentence in system.pairs(item):
+    print(f"\nInput:    {source}\nSentence: {sentence}")
+
+# %% [markdown]
+# Each input has the facts of one node, in their templates. A colon marks an elaboration, and
+# "likewise" or "however" a comparison. It begins with the first word of the sentence before, so
+# that the model can choose between "It" and "This bell".
+#
+# If a row's sentences do not match its nodes, the whole text is learned as one pair.
+
+# %% tags=["remove-input"]
+listing(Sentences.pairs)
+
+# %% [markdown]
+# ## Placeholders for the values
+#
+# In those pairs, each value has become a *placeholder* such as `X1`. This is known as
+# delexicalisation. The model learns where a value goes, and never reads or writes the value
+# itself.
+
+# %%
+slots = {"X1": "bell", "X2": "Bruges"}
+sentence = with_placeholders("This is a bell from Bruges.", slots)
+sentence
+
+# %% [markdown]
+# Afterwards we put the plan's own values back, and correct "a" or "an". So a name comes out as it
+# was given, in any script.
+
+# %%
+filled(sentence, {"X1": "inkwell", "X2": "Łódź"})
+
+# %% [markdown]
+# There is a price. The model cannot choose its words to suit a value that it does not see. So a
+# value that the training texts reword, such as "no" in "not for children", gets no placeholder.
+#
+# ## How many texts are still faulty?
+#
+# **With 5% of the training data, t5-small writes {glue:text}`sentences_ours` faulty texts in 100
+# on the Standard test, against {glue:text}`sentences_whole` for whole texts.** The authors'
+# T5-large outputs with relations have {glue:text}`sentences_large`, though we do not know how much
+# data those models saw.
+#
+# The table gives faulty texts per 100, as means over the runs. The test set of [new
+# values](reference/realisation.md#the-test-set-of-new-values) is the Standard test with dates,
+# places, makers, materials and types that training lacks. The last column counts the names that
+# are not spelt as given, per 100 of its texts.
+
+# %% tags=["hide-input"]
+compared = {
+    "t5-small, sentences": [on(test, ours) for test in (*BOTH, "new_values")],
+    "t5-small, whole texts": [*(on(test, whole) for test in BOTH), on("new_values", whole_on_new)],
+    "T5-large, released": [large, [], []],
+}
+pd.DataFrame.from_dict(
+    {
+        name: {
+            "Runs": len(standard),
+            "Standard": per_100(standard, "faulty_items"),
+            "Challenge": per_100(challenge, "faulty_items"),
+            "Runs on new values": len(new),
+            "New values": per_100(new, "faulty_items"),
+            "Misspelt names": per_100(new, "misspelt_names"),
+        }
+        for name, (standard, challenge, new) in compared.items()
+    },
+    orient="index",
+)
+
+# %% [markdown]
+# We used the fact checker on validation plans while we designed the method, so it is not an
+# independent judge. We chose nothing by the paper's own metrics. Here they are on the
+# Standard test, again per 100 texts.
+
+# %% tags=["hide-input"]
+paper_metrics = {
+    "Relation errors": "relation_errors",
+    "RHO": "rho",
+    "Lexical hallucinations": "lexical_hallucinations",
+    "Mistaken identity": "mistaken_identity",
+}
+pd.DataFrame.from_dict(
+    {
+        name: {title: per_100(standard, metric) for title, metric in paper_metrics.items()}
+        for name, (standard, _, _) in compared.items()
+    },
+    orient="index",
+)
+
+# %% [markdown]
+# These are the texts as the model first wrote them. The command `realise` goes further: it [checks
+# each text](reference/realisation.md#how-realise-checks-a-text), and replaces a faulty one with
+# another from the beam if it can.
+#
+# Our [rule for a verdict](scoreboard.ipynb) needs six pairs of runs that share a seed and a
+# precision. It pairs each of these runs with a whole-text run that was also tested on new values.
+
+# %% tags=["remove-input"]
+findings_table([claim])
+
+# %% [markdown]
+# ## Which part does the work?
+#
+# The method changes three things at once: the unit that the model writes, the placeholders, and an
+# input that shows how the facts are grouped. Each control below takes one thing away. The
+# `factt2t` row takes away the relations instead, which asks the paper's question again. Until a
+# control has been run, we cannot credit the gain to any one part.
+
+# %% tags=["hide-input"]
+controls = conditions(
+    stored,
+    *cell,
+    ("rstt2t", "sentences"),
+    ("rstt2t", "sentences, whole texts"),
+    ("rstt2t", "sentences, no placeholders"),
+    ("factt2t", "sentences"),
+    ("rstt2t", ""),
+)
+caption = f"{stored.caption}; few-shot, 5%; both test sets"
+condition_chart(controls, "faulty_items", caption) if ours else Markdown("*Not run.*")
+
+# %% [markdown]
+# ```{warning}
+# This corpus suits the method unusually well. A program wrote its texts from a small grammar, and
+# {glue:text}`sentences_seen_sentences` of the Standard test's sentences occur word for word in the
+# full training set. People reword their values and merge their sentences, so expect a smaller gain
+# on texts that people wrote.
+# ```
+#
+# ## Summary
+#
+# - Leave to a program what a program can do exactly: keeping the place in a plan, and copying a
+#   name. The model is left with the wording of one sentence.
+# - A test set whose values all occur in training cannot show whether a model copies new ones.
+# - A metric that guided a design should not be its only judge.
+#
+# ## Exercises
+#
+# **1.** `realise` chooses among the beam's texts with the fact checker. Why do the stored runs not?
+
+# %% [markdown] tags=["solution"]
+# The same checker scores the runs. A text that was chosen because the checker passes it will pass
+# again, whether it is right or merely has a fault that the checker cannot see. The score would
+# measure the choice and not the model. The gain from choosing needs a judge that took no part in
+# it, such as the paper's metrics or a reader.
+
+# %% [markdown]
+# **2.** Write a plain version of `filled`. It takes a sentence and a dictionary of slots, and need
+# not correct the articles. Take care: a value may itself look like a placeholder.
+
+
+# %% tags=["solution"]
+def fill(sentence, slots):
+    """The sentence with the value of each placeholder in its place."""
+    import re
+
+    return re.sub(r"\bX\d+\b", lambda match: slots[match[0]], sentence)
+
+
+# %% tags=["check"]
+assert fill("This X1 is from X2.", {"X1": "jug", "X2": "Łódź"}) == "This jug is from Łódź.", (
+    "Return the sentence with each placeholder replaced by its value."
+)
+assert fill("X1 and X10", {"X1": "a", "X10": "b"}) == "a and b", (
+    "X10 is not X1 followed by 0. Match each placeholder as a whole word."
+)
+assert fill("The X1 is by X2.", {"X1": "X2 camera", "X2": "Leica"}) == (
+    "The X2 camera is by Leica."
+), "Replace all the placeholders in one pass, so that no value is searched again."
+print("Passed.")
