@@ -19,7 +19,7 @@ from discourse_nlg.realisation import (
     register_system,
 )
 from discourse_nlg.realisation.corpora.registry import CORPORA
-from discourse_nlg.realisation.systems import finetuned
+from discourse_nlg.realisation.systems import decoding, finetuned
 from discourse_nlg.realisation.systems.registry import REGISTRY
 from discourse_nlg.study import RealisationJob, Store, StructuringJob
 from discourse_nlg.study.grids import realisation_config
@@ -179,3 +179,28 @@ def test_unreadable_settings_are_refused(settings, cause):
     Path("realiser.json").write_text(json.dumps(settings))
     with pytest.raises(dn.UserError, match=cause):
         load_system(".")
+
+
+@pytest.mark.parametrize("system", ["finetuned", "sentences"])
+def test_interrupted_decoding_resumes_after_its_last_batch(
+    system, museum, tiny_settings, tmp_path, monkeypatch
+):
+    config = realisation_config("cpu", system=system, **tiny_settings)
+    batches, real = [], decoding.padded
+
+    def counted(batch, device):
+        if len(batches) == stop_at:
+            raise KeyboardInterrupt
+        batches.append(batch)
+        return real(batch, device)
+
+    monkeypatch.setattr(decoding, "BATCH_SIZE", 1)
+    monkeypatch.setattr(decoding, "padded", counted)
+    stop_at = None
+    whole = RealisationJob("cpu", museum, config).run(Store(tmp_path / "whole"))
+    expected, batches, stop_at = batches, [], 2
+    with pytest.raises(KeyboardInterrupt):
+        RealisationJob("cpu", museum, config).run(Store(tmp_path / "cut"))
+    stop_at = None
+    resumed = RealisationJob("cpu", museum, config).run(Store(tmp_path / "cut"))
+    assert resumed.items == whole.items and batches == expected

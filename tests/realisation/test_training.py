@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from discourse_nlg.analysis.figures import paper_figures
-from discourse_nlg.common.checkpoints import Checkpoint
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.resuming.checkpoints import Checkpoint
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 import torch
 
-from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.resuming.checkpoints import Checkpoint, copy_of_weights
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.evaluation import metrics

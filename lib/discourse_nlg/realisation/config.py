@@ -52,6 +52,9 @@ class RealisationConfig:
     # For the system "sentences". Turning either off gives a control.
     by_sentence: bool = True
     placeholders: bool = True
+    # For the system "prompted". The endpoint's address and key are never settings.
+    examples: int = 3
+    endpoint: bool = False
 
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:
@@ -59,8 +62,10 @@ class RealisationConfig:
         check_range(self, "portion", above=0, at_most=100)
         check_range(self, "dropout", at_least=0, below=1)
         check_range(self, "seed", at_least=0, below=2**32)
+        check_range(self, "examples", at_least=0)
         numbers = (name for name, value in vars(self).items() if type(value) in (int, float))
-        check_range(self, *(name for name in numbers if name not in ("seed", "dropout")), above=0)
+        may_be_zero = ("seed", "dropout", "examples")
+        check_range(self, *(name for name in numbers if name not in may_be_zero), above=0)
 
 
 def planned_epochs(config: RealisationConfig, rows: int) -> int:

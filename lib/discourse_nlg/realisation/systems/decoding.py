@@ -7,6 +7,7 @@ import torch
 from discourse_nlg.common.devices import find_device, mixed_precision
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.progress import progress
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.systems.beam import beam_search
 from discourse_nlg.realisation.systems.model import Realiser
@@ -20,15 +21,23 @@ BATCH_SIZE = 32
 _Search = Callable[[torch.Tensor, torch.Tensor], list[list[int]]]
 
 
-def realise(realiser: Realiser, plans: Sequence[Plan]) -> list[str]:
+def realise(
+    realiser: Realiser, plans: Sequence[Plan], kept: DecodedBatches | None = None
+) -> list[str]:
     """Return a text for each of `plans`, which `realiser` reads in the variant that it learned."""
     form = realiser.config.variant, realiser.config.erase, realiser.description
-    return decode(realiser, [model_input(plan, *form) for plan in plans])
+    return decode(realiser, [model_input(plan, *form) for plan in plans], kept)
 
 
 @torch.no_grad()
-def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
-    """Return the text that `realiser` writes by beam search for each of `inputs`."""
+def decode(
+    realiser: Realiser, inputs: Sequence[str], kept: DecodedBatches | None = None
+) -> list[str]:
+    """Return the text that `realiser` writes by beam search for each of `inputs`.
+
+    Batches already in `kept` are not decoded again.
+    """
+    kept = kept or DecodedBatches()
     limit, end = realiser.output_limit, realiser.tokenizer.eos_token_id
     encoded = [tuple(tokens) for tokens in realiser.encode_inputs(inputs)]
     # Each distinct input once, beside others of its length.
@@ -40,7 +49,8 @@ def decode(realiser: Realiser, inputs: Sequence[str]) -> list[str]:
     with progress(None, "Decoding", total=len(distinct)) as bar:
         for start in range(0, len(distinct), BATCH_SIZE):
             batch = distinct[start : start + BATCH_SIZE]
-            outputs.update(zip(batch, search(*padded(batch, device)), strict=True))
+            found = kept.decode(batch, lambda rows: search(*padded(rows, device)))
+            outputs.update(zip(batch, found, strict=True))
             bar.update(len(batch))
     if cut_off := sum(end not in outputs[tokens] for tokens in encoded):
         notice(

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
-from discourse_nlg.common.checkpoints import Checkpoint
 from discourse_nlg.common.curves import Curve
+from discourse_nlg.common.resuming.checkpoints import Checkpoint
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.sampling import as_pairs
@@ -43,7 +43,7 @@ class FineTuned(System):
 
     def write(self, plans: Sequence[Plan]) -> list[str]:
         """Return the text that beam search finds for each of `plans`."""
-        return realise(self.realiser, plans)
+        return realise(self.realiser, plans, self.kept)
 
     def choices(self, plan: Plan) -> list[list[str]]:
         """Return its text for `plan`, and then the beam's best texts."""

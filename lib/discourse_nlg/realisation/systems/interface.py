@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from discourse_nlg.common.curves import Curve
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.description import Description
@@ -14,7 +15,7 @@ from discourse_nlg.realisation.systems.saving import SETTINGS_FILE, save_setting
 from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words
 
 if TYPE_CHECKING:
-    from discourse_nlg.common.checkpoints import Checkpoint
+    from discourse_nlg.common.resuming.checkpoints import Checkpoint
 
 
 class System(ABC):
@@ -25,6 +26,8 @@ class System(ABC):
 
     #: Patterns of the files that `save` writes, without which a folder is damaged.
     saved_files: tuple[str, ...] = (SETTINGS_FILE,)
+    #: Where `write` may keep what it has written so far. A run gives it a folder.
+    kept = DecodedBatches()
 
     def __init__(self, config: RealisationConfig, description: Description) -> None:
         self.config, self.description = config, description
@@ -52,6 +55,11 @@ class System(ABC):
     ) -> Curve:
         """Learn from `train`, and return a record of each epoch, with its `seconds`."""
         return []
+
+    @classmethod
+    def provenance(cls, config: RealisationConfig, train: Sequence[Item]) -> dict[str, object]:
+        """Return what a run of `config` on the rows `train` should record beside its settings."""
+        return {}
 
     def save(self, folder: Path) -> None:
         """Write to `folder` all that `load` needs."""

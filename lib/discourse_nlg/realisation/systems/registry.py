@@ -17,7 +17,7 @@ class SystemSpec:
         name: Its value of the setting `system`, in lower case.
         factory: Its subclass of `System`. Given as `"module:name"`, that is imported on first use,
             so that listing the systems does not import torch.
-        trained: Whether it learns from the training rows, and saves what it has learned.
+        trained: Whether it trains, and so needs weights, seeds and portions of the data.
         reads: The only settings that it reads besides `DATA_SETTINGS`. None means any.
         ignores: Settings that it never reads. These have no part in its runs' identity.
         variants: The variants with which a study runs it.
@@ -53,12 +53,13 @@ def register_system(spec: SystemSpec) -> None:
 
 
 _HERE, _FLAT = "discourse_nlg.realisation.systems", ("rstt2t", "factt2t")
+_PROMPTING = ("examples", "endpoint")
 register_system(
     SystemSpec(
         "finetuned",
         f"{_HERE}.finetuned:FineTuned",
         trained=True,
-        ignores=("by_sentence", "placeholders"),
+        ignores=("by_sentence", "placeholders", *_PROMPTING),
         variants=("rststruct", "factstruct", *_FLAT),
     )
 )
@@ -66,5 +67,22 @@ register_system(
     SystemSpec("template", f"{_HERE}.template:Template", reads=("variant",), variants=_FLAT)
 )
 register_system(
-    SystemSpec("sentences", f"{_HERE}.sentences.system:Sentences", trained=True, variants=_FLAT)
+    SystemSpec(
+        "sentences",
+        f"{_HERE}.sentences.system:Sentences",
+        trained=True,
+        ignores=_PROMPTING,
+        variants=_FLAT,
+    )
+)
+register_system(
+    SystemSpec(
+        "prompted",
+        f"{_HERE}.prompted.system:Prompted",
+        reads=(
+            *("variant", "erase", "model", "max_output_tokens", *_PROMPTING),
+            *("seed", "portion", "shots", "train_file", "max_train_rows"),  # For its examples.
+        ),
+        variants=_FLAT,
+    )
 )

@@ -10,11 +10,11 @@ import torch
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
 from discourse_nlg.common.curves import Curve, best_epoch
 from discourse_nlg.common.devices import check_memory, find_device, mixed_precision, precision
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
+from discourse_nlg.common.resuming.checkpoints import Checkpoint, copy_of_weights, restore_weights
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs, training_bytes
 from discourse_nlg.realisation.corpora.sampling import Pair
 from discourse_nlg.realisation.systems.activations import activation_bytes

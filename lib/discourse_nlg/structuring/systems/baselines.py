@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import torch
 
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.algorithms.spanning import best_tree
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document, Structure, dependents, read_out
-from discourse_nlg.structuring.systems.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.systems.embeddings import FrozenEmbedder
 from discourse_nlg.structuring.systems.interface import System, Units, arrange_trees
 from discourse_nlg.structuring.systems.language_model import LanguageModel

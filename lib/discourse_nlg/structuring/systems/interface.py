@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 from discourse_nlg.common.progress import progress
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.documents import Dependents, Document, Structure, linearise, shuffle
-from discourse_nlg.structuring.systems.decoded_batches import DecodedBatches
+from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
 
 Units = Sequence[str]
 # Groups of siblings: the index of a document in its batch, and the numbers of the units.
@@ -54,10 +55,16 @@ class System(ABC):
                 [sets[index][unit - 1] for unit in units]
                 for index, units in zip(batch, numbers, strict=True)
             ]
-            decoded = kept.decode(shuffled, self.decode) if kept else self.decode(shuffled)
+            decoded = self._resumed(shuffled, kept) if kept else self.decode(shuffled)
             for index, units, answer in zip(batch, numbers, decoded, strict=True):
                 answers[index] = answer.renumbered(units)
         return [answers[index] for index in range(len(sets))]
+
+    def _resumed(self, batch: Sequence[Units], kept: DecodedBatches) -> list[Structure]:
+        def records(sets: Sequence[Units]) -> list[object]:
+            return [to_record(str(index), each) for index, each in enumerate(self.decode(sets))]
+
+        return list(map(from_record, kept.decode(batch, records), map(len, batch)))
 
 
 def arrange_trees(

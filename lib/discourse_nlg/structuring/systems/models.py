@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.devices import find_device
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.algorithms.matrix_tree import tree_loss
 from discourse_nlg.structuring.algorithms.spanning import best_tree, best_tree_among_roots
 from discourse_nlg.structuring.config import StructuringConfig
@@ -19,7 +20,6 @@ from discourse_nlg.structuring.documents import (
     dependents,
     with_one_root,
 )
-from discourse_nlg.structuring.systems.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.systems.embeddings import Embedder, FrozenEmbedder, notice_cut_units
 from discourse_nlg.structuring.systems.interface import (
     Groups,

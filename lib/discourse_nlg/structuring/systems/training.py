@@ -10,10 +10,10 @@ from collections.abc import Sequence
 import torch
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-from discourse_nlg.common.checkpoints import Checkpoint, copy_of_weights, restore_weights
 from discourse_nlg.common.curves import Curve, best_epoch
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
+from discourse_nlg.common.resuming.checkpoints import Checkpoint, copy_of_weights, restore_weights
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.systems.embeddings import Embedder

@@ -19,7 +19,7 @@ from discourse_nlg.study.provenance import current_provenance
 from discourse_nlg.study.store import KEY_FILE, Record, Run, Scored, Store
 
 if TYPE_CHECKING:
-    from discourse_nlg.common.checkpoints import Checkpoint
+    from discourse_nlg.common.resuming.checkpoints import Checkpoint
 
 Output = TypeVar("Output")  # A system's answer for one item: a text, or an order and a tree.
 _CURVE_FILE = "curve.json"
@@ -119,7 +119,9 @@ class ModelJob(BaseJob, Generic[Output]):
                 return json.loads((folder / _CURVE_FILE).read_text())
             store.set_aside(folder, f"{damaged} is damaged or missing")
 
-        from discourse_nlg.common.checkpoints import Checkpoint  # Listing runs needs no torch.
+        from discourse_nlg.common.resuming.checkpoints import (
+            Checkpoint,  # Listing runs needs no torch.
+        )
 
         draft = store.new_draft(self.key)
         checkpoint = Checkpoint(store.work_folder(self.key) / "checkpoint.safetensors")

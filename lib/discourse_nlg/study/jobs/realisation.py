@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import FolderCorpus, notice_leaks
 from discourse_nlg.realisation.corpora.items import Item
@@ -29,7 +30,7 @@ from discourse_nlg.study.provenance import model_checksums
 from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
-    from discourse_nlg.common.checkpoints import Checkpoint
+    from discourse_nlg.common.resuming.checkpoints import Checkpoint
 
 TASK = "realisation"
 RECIPE = 1  # Raise it when templates, tokenisation, sampling or training change.
@@ -56,7 +57,8 @@ class RealisationJob(ModelJob[str]):
     @property
     def pretrained(self) -> list[str]:
         """The checkpoint that it starts from, if any."""
-        return [self.config.model] if self.spec.depends_on("model") else []
+        is_remote = self.spec.depends_on("endpoint") and self.config.endpoint
+        return [self.config.model] if self.spec.depends_on("model") and not is_remote else []
 
     @property
     def _required_files(self) -> tuple[str, ...]:
@@ -93,13 +95,16 @@ class RealisationJob(ModelJob[str]):
         return self._stored_or_scored(store, outputs)
 
     def _sources(self) -> Record:
-        return super()._sources() | corpus_source(self.corpus)
+        own = self.spec.kind.provenance(self.config, self.sample.train)
+        return super()._sources() | corpus_source(self.corpus) | own
 
     def load(self, store: Store) -> System:
         """Return the system, with the weights that `train` put in `store` if it has any."""
-        if not self.trains:
-            return self.spec.kind(self.config, self.corpus.description)
-        return load_system(store.model_folder(self.key), **self.decoding)
+        if self.trains:
+            return load_system(store.model_folder(self.key), **self.decoding)
+        system = self.spec.kind(self.config, self.corpus.description)
+        system.fit(self.sample.train, self.sample.validation)  # It may take examples from them.
+        return system
 
     @cached_property
     def _test_plans(self) -> list[Plan]:
@@ -115,7 +120,10 @@ class RealisationJob(ModelJob[str]):
         return curve
 
     def _predict(self, store: Store) -> dict[str, list[str]]:
-        texts = iter(self.load(store).write(self._test_plans))
+        system = self.load(store)
+        system.kept = DecodedBatches(store.work_folder(self.key) / "decoded")
+        texts = iter(system.write(self._test_plans))
+        self._decoding_seconds += system.kept.reused_seconds
         return {name: [next(texts) for _ in rows] for name, rows in self.sample.tests.items()}
 
     def _stored_outputs(self, run: Run) -> tuple[dict[str, list[str]]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.pipeline.treebanks import (
     TREEBANKS,
     choose_treebank,
@@ -18,7 +19,6 @@ from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure, read_out
 from discourse_nlg.structuring.evaluation import metrics
 from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
-from discourse_nlg.structuring.systems.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.systems.interface import System
 from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.grids.structuring import structuring_config
@@ -28,7 +28,7 @@ from discourse_nlg.study.provenance import model_checksums
 from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
-    from discourse_nlg.common.checkpoints import Checkpoint
+    from discourse_nlg.common.resuming.checkpoints import Checkpoint
 
 TASK = "structuring"
 RECIPE = 1  # Raise it when conversion, sampling, the models or training change.

@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Self
 
-from discourse_nlg.common.checkpoints import Checkpoint
 from discourse_nlg.common.curves import Curve
 from discourse_nlg.common.errors import notice
+from discourse_nlg.common.resuming.checkpoints import Checkpoint
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.sampling import Pair
@@ -111,9 +111,8 @@ class Sentences(FineTuned):
                 inputs[index] = self._input(plans[index], parts[index][place], previous, hides)
             new = {source: index for index, (source, _) in inputs.items() if source not in outputs}
             try:
-                outputs.update(
-                    zip(new, decode(self.realiser, list(new)) if new else [], strict=True)
-                )
+                written = decode(self.realiser, list(new), self.kept) if new else []
+                outputs.update(zip(new, written, strict=True))
             except InputTooLongError as error:
                 raise InputTooLongError(str(error), list(new.values())[error.index]) from None
             for index, (source, slots) in inputs.items():
