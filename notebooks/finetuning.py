@@ -558,11 +558,13 @@ assert math.isclose(text_loss(torch.zeros(3, 5), text, mask) or 0, math.log(5), 
     "With five equal scores, each token costs log 5. Take the softmax over the vocabulary, then "
     "the negative logarithm, then the mean over the real tokens, not over the padded length."
 )
-scores = torch.tensor([[0.0, 1, 3, 0, 0], [2, 1, 0, 0, 0], [-9, 0, 0, 0, 0]])
-expected = torch.nn.functional.cross_entropy(scores[:2], text[:2])
-assert math.isclose(text_loss(scores, text, mask), expected, rel_tol=1e-4), (
-    "Take the correct token's probability at each position. Only `mask` says what is padding."
-)
+scores = torch.tensor([[0.0, 4, 3, 0, 0], [1, 2, 0, 0, 0], [-9, 0, 0, 0, 0]])
+for real in (1, 2, 3):
+    expected = torch.nn.functional.cross_entropy(scores[:real], text[:real])
+    assert math.isclose(text_loss(scores, text, torch.arange(3) < real), expected, rel_tol=1e-4), (
+        "Take the probability of the token in `text`, which need not be the likeliest. Only "
+        "`mask` says what is padding."
+    )
 print("Passed.")
 
 # %% [markdown]

@@ -10,8 +10,10 @@
 # # For instructors
 #
 # The book fills six classes of ninety minutes. Students need Python and a first course in neural
-# networks, but no linguistics and no GPU. Classes 1 to 3 and classes 4 to 6 can each be taught
-# alone. A lab's running time is that of its chapters from the start, as
+# networks, but no linguistics and no GPU. Classes 1 to 3 can be taught alone. So can classes 4
+# to 6, if you leave out Part III, which uses the realiser of class 2.
+#
+# A lab's running time is that of its chapters from the start, as
 # [measured below](#what-each-chapter-costs). Start a slow one as the class begins, or store its
 # runs beforehand.
 

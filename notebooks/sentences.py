@@ -23,6 +23,7 @@ profile: str = "demo"  # demo, cpu or paper
 results: str = "_build/results"
 
 # %% tags=["hide-input"]
+import re
 from statistics import fmean
 
 import pandas as pd
@@ -268,15 +269,24 @@ condition_chart(controls, "faulty_items", caption) if ours else Markdown("*Not r
 # it, such as the paper's metrics or a reader.
 
 # %% [markdown]
-# **2.** Write a plain version of `filled`. It takes a sentence and a dictionary of slots, and need
-# not correct the articles. Take care: a value may itself look like a placeholder.
+# **2.** The Standard test has no value that training lacks. Which scores in the first table would
+# stay just as good if a model had only memorised the values, and which would not?
+
+# %% [markdown] tags=["solution"]
+# Standard and Challenge would stay as good, since recalling a value does as well there as copying
+# it. The set of new values would expose such a model. Its texts would have a familiar value in
+# place of the new one, which is a fault, or the new one with the wrong letters, which counts as a
+# misspelt name.
+
+# %% [markdown]
+# **3.** Write a plain version of `filled`, with the module `re`. It takes a sentence and a
+# dictionary of slots, and need not correct the articles. Take care: a value may itself look like a
+# placeholder.
 
 
 # %% tags=["solution"]
 def fill(sentence, slots):
     """The sentence with the value of each placeholder in its place."""
-    import re
-
     return re.sub(r"\bX\d+\b", lambda match: slots[match[0]], sentence)
 
 

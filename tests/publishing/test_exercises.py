@@ -18,7 +18,14 @@ MISTAKES = {
         (" * step", " + step"),
         ("range(length)", "range(2)"),
     ],
-    "text_loss": [("[mask]", ""), ("[mask]", "[text != 0]"), (".mean()", ".sum()"), ("log_s", "s")],
+    "text_loss": [
+        ("[mask]", ""),
+        ("[mask]", "[text != 0]"),
+        ("[mask]", "[:-1]"),
+        ("[range(len(text)), text]", ".amax(dim=1)"),
+        (".mean()", ".sum()"),
+        ("log_s", "s"),
+    ],
     "rho": [("wanted | found", "wanted"), ("abs(", "("), ("abs(", "bool(")],
     "paired_p": [(">=", ">"), ("abs(", "("), ("abs(sum(differences))", "sum(differences)")],
     "corrected": [
@@ -33,6 +40,16 @@ MISTAKES = {
         ("{name for name", "{True for name"),
         ("{name for name", "{(name, sum(map(words.count, cues[name]))) for name"),
         ("for name in cues if", "for name in list(cues)[:1] if"),
+    ],
+    "fill": [
+        (r"\d+\b", r"\d"),
+        ("], sentence)", "], sentence, count=1)"),
+        (
+            "return re.sub(",
+            "for key in sorted(slots, key=len, reverse=True):\n"
+            "        sentence = sentence.replace(key, slots[key])\n"
+            "    return sentence or re.sub(",
+        ),
     ],
     "arcs_cross": [
         ("sorted(arc)", "arc"),
