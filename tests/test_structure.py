@@ -55,7 +55,10 @@ def test_the_chapters_import_only_the_fronts():
 
 @pytest.mark.parametrize(
     ("folders", "extras"),
-    [(["lib", "notebooks"], ["cluster"]), (["tests", "benchmarks"], ["cluster", "dev"])],
+    [
+        (["lib", "notebooks"], ["cluster", "endpoint"]),
+        (["tests", "benchmarks"], ["cluster", "endpoint", "dev"]),
+    ],
 )
 def test_every_import_is_declared(folders, extras):
     project = tomllib.loads((PROJECT_ROOT / "pyproject.toml").read_text("utf-8"))["project"]

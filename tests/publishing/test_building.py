@@ -179,7 +179,8 @@ def test_the_paper_profile_trains_through_papermill_and_then_reuses_its_runs(
     result = cli(*words)
     assert result.exit_code == 0, result.stderr
     store = Store(tmp_path / "kept")
-    realisers = [run.key for run in store.runs("realisation")]
+    *realisers, baseline = (run.key for run in store.runs("realisation"))  # In order of name.
+    assert baseline.config["system"] == "template"
     assert sorted(key.config["variant"] for key in realisers) == sorted(VARIANTS)
     assert {(key.profile, key.config["learning_rate"]) for key in realisers} == {("paper", 2e-5)}
     (tree,) = (r for r in store.runs("structuring") if r.key.config["system"] == "depstructurer")

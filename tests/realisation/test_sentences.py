@@ -122,7 +122,9 @@ def test_a_perfect_model_gives_back_its_training_text(values, text, monkeypatch)
     item = Item(parse_any_plan("[say [a {} ] [b {} ] ]".format(*values)), text)
     writer = system(Description())
     writer.wording, writer.realiser = Wording.learned([item]), None
-    monkeypatch.setattr(module, "decode", lambda _, some: [dict(writer.pairs(item))[some[0]]])
+    monkeypatch.setattr(
+        module, "decode", lambda _, some, _kept: [dict(writer.pairs(item))[some[0]]]
+    )
     assert writer.write([item.plan]) == [text]
 
 
@@ -157,7 +159,7 @@ def test_a_model_that_recalls_its_pairs_is_right_on_new_values(museum, monkeypat
         s.partition(": ")[2]: t for item in museum.standard[:60] for s, t in writer.pairs(item)
     }
     monkeypatch.setattr(
-        module, "decode", lambda _, some: [known[s.partition(": ")[2]] for s in some]
+        module, "decode", lambda _, some, _kept: [known[s.partition(": ")[2]] for s in some]
     )
     items = museum.new_values[:60]
     texts = writer.write([item.plan for item in items])

@@ -64,7 +64,9 @@ def test_planners_share_one_realiser_which_writes_no_plan_twice(
     shutil.rmtree(tmp_path / "models")
     fits, asked, fit = [], [], RealisationJob._fit
     monkeypatch.setattr(RealisationJob, "_fit", lambda *given: fits.append(1) or fit(*given))
-    monkeypatch.setattr(decoding, "decode", lambda _, inputs: asked.extend(set(inputs)) or inputs)
+    monkeypatch.setattr(
+        decoding, "decode", lambda _, inputs, _kept: asked.extend(set(inputs)) or inputs
+    )
     runs = [each.run(store) for each in jobs]
     assert (len(fits), len(asked)) == (1, len(set(asked)))
 
@@ -154,7 +156,7 @@ def test_realise_arranges_bare_facts_and_leaves_plans_alone(job, tmp_path, cli, 
     store = Store(tmp_path)
     job.run(store)
     model, planner = (store.model_folder(each.key) for each in (job.realiser, job.planner))
-    monkeypatch.setattr(decoding, "decode", lambda _, inputs: inputs)
+    monkeypatch.setattr(decoding, "decode", lambda _, inputs, _kept: inputs)
     path, plan = tmp_path / "facts.txt", f"[__content_plan {FACTS} ]"
     path.write_text(f"{FACTS}\n{plan}\n")
 
