@@ -168,7 +168,7 @@ filled(sentence, {"X1": "inkwell", "X2": "Łódź"})
 # The table gives faulty texts per 100, as means over the runs. The test set of [new
 # values](reference/realisation.md#the-test-set-of-new-values) is the Standard test with dates,
 # places, makers, materials and types that training lacks. The last column counts the names that
-# are not spelt as given, per 100 of its texts.
+# are missing or not spelt as given, per 100 of its texts.
 
 # %% tags=["hide-input"]
 compared = {
