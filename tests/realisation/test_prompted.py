@@ -222,6 +222,21 @@ def test_a_local_model_must_be_a_chat_model_with_room(job, tiny_t5, chat_model, 
         job(model=chat_model, max_output_tokens=7999).run(Store(tmp_path))
 
 
+def test_a_batch_is_answered_as_each_chat_is_alone(job, chat_model, tmp_path):
+    asking = job(model=chat_model, max_test_rows=4)
+    system = asking.load(Store(tmp_path))
+    plans = [item.plan for item in asking.sample.tests["standard"].values()]
+    alone = [text for plan in plans for text in system.write([plan])]
+    assert system.write(plans) == alone and len(set(alone)) > 1
+
+
+def test_a_run_may_be_scored_on_one_set_alone(job, mock, tmp_path):
+    for name in ("challenge", "validation"):
+        assert list(job(endpoint=True, test_set=name).run(Store(tmp_path)).scores) == [name]
+    with pytest.raises(dn.UserError, match="'test_set' must be one of standard, challenge"):
+        job(endpoint=True, test_set="train").run(Store(tmp_path))
+
+
 @pytest.mark.slow
 def test_a_real_server_writes_what_the_same_model_writes_here(
     job, chat_model, tmp_path, monkeypatch

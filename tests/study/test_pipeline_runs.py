@@ -8,7 +8,7 @@ from discourse_nlg.analysis.figures import planner_runs
 from discourse_nlg.analysis.further import extra_faulty_range
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.experiments.planners import planner_jobs
+from discourse_nlg.experiments.planners import REALISERS, planner_jobs
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.plans import parse_plan
@@ -17,6 +17,7 @@ from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.study.jobs import pipeline as pipeline_runs
 from discourse_nlg.study.jobs.pipeline import SOURCES, pipeline_job
 from discourse_nlg.study.jobs.realisation import RealisationJob
+from discourse_nlg.study.rescoring import rescored
 from discourse_nlg.study.store import Store
 
 FACTS = (
@@ -78,6 +79,25 @@ def test_planners_share_one_realiser_which_writes_no_plan_twice(
         assert each.rescore(run)[0] == run.scores
     assert [run.scores["predicted"]["uas"] is None for run in runs] == [False, True, False, False]
     assert list(helpers("pipeline").planner_table(planner_runs(store))["Seeds"]) == ["2", "1", "1"]
+
+
+def test_a_second_realiser_reuses_the_stored_plans_without_their_planner(
+    job, museum, tiny_settings, planning, tmp_path, monkeypatch
+):
+    first = job.run(Store(tmp_path))
+    shutil.rmtree(tmp_path / "models")
+    monkeypatch.setattr(type(job.planner), "_fit", lambda *_: pytest.fail("trained again"))
+    second = pipeline_job("cpu", museum, tiny_settings | {"seed": 2}, planning).run(Store(tmp_path))
+    assert second.key != first.key and second.timings["planner"] == first.timings["planner"]
+    for source in ("predicted", "random"):
+        orders = [[row["order"] for row in run.items[source]] for run in (first, second)]
+        assert orders[0] == orders[1]
+
+
+def test_the_rule_plans_with_no_model_and_its_run_can_be_rescored(museum, tiny_settings, tmp_path):
+    run = pipeline_job("cpu", museum, tiny_settings, {"system": "rule"}).run(Store(tmp_path))
+    assert run.scores["predicted"]["plan_tau"] > 50 and "planner" not in run.timings
+    assert rescored(run).scores == run.scores
 
 
 def test_the_planners_table_agrees_with_the_first_runs_totals(helpers):
@@ -187,7 +207,8 @@ def test_the_stored_run_is_that_of_the_present_settings_and_code(tmp_path):
 
 @pytest.mark.published
 def test_every_stored_run_is_one_of_the_planned_ones():
-    planned = {job.key.identity for job in planner_jobs(load_corpus("published"), {}, {})}
+    corpus = load_corpus("published")
+    planned = {j.key.identity for r in REALISERS.values() for j in planner_jobs(corpus, r, {})}
     stored = {run.key.identity for run in Store(STORED_RESULTS).runs("pipeline")}
-    assert len(planned) == 9
+    assert len(planned) == 9 + 10
     assert stored <= planned

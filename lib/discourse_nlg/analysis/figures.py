@@ -52,15 +52,18 @@ def development_runs(profile: str = "cpu") -> list[Run]:
     return [run for run in DEVELOPMENT.runs("structuring") if run.key.profile == profile]
 
 
-def planner_runs(store: Store | None = None) -> dict[str, list[Run]]:
-    """Return each planner's runs in `store`, or else in the book's results, in order of seed."""
+def planner_runs(store: Store | None = None, realiser: str = "finetuned") -> dict[str, list[Run]]:
+    """Return each planner's runs with the system `realiser`, in order of seed.
+
+    They are from `store`, or else from the book's results.
+    """
+    by_planner: dict[str, list[Run]] = {system: [] for system in PLANNERS}
     stored = (store or Store(STORED_RESULTS)).runs("pipeline")
-    runs = [run for run in stored if run.key.profile == "cpu"]
-    runs.sort(key=lambda run: run.key.config["planner"]["seed"])
-    return {
-        system: [run for run in runs if run.key.config["planner"]["system"] == system]
-        for system in PLANNERS
-    }
+    for run in sorted(stored, key=lambda run: run.key.config["planner"]["seed"]):
+        writing, planning = run.key.config["realiser"], run.key.config["planner"]
+        if run.key.profile == "cpu" and writing.get("system", "finetuned") == realiser:
+            by_planner.setdefault(planning["system"], []).append(run)
+    return by_planner
 
 
 def benchmark(name: str) -> Record:

@@ -90,9 +90,8 @@ def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list
     """
     sets = read_sets(Path(units), sentences)
 
-    from discourse_nlg.structuring.systems.saving import (
-        load_model,  # A bad file need not wait for torch.
-    )
+    # A bad file need not wait for torch.
+    from discourse_nlg.structuring.systems.saving import load_model
 
     answers = load_model(Path(model)).structure(list(sets.values()))
     return [

@@ -13,6 +13,7 @@ EXPERIMENTS = (
     "labels",
     "planners",
     "precedence",
+    "selection",
     "spoiled_orders",
     "supertypes",
     "treebanks",

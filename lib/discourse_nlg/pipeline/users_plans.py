@@ -39,9 +39,7 @@ def realise_file(
         )
     results = []
     for (line, plan), text in zip(plans.items(), texts, strict=True):
-        result = checker.check(plan, text)
-        if result.faults:
-            result = checker.best(plan, system.choices(plan)) or result
+        result = checker.chosen(plan, text, system.choices)
         if result.faults:
             found = "; ".join(f"{each['kind']}: {each['detail']}" for each in result.faults[:3])
             state = "could not be checked" if result.verdict == "unjudged" else "is faulty"

@@ -55,6 +55,7 @@ class RealisationConfig:
     # For the system "prompted". The endpoint's address and key are never settings.
     examples: int = 3
     endpoint: bool = False
+    test_set: str | None = None  # Score only this test set, or "validation". None scores them all.
 
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:

@@ -40,7 +40,10 @@ _FIRST_SETTINGS = {
 _READ_BY = {"erase": ("factstruct",), "label_init": ("rststruct", "factstruct")}
 #: The settings that play no part in training, and so in the identity of a run's weights.
 DECODING = {
-    "realisation": ("beam", "max_input_tokens", "max_output_tokens", "max_test_rows", "new_values"),
+    "realisation": (
+        *("beam", "max_input_tokens", "max_output_tokens"),
+        *("max_test_rows", "new_values", "test_set"),
+    ),
     "structuring": (
         *("beam", "roots", "precedence_weight", "lm_context", "lm_passes"),
         *("held_out", "short_documents", "long_documents"),

@@ -64,5 +64,7 @@ def _job(key: RunKey, corpus: str) -> BaseJob:
         return StructuringJob(key.profile, StructuringConfig(**config))
 
     if key.task == pipeline_runs.TASK:
-        return PipelineJob(realiser(key.config["realiser"]), structurer(key.config["planner"]))
+        planning = key.config["planner"]
+        planner = None if planning["system"] == pipeline_runs.RULE else structurer(planning)
+        return PipelineJob(realiser(key.config["realiser"]), planner)
     return realiser(key.config) if key.task == realisation_runs.TASK else structurer(key.config)

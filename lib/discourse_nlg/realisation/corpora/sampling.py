@@ -4,8 +4,10 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
@@ -53,6 +55,11 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
         tests[NEW_VALUES] = {
             line: corpus.new_values[line - 1] for line in next(iter(tests.values()))
         }
+    if config.test_set == "validation":
+        tests = {config.test_set: _test_rows(corpus, config.test_set, config)}
+    elif config.test_set:
+        only = convert("test_set", config.test_set, Literal[(*tests, "validation")])
+        tests = {only: tests[only]}
     return Sample(
         train=train + list(shots),
         validation=_portion(corpus.validation, "validation", config, config.max_validation_rows),

@@ -56,6 +56,11 @@ class TextChecker:
         faults = [_fault(*each) for each in found_values if value_words(each[1]) not in reworded]
         return Checked(text, "flagged" if faults else "unchecked", faults)
 
+    def chosen(self, plan: Plan, text: str, choices: Callable[[Plan], list[list[str]]]) -> Checked:
+        """Return `text` checked or, if it is faulty, a faultless one from a system's `choices`."""
+        result = self.check(plan, text)
+        return (self.best(plan, choices(plan)) or result) if result.faults else result
+
     def best(self, plan: Plan, choices: Sequence[Sequence[str]]) -> Checked | None:
         """Return a text with no fault from the `choices` for each of its parts, if it finds one.
 

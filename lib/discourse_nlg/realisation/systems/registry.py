@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 #: The settings that choose the test rows, and so bear on every system's scores.
-DATA_SETTINGS = ("system", "max_facts", "max_test_rows", "new_values")
+DATA_SETTINGS = ("system", "max_facts", "max_test_rows", "new_values", "test_set")
 
 
 @dataclass(frozen=True)

@@ -59,8 +59,9 @@ def study_jobs(
         if _selects(part, filters):
             own = _settings_of(part, parameters)
             planned = list(grid(profile, own, seeds))
-            if loaded and "new_values" not in own:  # Those controls are for the ready museums.
-                planned = [config for config in planned if not config.new_values]
+            if loaded:  # Controls that choose their test sets are for the ready museums.
+                unasked = {"new_values", "test_set"} - own.keys()
+                planned = [each for each in planned if not any(getattr(each, n) for n in unasked)]
             # A system that a filter names is run even if the profile leaves it out.
             named = set(filters.get("system", ())) & _SYSTEMS[part].keys()
             for system in sorted(named - {config.system for config in planned}):

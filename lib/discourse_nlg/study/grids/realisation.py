@@ -53,6 +53,11 @@ CONTROLS: dict[str, Mapping[str, object]] = {
     "sentences": _SENTENCES,
     "sentences, whole texts": _SENTENCES | {"by_sentence": False},
     "sentences, no placeholders": _SENTENCES | {"placeholders": False},
+    "prompted": {
+        "system": "prompted",
+        "model": "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        "test_set": "challenge",
+    },
 }
 
 
@@ -91,6 +96,7 @@ _GRIDS: dict[Profile, list[_Block]] = {
         _Block("few", (5,), 3, ("rstt2t",), "sentences, whole texts"),
         _Block("few", (5,), 3, ("rstt2t",), "sentences, no placeholders"),
         _Block("few", (100,), 1, ("rstt2t",), "sentences"),
+        _Block("few", (5,), 1, ("rstt2t", "factt2t"), "prompted"),
     ],
     "paper": [
         _Block("few", _PORTIONS, 5),

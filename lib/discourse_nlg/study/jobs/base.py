@@ -119,9 +119,8 @@ class ModelJob(BaseJob, Generic[Output]):
                 return json.loads((folder / _CURVE_FILE).read_text())
             store.set_aside(folder, f"{damaged} is damaged or missing")
 
-        from discourse_nlg.common.resuming.checkpoints import (
-            Checkpoint,  # Listing runs needs no torch.
-        )
+        # Listing runs needs no torch.
+        from discourse_nlg.common.resuming.checkpoints import Checkpoint
 
         draft = store.new_draft(self.key)
         checkpoint = Checkpoint(store.work_folder(self.key) / "checkpoint.safetensors")

@@ -3,12 +3,14 @@
 import random
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
+from discourse_nlg.pipeline.rule_planner import RulePlanner
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.evaluation.facts.checker import stated_order
@@ -24,12 +26,13 @@ from discourse_nlg.study.jobs.base import BaseJob, training_seconds
 from discourse_nlg.study.jobs.realisation import RealisationJob, stored_texts
 from discourse_nlg.study.jobs.structuring import StructuringJob
 from discourse_nlg.study.profiles import Profile, checked_profile
-from discourse_nlg.study.store import Record, Run, Scored, Store
+from discourse_nlg.study.store import DamagedRunError, Record, Run, Scored, Store, read_run
 
 TASK = "pipeline"
 RECIPE = 1  # Raise it when the conversions between plans and trees change.
 #: "rebuilt" is the true plan after a trip through its tree: the best that a structurer could do.
 SOURCES = ("gold", "rebuilt", "predicted", "random")
+RULE = "rule"  # As a planner's system: `RulePlanner`, in place of a structurer.
 
 # The demo borrows the fine-tuning chapter's best learner, which reads only order and comparisons.
 # The others read the whole tree.
@@ -57,6 +60,8 @@ def pipeline_job(
     profile = checked_profile(profile)
     writing = realisation_config(profile, **chosen(_REALISERS[profile], realiser))
     changes = chosen({}, planner)
+    if str(changes.get("system")).lower() == RULE:
+        return PipelineJob(RealisationJob(profile, corpus, writing), None)
     planning = structuring_config(profile, treebank=f"{corpus.name}-plans", **changes)
     if not REGISTRY[planning.system].trained:
         raise UserError(f"a planner must be a system that is trained, and {planning.system} is not")
@@ -70,14 +75,14 @@ class PipelineJob(BaseJob):
     """Plan with a structurer, write with a realiser, and score the texts."""
 
     realiser: RealisationJob
-    planner: StructuringJob
+    planner: StructuringJob | None  # None plans by rule.
     #: The realiser's texts so far. Jobs with one realiser may share it, to write no plan twice.
     written: dict[Plan, str] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def pretrained(self) -> list[str]:
         """Those of both models."""
-        return self.realiser.pretrained + self.planner.pretrained
+        return self.realiser.pretrained + (self.planner.pretrained if self.planner else [])
 
     @cached_property
     def items(self) -> dict[int, Item]:
@@ -87,7 +92,9 @@ class PipelineJob(BaseJob):
     @cached_property
     def key(self) -> RunKey:
         """The keys of both models, joined."""
-        own, other = self.realiser.key, self.planner.key
+        own = self.realiser.key
+        by_rule = RunKey(TASK, RULE, own.profile, own.corpus, {"system": RULE, "seed": 1}, {}, 1)
+        other = self.planner.key if self.planner else by_rule
         config = {"realiser": own.config, "planner": other.config}
         # Each name covers data and recipe.
         data = {"realiser": own.first_name, "planner": other.first_name}
@@ -99,14 +106,18 @@ class PipelineJob(BaseJob):
 
     def structures(self, store: Store) -> dict[str, list[Structure]]:
         """Return, by source, an order and a tree for each item's facts, reusing `store`."""
-        if stored := self.stored(store):
+        if stored := self.stored(store) or self._planned_before(store):
             return self._stored_structures(stored)
 
         documents = [as_document(item.plan) for item in self.items.values()]
-        planner = self._trained(self.planner, store)
-        rng = random.Random(self.planner.config.seed)
+        if self.planner:
+            predicted = self._trained(self.planner, store).predict(documents)
+        else:
+            rule = RulePlanner(dict.fromkeys(item.plan for item in self.realiser.corpus.train))
+            predicted = [rule.structure(item.plan) for item in self.items.values()]
+        rng = random.Random(self.key.config["planner"]["seed"])
         return self._true_structures() | {
-            "predicted": planner.predict(documents),
+            "predicted": predicted,
             "random": [random_structure(len(document), rng) for document in documents],
         }
 
@@ -148,7 +159,11 @@ class PipelineJob(BaseJob):
         return self._stored_structures(run), stored_texts(run)
 
     def _training_record(self, store: Store) -> tuple[list[Record], dict[str, float]]:
-        curves = {"realiser": self.realiser.train(store), "planner": self.planner.train(store)}
+        curves = {"realiser": self.realiser.train(store)}
+        if earlier := self._planned_before(store):
+            curves["planner"] = [epoch for epoch in earlier.curve if epoch["model"] == "planner"]
+        elif self.planner:
+            curves["planner"] = self.planner.train(store)
         curve = [epoch | {"model": name} for name in curves for epoch in curves[name]]
         return curve, {name: training_seconds(curves[name]) for name in curves}
 
@@ -168,6 +183,17 @@ class PipelineJob(BaseJob):
                 for index, (line, item) in enumerate(self.items.items())
             ]
         return {source: _totals(rows[source]) for source in SOURCES}, rows
+
+    def _planned_before(self, store: Store) -> Run | None:
+        """A run in `store` whose planner is this one's and has planned the same items."""
+        for folder in store.folders(TASK) if self.planner else ():
+            with suppress(DamagedRunError):
+                run = read_run(folder)
+                lines = [row["line"] for row in run.items["gold"]]
+                is_alike = run.key.data["planner"] == self.key.data["planner"]
+                if is_alike and run.key.recipe == RECIPE and lines == list(self.items):
+                    return run
+        return None
 
     def _stored_structures(self, run: Run) -> dict[str, list[Structure]]:
         return {

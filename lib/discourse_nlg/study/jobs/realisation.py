@@ -149,7 +149,7 @@ def scored_tests(
         if context and name != NEW_VALUES:
             by_line = dict(zip(rows, texts, strict=True))
             scored = with_general_metrics(
-                scored, corpus.tests[name], by_line, checker, tokenize=corpus.tokenize
+                scored, corpus.splits[name], by_line, checker, tokenize=corpus.tokenize
             )
         scores[name] = scored.totals
         items[name] = [

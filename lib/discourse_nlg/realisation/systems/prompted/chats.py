@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from discourse_nlg.common.errors import UserError, first_line
@@ -32,36 +33,56 @@ class LocalModel:
                 "model, such as HuggingFaceTB/SmolLM2-1.7B-Instruct"
             )
         self.network = load_weights(AutoModelForCausalLM, name).to(find_device())
+        # A sliding window would count the padding in the middle of a prompt as text.
+        self.batch_size = 1 if getattr(self.network.config, "sliding_window", None) else 8
 
-    def reply(self, chat: list[Message]) -> Reply:
-        """Return the model's next turn in `chat`."""
+    def replies(self, chats: list[list[Message]]) -> list[Reply]:
+        """Return the model's next turn in each of `chats`."""
+        import torch
+
         from discourse_nlg.common.devices import mixed_precision
 
-        added = self.tokenizer.added_tokens_decoder.values()
-        _refuse_control_tokens(chat, (token.content for token in added if token.special))
-        prompt = self.tokenizer.apply_chat_template(
-            chat, add_generation_prompt=True, return_tensors="pt"
-        ).to(self.network.device)
-        length = prompt["input_ids"].shape[1]  # Of [1, tokens].
-        room = getattr(self.network.config, "max_position_embeddings", math.inf)
-        if length + self.limit > room:
-            raise UserError(
-                f"the prompt takes {length} tokens and the reply up to {self.limit}, but the model "
-                f"has room for {room}; lower the parameter 'examples' or 'max_output_tokens'"
-            )
-        with mixed_precision(self.network.device):
-            tokens = self.network.generate(
-                **prompt,
+        prompts, ends = list(map(self._tokens, chats)), self.network.generation_config.eos_token_id
+        # The instructions and examples are most of each prompt, so they are read only once.
+        columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
+        shared = [same[0] for same in takewhile(lambda tokens: len(set(tokens)) == 1, columns)]
+        width, start = max(map(len, prompts)), len(shared)
+        rows = [[*shared, *[-1] * (width - len(each)), *each[start:]] for each in prompts]
+        inputs = torch.tensor(rows, device=self.network.device)  # [chats, width], -1 for padding
+        with torch.no_grad(), mixed_precision(self.network.device):
+            cache = self.network.base_model(inputs[:1, :start], use_cache=True).past_key_values
+            cache.batch_repeat_interleave(len(chats))
+            written = self.network.generate(
+                inputs.clamp(min=0),
+                attention_mask=(inputs >= 0).long(),
+                cache=cache,
                 max_new_tokens=self.limit,
                 do_sample=False,
                 num_beams=1,
                 repetition_penalty=1.0,  # A checkpoint's own would discourage copying a value.
-            )[0, length:]
-        return self.tokenizer.decode(tokens, skip_special_tokens=True), len(tokens) < self.limit
+                pad_token_id=self.tokenizer.eos_token_id,
+            )[:, width:]
+        finished = torch.isin(written, torch.tensor(ends).to(written)).any(dim=1).tolist()
+        texts = self.tokenizer.batch_decode(written, skip_special_tokens=True)
+        return list(zip(texts, finished, strict=True))
+
+    def _tokens(self, chat: list[Message]) -> list[int]:
+        added = self.tokenizer.added_tokens_decoder.values()
+        _refuse_control_tokens(chat, (token.content for token in added if token.special))
+        tokens = self.tokenizer.apply_chat_template(chat, add_generation_prompt=True)["input_ids"]
+        room = getattr(self.network.config, "max_position_embeddings", math.inf)
+        if len(tokens) + self.limit > room:
+            raise UserError(
+                f"the prompt takes {len(tokens)} tokens and the reply up to {self.limit}, but the "
+                f"model has room for {room}; lower the parameter 'examples' or 'max_output_tokens'"
+            )
+        return tokens
 
 
 class Endpoint:
     """The model `name` at the address in OPENAI_BASE_URL, which writes up to `limit` tokens."""
+
+    batch_size = 1  # So that an interruption loses no reply that was paid for.
 
     def __init__(self, name: str, limit: int) -> None:
         try:
@@ -79,8 +100,11 @@ class Endpoint:
         self.key = os.environ.get("OPENAI_API_KEY", "").strip() or "no-key-was-set"
         self.client: Any = openai.OpenAI(base_url=address, api_key=self.key, max_retries=_RETRIES)
 
-    def reply(self, chat: list[Message]) -> Reply:
-        """Return the model's next turn in `chat`."""
+    def replies(self, chats: list[list[Message]]) -> list[Reply]:
+        """Return the model's next turn in each of `chats`."""
+        return list(map(self._reply, chats))
+
+    def _reply(self, chat: list[Message]) -> Reply:
         import openai
 
         _refuse_control_tokens(chat, ())

@@ -71,11 +71,16 @@ class Prompted(System):
         """Return the model's reply to each of `plans`, on one line. Equal inputs are sent once."""
         pairs = as_pairs([Item(plan, None) for plan in plans], self.config, self.description)
         texts, cut_off = {}, 0
-        for source in progress(dict.fromkeys(source for source, _ in pairs), "Prompting"):
-            chat = [*self.prompt, {"role": "user", "content": source}]
-            text, is_finished = self.kept.decode(chat, lambda each: list(self._model.reply(each)))
-            texts[source] = " ".join(text.split())
-            cut_off += not is_finished
+        sources, size = list(dict.fromkeys(source for source, _ in pairs)), self._model.batch_size
+        if size > 1:  # Inputs of like length need little padding.
+            sources.sort(key=len)
+        for start in progress(range(0, len(sources), size), "Prompting"):
+            batch = sources[start : start + size]
+            chats = [[*self.prompt, {"role": "user", "content": source}] for source in batch]
+            replies = self.kept.decode(chats, self._model.replies)
+            for source, (text, is_finished) in zip(batch, replies, strict=True):
+                texts[source] = " ".join(text.split())
+                cut_off += not is_finished
         if cut_off:
             notice(
                 f"{cut_off} of {len(texts)} replies stop unfinished at the limit of "
