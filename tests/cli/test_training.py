@@ -55,7 +55,7 @@ def test_an_interrupted_call_does_not_train_again(tiny_settings, monkeypatch):
         (["realiser", "m", "--corpus", "builtin", "-p", "epoch", 1], "Did you mean 'epochs'"),
         (["realiser", "m", "--corpus", "builtin", "-p", "model", "taken"], "cannot load the model"),
         (["realiser", "m", "-p", "treebank", "gum"], "a realiser learns from a corpus"),
-        (["structurer", "m", "-p", "system", "chance"], "learns nothing"),
+        (["structurer", "m", "-p", "system", "chance"], "has no weights"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_nothing(cli, words, cause):

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.scoring.listing import formatted_runs
+from discourse_nlg.scoring.listing import View, formatted_runs, run_frame
 from discourse_nlg.study import Run, Store
 from discourse_nlg.study.identity import RunKey
 
@@ -64,3 +65,23 @@ def test_hidden_folders_are_no_runs(cli, tmp_path):
         (tmp_path / folder / ".ipynb_checkpoints/x").mkdir(parents=True)
     assert "Mine" in cli("results", *arguments).stdout
     assert cli("rescore", *arguments).stdout.endswith("same 1\n")
+
+
+def test_a_table_for_a_paper_has_chosen_columns_rates_means_and_the_signature():
+    runs = [run(), run("bf16", errors=4, seed=2), run(errors=0, variant="factt2t")]
+    view = View(["variant", "seeds", "omitted_values", "bleu"], rates=True, mean=True)
+    assert run_frame(runs, view).to_dict("list") == {
+        "variant": ["rstt2t", "factt2t"],
+        "seeds": [2, 1],
+        "omitted_values_per_100": [37.5, 0],
+        "bleu": [50, 50],
+    }
+    latex = formatted_runs(runs, "latex", view)
+    assert r"rstt2t & 2 & 37.5 & 50.0 \\" in latex and latex.endswith("% bleu_signature: tok:13a\n")
+    with pytest.raises(UserError, match="did you mean bleu"):
+        formatted_runs(runs, "table", View(["blue"]))
+
+
+def test_runs_on_other_data_are_never_averaged():
+    runs = [run(), run(seed=2, data={"train": "3" * 64}), run(seed=3, signature="tok:zh")]
+    assert list(run_frame(runs, View(mean=True)).seeds) == [1, 1, 1]

@@ -137,7 +137,9 @@ def test_chinese_needs_its_tokeniser_and_its_values_are_checked(own_corpus, scor
     counts = ("omitted_values", "foreign_values", "lexical_hallucinations")
     assert [totals[name] for name in counts] == [1, 1, 0]
     assert score(*arguments, "--tokenize", "zh")["bleu"] == expected
-    assert "must be one of 13a" in cli("score", *arguments, "--tokenize", "flores200").stderr
+    assert (
+        "must be one of webnlg, 13a" in cli("score", *arguments, "--tokenize", "flores200").stderr
+    )
 
     own_corpus(rows, outputs, corpus_toml='tokenize = "zh"')
     dn.add("Mine", {"test": "out.txt"}, "own", folder="mine")

@@ -17,6 +17,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "released_systems",
             "run_totals",
         ],
+        "benchmarks": ["ALL_DATA", "webnlg_findings", "webnlg_runs"],
         "claims.realisation": [
             "CLAIMS",
             "FOLLOW_UPS",
@@ -46,10 +47,13 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "paper_figures",
             "planner_runs",
             "precedence_trials",
+            "selection_figures",
             "spoiled_order_figures",
             "treebank_figures",
             "trial_runs",
             "weather_figures",
+            "webnlg_figures",
+            "writing_trials",
         ],
         "findings": [
             "answer_by_form",

@@ -5,7 +5,7 @@ import json
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.corpus import describe_corpus as describe_corpus
 from discourse_nlg.experiments.planners import PLANNERS
-from discourse_nlg.experiments.storage import DEVELOPMENT, stored_figures
+from discourse_nlg.experiments.storage import DEVELOPMENT, TUNING, stored_figures
 from discourse_nlg.experiments.tuning import TUNED_SYSTEMS as TUNED_SYSTEMS
 from discourse_nlg.experiments.tuning import best_trial as best_trial
 from discourse_nlg.experiments.tuning import trial_runs as trial_runs
@@ -25,6 +25,21 @@ def corpus_figures() -> Record:
 def weather_figures() -> Record:
     """Return the counts of the weather corpus."""
     return stored_figures("weather_corpus")
+
+
+def webnlg_figures() -> Record:
+    """Return the counts of WebNLG, and our scores of its published outputs."""
+    return stored_figures("webnlg")
+
+
+def writing_trials() -> list[Run]:
+    """Return the realisers that were tried on WebNLG's development set."""
+    return list(TUNING.runs("realisation"))
+
+
+def selection_figures() -> dict[str, Record]:
+    """Return, by system, the totals before and after the fact checker chooses among its texts."""
+    return stored_figures("selection")["systems"]
 
 
 def label_figures() -> Record:

@@ -1,6 +1,6 @@
 """Stored runs: listing them, and adding an outside system's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -12,19 +12,31 @@ from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
 from discourse_nlg.scoring.files import notice_reading
-from discourse_nlg.scoring.listing import run_frame
+from discourse_nlg.scoring.listing import View, run_frame
 from discourse_nlg.scoring.outputs import read_outputs
 from discourse_nlg.structuring.config import Rule, StructuringConfig
 from discourse_nlg.study.outside import check_sets, store_outside, texts_run, trees_run
 from discourse_nlg.study.store import TASKS, Run, Store
 
 
-def results(folder: PathLike | None = None, task: str | None = None) -> pd.DataFrame:
+def results(
+    folder: PathLike | None = None,
+    task: str | None = None,
+    *,
+    corpus: str | None = None,
+    columns: Sequence[str] = (),
+    rates: bool = False,
+    mean: bool = False,
+) -> pd.DataFrame:
     """List the runs in a results folder.
 
     Args:
         folder: The results folder. By default, the runs that ship with the book.
         task: "realisation", "structuring" or "pipeline". By default, all three.
+        corpus: Only the runs on the corpus or treebank of this name.
+        columns: Only these settings and scores.
+        rates: Give counts per 100 items, in columns such as `faulty_items_per_100`.
+        mean: Average the runs that differ only in their seed, and count them in `seeds`.
 
     Returns:
         A row for each run and test set, with the run's name in `run`, its `task`, `profile`,
@@ -39,14 +51,16 @@ def results(folder: PathLike | None = None, task: str | None = None) -> pd.DataF
     0  rstt2t     1   standard      3
     1  rstt2t     1  challenge      3
     """
-    return run_frame(stored_runs(STORED_RESULTS if folder is None else folder, task))
+    runs = stored_runs(STORED_RESULTS if folder is None else folder, task, corpus)
+    return run_frame(runs, View(columns, rates, mean))
 
 
-def stored_runs(folder: PathLike, task: str | None) -> list[Run]:
-    """Return the runs in the results `folder`, of one `task` or of all."""
+def stored_runs(folder: PathLike, task: str | None, corpus: str | None = None) -> list[Run]:
+    """Return the runs in the results `folder`, of one `task` and `corpus` or of all."""
     store = Store.existing(folder)
     tasks = TASKS if task is None else [convert("task", task, Literal[TASKS])]
-    return [run for each in tasks for run in store.runs(each)]
+    runs = [run for each in tasks for run in store.runs(each)]
+    return [run for run in runs if corpus is None or run.key.corpus.lower() == corpus.lower()]
 
 
 def add(
@@ -66,7 +80,7 @@ def add(
     Args:
         name: What tables call the system.
         files: By the name of a test set, the file of outputs for it.
-        corpus: "published", "builtin", "weather" or your own folder.
+        corpus: "published", "builtin", "weather", "webnlg" or your own folder.
         treebank: For Part II, the treebank. The files are then predictions, as for `score_trees`.
         seed: Tells a system's runs apart, and pairs them with another's.
         column: As for `score`.

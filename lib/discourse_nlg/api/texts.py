@@ -10,7 +10,6 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.corpora.splits import Corpus, Tokenize
-from discourse_nlg.realisation.description import MUSEUM
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +33,8 @@ def score(
     """Score generated texts with the first paper's metrics and the fact checker.
 
     Args:
-        corpus: A file with a plan and its reference texts in each row, or plans alone.
+        corpus: A file with a plan and its reference texts in each row, or plans alone. It may
+            also be E2E's CSV, or WebNLG's XML or a folder of that.
         outputs: Lines or tables with a text for each of those rows, or for each distinct plan. Or
             folders of stored runs.
         lexicon: Terminals and their phrases, for RHO. By default, those of the rows' corpus.
@@ -42,7 +42,7 @@ def score(
         column: The column of texts in a `.csv`, `.tsv` or `.jsonl` file, if that is not evident.
         per_item: Where to write each item's scores and faults, as CSV.
         html: Where to write a page with the faults highlighted.
-        corpus_folder: The folder of your own corpus, or "weather", if the rows are from one.
+        corpus_folder: Your own corpus's folder, "weather" or "webnlg", if the rows are from one.
         lowercase: Whether BLEU and chrF ignore letter case.
         tokenize: sacreBLEU's tokeniser for BLEU, such as "zh". By default, the corpus's or "13a".
         trust_order: Score the texts in the order given, even if they seem out of step.
@@ -99,6 +99,8 @@ def compare(
     corpus_folder: PathLike | None = None,
     pool: bool = False,
     trust_order: bool = False,
+    lowercase: bool = False,
+    tokenize: str | None = None,
 ) -> "pd.DataFrame":
     """Test whether two systems differ, given one or more runs of each.
 
@@ -113,6 +115,8 @@ def compare(
         corpus_folder: As for `score`.
         pool: Accept runs of different systems, or identical outputs, on one side.
         trust_order: As for `score`.
+        lowercase: As for `score`.
+        tokenize: As for `score`.
 
     Returns:
         A row for each metric that applies, with the systems' means, the p-values over items and
@@ -134,8 +138,11 @@ def compare(
     check_run_counts(len(first), len(second), paired)
     resources = optional_path(lexicon), optional_path(vocabulary)
     paths, own = first + second, _own(corpus_folder)
-    files = score_files(Path(corpus), paths, *resources, column, own, trust_order=trust_order).files
-    tests = compare_files(files[: len(first)], files[len(first) :], paired, pool)
+    tokenize = tokenize and settings.convert("tokenize", tokenize, Tokenize)
+    scoring = score_files(
+        Path(corpus), paths, *resources, column, own, trust_order=trust_order, tokenize=tokenize
+    )
+    tests = compare_files(scoring, len(first), paired, pool, lowercase)
     return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
 
 
@@ -196,7 +203,7 @@ def convert(
         to: "relexicalised", "rststruct", "factstruct", "rstt2t", "factt2t" or "jsonl".
         rule: For "jsonl", how constituents become dependencies: "hirao" or "li".
         erase: For "factstruct", the relations to remove: "comparisons" or "all".
-        corpus_folder: The folder of your own corpus, or "weather", for its relations and templates.
+        corpus_folder: Your own corpus's folder, "weather" or "webnlg", for its wording.
 
     Returns:
         The lines of the converted file.
@@ -215,7 +222,7 @@ def convert(
 
     erase = settings.convert("erase", erase, Literal["comparisons", "all"])
     own = _own(corpus_folder)
-    return converted_rows(Path(path), form, erase, own.description if own else MUSEUM)
+    return converted_rows(Path(path), form, erase, own.description if own else None)
 
 
 def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.DataFrame":
@@ -223,8 +230,8 @@ def export(folder: PathLike, corpus: str = "auto", **parameters: object) -> "pd.
 
     Args:
         folder: Where to write. No file that differs is overwritten.
-        corpus: "published", "builtin", "auto" for the first that can be had, "weather", or your
-            own folder.
+        corpus: "published", "builtin", "auto" for the first that can be had, "weather", "webnlg",
+            or your own folder.
         parameters: Part I's settings, such as `variant`, `portion`, `shots` and `seed`. With
             `treebank` among them they are Part II's, and its documents are written.
 

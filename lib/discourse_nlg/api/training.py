@@ -38,8 +38,10 @@ def train(
     Args:
         kind: "realiser" or "structurer".
         folder: Where to save it, for `realise` or `structure`. It must be new or empty.
-        corpus: For a realiser: "published" (the default), "builtin", "weather" or your own folder.
-        treebank: For a structurer: "scidtb" (the default), "gum", "builtin" or your own folder.
+        corpus: For a realiser: "published" (the default), "builtin", "weather", "webnlg" or your
+            own folder.
+        treebank: For a structurer: "scidtb" (the default), "gum", "neurips", "webnlg", "builtin"
+            or your own folder.
         parameters: Settings in place of the recommended ones, such as `model` or `epochs`.
 
     Returns:
@@ -86,5 +88,5 @@ def _job(
     config = structuring_config("cpu", **RECOMMENDED[kind] | {"treebank": treebank} | parameters)
     job = StructuringJob("cpu", config)
     if not job.trains:
-        raise UserError(f"the system {config.system} learns nothing, so there is nothing to save")
+        raise UserError(f"the system {config.system} has no weights, so there is nothing to save")
     return job

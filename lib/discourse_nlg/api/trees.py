@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from discourse_nlg.api.paths import PathLike, path_list
+from discourse_nlg.common.errors import notice
 from discourse_nlg.common.settings import convert
 from discourse_nlg.structuring.clauses import read_sets
 from discourse_nlg.structuring.config import Rule
@@ -93,7 +94,9 @@ def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list
     # A bad file need not wait for torch.
     from discourse_nlg.structuring.systems.saving import load_model
 
-    answers = load_model(Path(model)).structure(list(sets.values()))
+    loaded = load_model(Path(model))
+    notice(f"{model}: {loaded.config.summary}")
+    answers = loaded.structure(list(sets.values()))
     return [
         to_record(name, answer) | {"units": list(clauses)}
         for (name, clauses), answer in zip(sets.items(), answers, strict=True)

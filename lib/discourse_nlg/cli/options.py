@@ -31,14 +31,14 @@ corpus = click.option(
     callback=_checked_corpus,
     default="auto",
     show_default=True,
-    help="published, builtin, auto for the first if it can be had, weather, or your own folder.",
+    help="published, builtin, auto for the first if it can be had, weather, webnlg, or a folder.",
 )
 corpus_folder = click.option(
     "--corpus",
     "corpus_folder",
-    metavar="FOLDER|weather",
+    metavar="NAME|FOLDER",
     callback=_checked_corpus,
-    help="The folder of your own corpus, or weather, if the rows are from one of those.",
+    help="The folder of your own corpus, weather or webnlg, if the rows are from one of those.",
 )
 trust_order = click.option(
     "--trust-order", is_flag=True, help="Take the texts in order, even if they seem out of step."

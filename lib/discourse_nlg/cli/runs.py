@@ -46,15 +46,23 @@ def add(name: str, files: tuple[str, ...], corpus: str, **choices: Any) -> None:
     default="table",
     show_default=True,
 )
-def results(folder: Path, task: str | None, form: str) -> None:
+@click.option("--corpus", metavar="NAME", help="Only the runs on this corpus or treebank.")
+@click.option("--columns", metavar="NAME,...", default="", help="Only these settings and scores.")
+@click.option("--rates", is_flag=True, help="Give counts per 100 items.")
+@click.option("--mean", is_flag=True, help="Average the runs that differ only in their seed.")
+def results(
+    folder: Path, task: str | None, form: str, corpus: str | None, columns: str, **view: bool
+) -> None:
     """Print the stored runs' settings and scores, with a row for each run and test set.
 
     A table shows only the settings in which the runs differ, and gives errors per 100 items if the
     test sets differ in size. CSV and JSON hold every setting, and counts.
     """
     from discourse_nlg.api.runs import stored_runs
-    from discourse_nlg.scoring.listing import formatted_runs
+    from discourse_nlg.scoring.listing import View, formatted_runs
 
-    if not (runs := stored_runs(folder, task)):
-        raise UserError(f"{folder}: holds no stored runs{f' of {task}' if task else ''}")
-    click.echo(formatted_runs(runs, form).rstrip("\n"))
+    if not (runs := stored_runs(folder, task, corpus)):
+        asked = "".join(f" {word} {name}" for word, name in (("of", task), ("on", corpus)) if name)
+        raise UserError(f"{folder}: holds no stored runs{asked}")
+    chosen = columns.lower().replace(",", " ").split()
+    click.echo(formatted_runs(runs, form, View(chosen, **view)).rstrip("\n"))

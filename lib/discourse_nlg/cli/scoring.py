@@ -22,6 +22,8 @@ def _shared_options(command: Callable[..., None]) -> Any:
     default = "Default: that of the corpus which the rows come from."
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        click.option("--tokenize", metavar="NAME", help="BLEU's tokeniser, such as zh or webnlg."),
+        click.option("--lowercase", is_flag=True, help="Ignore letter case in BLEU and chrF."),
         options.corpus_folder,
         options.trust_order,
         click.option("--column", metavar="NAME", help="The column of texts in a table."),
@@ -40,18 +42,17 @@ def _shared_options(command: Callable[..., None]) -> Any:
 
 
 @click.command()
-@click.argument("corpus", type=_INPUT_FILE)
+@click.argument("corpus", type=_INPUT)
 @click.argument("outputs", nargs=-1, required=True, type=_INPUT, metavar="OUTPUT...")
 @_shared_options
 @click.option("--per-item", type=_NEW_FILE, help="Write each item's scores and faults as CSV.")
 @click.option("--html", type=_NEW_FILE, help="Write a page with the faults highlighted.")
-@click.option("--lowercase", is_flag=True, help="Ignore letter case in BLEU and chrF.")
-@click.option("--tokenize", metavar="NAME", help="sacreBLEU's tokeniser, such as zh, intl or char.")
 def score(corpus: Path, outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
     """Score generated texts with the paper's metrics and the fact checker.
 
-    CORPUS has a plan, a tab and a reference text per line, or plans alone. Each OUTPUT is a file
-    with one text per line, a .csv, .tsv or .jsonl table, or the folder of a stored run.
+    CORPUS has a plan, a tab and a reference text per line, or plans alone. It may also be E2E's
+    CSV or WebNLG's XML. Each OUTPUT is a file with
+    one text per line, a .csv, .tsv or .jsonl table, or the folder of a stored run.
     """
     from discourse_nlg.scoring.tables import format_totals
 
@@ -77,7 +78,7 @@ class _TakesLists(click.Command):
 
 
 @click.command(cls=_TakesLists)
-@click.argument("corpus", type=_INPUT_FILE)
+@click.argument("corpus", type=_INPUT)
 @click.option("--a", multiple=True, required=True, type=_INPUT, metavar="OUTPUT...", help="Runs.")
 @click.option("--b", multiple=True, required=True, type=_INPUT, metavar="OUTPUT...", help="Runs.")
 @_shared_options

@@ -9,6 +9,7 @@ from discourse_nlg.common.errors import UserError
 EXPERIMENTS = (
     "audit",
     "audit_sample",
+    "benchmark_trials",
     "corpus",
     "labels",
     "planners",
@@ -19,6 +20,7 @@ EXPERIMENTS = (
     "treebanks",
     "tuning",
     "weather",
+    "webnlg",
 )
 
 

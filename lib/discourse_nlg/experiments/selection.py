@@ -11,7 +11,7 @@ from discourse_nlg.study.provenance import current_provenance
 from discourse_nlg.study.store import Record, Store
 
 
-def selection_figures(job: RealisationJob, store: Store) -> Record:
+def before_and_after(job: RealisationJob, store: Store) -> Record:
     """Return the totals of `job` on its test sets, as first written and after choosing.
 
     Its model is trained into `store`, unless it is there.
@@ -35,5 +35,5 @@ def run() -> None:
     for system in ("sentences", "finetuned"):
         config = realisation_config("cpu", system=system, portion=5, max_test_rows=200)
         job = RealisationJob("cpu", load_corpus("published"), config)
-        figures[system] = selection_figures(job, store)
+        figures[system] = before_and_after(job, store)
     store_figures("selection", {"systems": figures, "provenance": current_provenance()})

@@ -10,6 +10,7 @@ from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
 from discourse_nlg.common.settings import convert
 from discourse_nlg.pipeline.fact_trees import plan_treebank
 from discourse_nlg.pipeline.museum_treebank import museum_treebank
+from discourse_nlg.pipeline.triples import webnlg_treebank
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.structuring.config import Rule, StructuringConfig
 from discourse_nlg.structuring.corpora import treebanks
@@ -19,11 +20,13 @@ from discourse_nlg.structuring.corpora.treebanks import Treebank
 TREEBANKS: dict[str, Callable[[Rule], Treebank]] = {
     "scidtb": lambda _: treebanks.scidtb(),
     "gum": treebanks.gum,
+    "neurips": lambda _: treebanks.neurips(),
+    "webnlg": lambda _: webnlg_treebank(),
     "builtin": lambda _: museum_treebank(),
     "published-plans": lambda _: plan_treebank(load_corpus("published")),
     "builtin-plans": lambda _: plan_treebank(load_corpus("builtin")),
 }
-#: Those that a study runs on.
+#: Those that a study runs on, unless it names another.
 OPEN_TREEBANKS = ("scidtb", "gum")
 
 

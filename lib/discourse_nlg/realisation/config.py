@@ -52,14 +52,21 @@ class RealisationConfig:
     # For the system "sentences". Turning either off gives a control.
     by_sentence: bool = True
     placeholders: bool = True
+    # What gets a placeholder: the plan's values, or only the words that the model cannot write.
+    placeholders_for: Literal["values", "unwritable"] = "values"
     # For the system "prompted". The endpoint's address and key are never settings.
     examples: int = 3
     endpoint: bool = False
     test_set: str | None = None  # Score only this test set, or "validation". None scores them all.
+    # For triples. The model may get no plan at all, or be tested on the plan of a reference.
+    shuffle_facts: bool = False
+    human_plans: bool = False
 
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:
             raise UserError(f"no system is registered as {self.system!r}")
+        if self.shuffle_facts and self.human_plans:
+            raise UserError("set either 'shuffle_facts' or 'human_plans', and not both")
         check_range(self, "portion", above=0, at_most=100)
         check_range(self, "dropout", at_least=0, below=1)
         check_range(self, "seed", at_least=0, below=2**32)

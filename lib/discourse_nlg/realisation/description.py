@@ -7,7 +7,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 #: In a template. `{a_value}` is the value with its article, or its plural after a plural subject.
-PLACEHOLDER = re.compile(r"\{(subject|value|a_value)\}")
+PLACEHOLDER = re.compile(r"\{(subject|predicate|value|a_value)\}")
+
+ANY_PREDICATE = "*"  # The template of this name serves every predicate that has none.
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class Description:
     templates: Mapping[str, str] = field(default_factory=dict)
     #: Whether its plans have Methodius's form and predicates, which the fact checker knows.
     about_exhibits: bool = False
+
+    def template(self, predicate: str) -> str:
+        """Return the template for facts of this `predicate`."""
+        default = self.templates.get(ANY_PREDICATE, "{subject} has the {predicate} {value}")
+        return self.templates.get(predicate, default)
 
     @property
     def metrics(self) -> set[str]:
@@ -74,6 +81,9 @@ def _typed(table: Mapping[str, Any], where: str, key: str, default: Any) -> Any:
         raise ValueError(f"{where}{key} must be {kinds[type(default).__name__]}")
     return value
 
+
+#: For WebNLG, whose predicates are too many to word one by one.
+TRIPLES = Description(templates={ANY_PREDICATE: "{subject} | {predicate} | {value}"})
 
 # Figure 1c of the paper words type, made_of, exhibit_portrays and creation_period.
 _VERB_PHRASES = {

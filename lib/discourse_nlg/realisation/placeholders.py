@@ -1,6 +1,6 @@
 """Values as placeholders: X1, X2 and so on in a model's input and text, filled in afterwards."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 import regex
@@ -13,6 +13,8 @@ from discourse_nlg.realisation.words import UNSPACED
 Slots = Mapping[str, str]
 
 _PLACEHOLDER = regex.compile(r"(?:\b(?P<article>[Aa])n? )?(?<![A-Za-z])(?P<name>X\d+s?)(?![a-z\d])")
+# Any sign but the commonest belongs to its word, so that two placeholders never touch.
+_WORD = regex.compile(r"[^\s.,:;()/'\"|–-]+")
 # A value may not begin or end inside a word or a number.
 _INSIDE = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 
@@ -51,6 +53,21 @@ def with_placeholders(text: str, slots: Slots, articles: bool = True) -> str:
 
     replaced = finder(slots.values()).sub(placeholder, text)
     return regex.sub(r"\b([Aa])n (?=X\d)", r"\1 ", replaced) if articles else replaced
+
+
+def hiding_words(text: str, is_hidden: Callable[[str], bool]) -> tuple[str, Slots]:
+    """Return `text` with a placeholder for each word or sign that `is_hidden`, and their slots."""
+    names: dict[str, str] = {}
+
+    def placeholder(match: regex.Match[str]) -> str:
+        word = match[0]
+        # A word that looks like a placeholder would be filled in as one.
+        if is_hidden(word) or _PLACEHOLDER.fullmatch(word):
+            return names.setdefault(word, f"X{len(names) + 1}")
+        return word
+
+    hidden = _WORD.sub(placeholder, text)
+    return hidden, {name: word for word, name in names.items()}
 
 
 def stray_placeholders(text: str, plan: Plan) -> list[str]:

@@ -40,8 +40,8 @@ def fact_sentence(fact: Fact, plan: Plan, description: Description = MUSEUM) -> 
     subject, many = _noun_phrase(fact.subject, plan)
     a_value = plural(fact.value) if many else with_article(fact.value)
     values = {"subject": subject, "value": fact.value, "a_value": a_value}
-    default = f"{{subject}} has the {fact.predicate.replace('_', ' ')} {{value}}"
-    template = description.templates.get(fact.predicate, default)
+    values["predicate"] = fact.predicate.replace("_", " ")
+    template = description.template(fact.predicate)
     clause = PLACEHOLDER.sub(lambda match: values[match[1]], template)
     if many and template.startswith(_SUBJECT_FIRST):
         clause = f"{subject} {plural_verb_phrase(clause[len(subject) + 1 :])}"

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import TABLE_SUFFIXES, Row
 from discourse_nlg.realisation.corpora.items import PLAN_COLUMN, REFERENCE_COLUMN
-from discourse_nlg.realisation.plans import Plan, PlanError, parse_any_plan
+from discourse_nlg.realisation.notations import parse_any_notation
+from discourse_nlg.realisation.plans import Plan, PlanError
 
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)
 # A column of such a name may hold the outputs, and then one named "text" may hold the references.
@@ -135,6 +136,6 @@ def _whole_number(cell: str, where: str) -> int:
 
 def _plan(cell: str) -> Plan | None:
     try:
-        return parse_any_plan(cell)
+        return parse_any_notation(cell)
     except PlanError:
         return None

@@ -1,13 +1,15 @@
 """Comparing two systems, each run several times, on every metric."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.realisation.evaluation.overlap import Overlap
 from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED, Scores
 from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
 from discourse_nlg.scoring import significance
-from discourse_nlg.scoring.files import ScoredFile
+from discourse_nlg.scoring.files import ScoredFile, Scoring
+from discourse_nlg.scoring.overlap_tests import overlap_tests
 from discourse_nlg.scoring.pairing import Entrant, partners
 
 Comparison = dict[str, dict[str, Any] | None]
@@ -37,20 +39,26 @@ def compare_scores(
             "interval": list(significance.difference_interval(errors_a, errors_b, paired)),
             "paired": paired,
         }
+    return _corrected(comparison)
+
+
+def _corrected(comparison: Mapping[str, dict[str, Any] | None]) -> Comparison:
     tested = [result for result in comparison.values() if result]
     for test in ("p_items", "p_runs"):
         for result, p in zip(tested, significance.holm([r[test] for r in tested]), strict=True):
             result[f"{test}_holm"] = p
-    return comparison
+    return dict(comparison)
 
 
 def compare_files(
-    a: Sequence[ScoredFile], b: Sequence[ScoredFile], paired: bool | None = None, pool: bool = False
+    scoring: Scoring, count: int, paired: bool | None, pool: bool, lowercase: bool = False
 ) -> Comparison:
-    """Return `compare_scores` for the files `a` and `b`, on the items that all of them hold.
+    """Compare the first `count` files of `scoring` with the rest, on the items that all hold.
 
-    `paired` and `pool` are as for `partners`.
+    `paired` and `pool` are as for `partners`. BLEU and chrF, which may be `lowercase`, are a
+    family of their own for Holm's correction.
     """
+    a, b = scoring.files[:count], scoring.files[count:]
     one, other = ([Entrant(*file.outputs) for file in files] for files in (a, b))
     if indices := partners(one, other, paired, pool):
         b = [b[index] for index in indices]
@@ -75,7 +83,16 @@ def compare_files(
             "fact checker cannot read their wording, and they may be true"
         )
     tested = [metric for metric in metrics if not (unfit and metric == "faulty_items")]
-    return dict.fromkeys(metrics) | compare_scores(first, second, bool(indices), tested)
+    comparison = dict.fromkeys(metrics) | compare_scores(first, second, bool(indices), tested)
+    if scoring.items[0].text is None:
+        return comparison
+    lowercase = lowercase or any(file.scores.ignored_case for file in scoring.files)
+    items = [scoring.items[line - 1] for line in lines]
+    overlap = Overlap(items, scoring.items, lowercase, scoring.tokenize)
+    own, rival = (
+        [[file.outputs.texts[line] for line in lines] for file in side] for side in (a, b)
+    )
+    return comparison | _corrected(overlap_tests(overlap, own, rival, bool(indices)))
 
 
 def _is_mostly_unjudged(runs: Sequence[Scores]) -> bool:

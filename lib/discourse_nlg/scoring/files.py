@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError, notice
-from discourse_nlg.realisation.corpora.folders import notice_null_metrics
-from discourse_nlg.realisation.corpora.items import Item, read_items
+from discourse_nlg.realisation.corpora.folders import corpus_of_file, notice_null_metrics
+from discourse_nlg.realisation.corpora.items import Item, has_other_notation, read_items
 from discourse_nlg.realisation.corpora.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM
@@ -42,6 +42,8 @@ class Scoring:
 
     files: list[ScoredFile]
     signature: str  # Where the lexicon and the vocabulary came from.
+    items: list[Item]  # All the rows of the corpus.
+    tokenize: str | None
 
 
 def score_files(
@@ -62,6 +64,8 @@ def score_files(
     The rows are from a museum corpus, or else from a user's `own`. `column` and `trust_order` are
     as for `read_outputs`, and `lowercase` and `tokenize` are sacreBLEU's.
     """
+    if own is None and has_other_notation(corpus_path):
+        own = corpus_of_file(corpus_path)
     description = own.description if own else MUSEUM
     items = list(
         map(visible_item, read_items(corpus_path, any_labels=not description.about_exhibits))
@@ -73,8 +77,8 @@ def score_files(
         _notice_what_cannot_be_checked(items, corpus_path)
     lexicon, vocabulary, signature = _resources(items, systems, lexicon_path, vocabulary_path, own)
     context = [*items, *(own.items if own else ())]
-    checker, files = ValueChecker(context), []
     tokenize = tokenize or (own.tokenize if own else None)
+    checker, files = ValueChecker(context, tokenize), []
     for outputs in systems:
         covered = [items[line - 1] for line in outputs.texts]
         texts = list(outputs.texts.values())
@@ -82,7 +86,7 @@ def score_files(
         scores = with_general_metrics(scores, items, outputs.texts, checker, lowercase, tokenize)
         notice_reading(outputs.path, texts, scores.totals[UNJUDGED])
         files.append(ScoredFile(outputs, covered, scores))
-    return Scoring(files, signature)
+    return Scoring(files, signature, items, tokenize)
 
 
 def notice_reading(path: Path, texts: Collection[str], unjudged: float | None) -> None:
@@ -116,10 +120,10 @@ def _resources(
         notice(f"the plans have no reference texts, so only {checked} are checked")
         return None, None, "fact checker only" if has_checker else "values only"
     default = "none"
-    if own:
+    if own and own.train:
         default = f"{own.name} corpus"
         lexicon, vocabulary = lexicon or own.lexicon or None, vocabulary or own.vocabulary
-    elif lexicon is None or vocabulary is None:
+    elif not own and (lexicon is None or vocabulary is None):
         texts = (text for outputs in systems for text in outputs.texts.values())
         if found := default_resources(items, texts):
             default = f"{found.corpus} corpus"

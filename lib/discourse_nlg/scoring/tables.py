@@ -70,6 +70,7 @@ def comparison_table(
             cells += [f"{result[test]:.3g}" for test in tests]
         rows.append([metric, *cells])
     paired = any(result and result["paired"] for result in comparison.values())
+    unit += ", and points of BLEU and chrF" if "chrf" in comparison else ""
     return f"{_table(rows)}\n\n{unit}; runs {'paired' if paired else 'not paired'}"
 
 

@@ -74,6 +74,17 @@ class StructuringConfig:
         """The encoder in words, such as "frozen albert/albert-base-v2"."""
         return f"{'fine-tuned' if self.fine_tune else 'frozen'} {self.encoder}"
 
+    @property
+    def summary(self) -> str:
+        """The system, and what it was trained on, in words."""
+        amount = "all" if self.train_share == 1 else f"{self.train_share:.0%} of"
+        if self.train_documents:
+            amount = f"at most {round(self.train_share * self.train_documents):,} of"
+        return (
+            f"{SYSTEMS[self.system]} on {self.encoder_name}, trained on {amount} the training "
+            f"documents of {self.treebank}"
+        )
+
     def __post_init__(self) -> None:
         check_range(self, "train_documents", "dev_documents", at_least=1)
         check_range(self, "short_documents", "long_documents", at_least=1)

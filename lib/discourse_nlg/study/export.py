@@ -8,12 +8,19 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig, Variant
-from discourse_nlg.realisation.corpora.items import corpus_row, read_numbered_items
+from discourse_nlg.realisation.corpora.folders import corpus_of_file
+from discourse_nlg.realisation.corpora.items import (
+    Item,
+    corpus_row,
+    has_other_notation,
+    read_numbered_items,
+)
 from discourse_nlg.realisation.corpora.lexicon import format_lexicon
 from discourse_nlg.realisation.corpora.registry import relexicaliser_for
 from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM, Description
+from discourse_nlg.realisation.plans import BareFacts
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
@@ -34,7 +41,9 @@ def export(folder: Path, corpus: Corpus, config: RealisationConfig) -> dict[str,
         files[folder / f"{name}.tsv"] = _lines(
             map("\t".join, as_pairs(items, config, corpus.description))
         )
-        files[folder / "plans" / f"{name}.tsv"] = _lines(map(str, items))
+        if corpus.planner and name in sample.tests and not config.human_plans:
+            items = [corpus.scored_rows(name)[line - 1] for line in sample.tests[name]]
+        files[folder / "plans" / f"{name}.tsv"] = _lines(map(_row, items))
     _write_new(files)
     return {name: len(items) for name, items in splits.items()}
 
@@ -58,6 +67,11 @@ def export_trees(folder: Path, treebank: Treebank, config: StructuringConfig) ->
     return {name: len(documents) for name, documents in sets.items()}
 
 
+def _row(item: Item) -> str:
+    is_bare = isinstance(item.plan, BareFacts)
+    return corpus_row(" ".join(map(str, item.plan.children)), item.texts) if is_bare else str(item)
+
+
 def _write_new(files: dict[Path, str]) -> None:
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content.encode():
@@ -68,9 +82,14 @@ def _write_new(files: dict[Path, str]) -> None:
 
 
 def converted_rows(
-    path: Path, form: str, erase: str = "comparisons", description: Description = MUSEUM
+    path: Path, form: str, erase: str = "comparisons", description: Description | None = None
 ) -> list[str]:
-    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`."""
+    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`.
+
+    With no `description`, they are a museum's, unless they are in E2E's or WebNLG's notation.
+    """
+    if description is None:
+        description = corpus_of_file(path).description if has_other_notation(path) else MUSEUM
     items = read_numbered_items(
         path, any_labels=not description.about_exhibits and form != "relexicalised"
     )

@@ -14,7 +14,6 @@ from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Structure
-from discourse_nlg.structuring.evaluation import metrics
 from discourse_nlg.structuring.evaluation.predictions import (
     from_record,
     read_predictions,
@@ -122,12 +121,12 @@ def _scored_trees(treebank: Treebank, answers: Mapping[str, Sequence[Structure]]
         test: [
             to_record(document.id, answer)
             | {"units": len(document)}
-            | metrics.score(document, answer)
+            | treebank.score(document, answer)
             for document, answer in zip(treebank.sets[test], some, strict=True)
         ]
         for test, some in answers.items()
     }
-    return {test: {"documents": len(r), **metrics.average(r)} for test, r in items.items()}, items
+    return {test: treebank.totals(r) for test, r in items.items()}, items
 
 
 def _test_sizes(run: Run) -> dict[str, int]:

@@ -14,10 +14,20 @@ from discourse_nlg.common.textfiles import read_text
 from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
 from discourse_nlg.realisation.corpora.lexicon import read_lexicon
 from discourse_nlg.realisation.corpora.splits import Corpus, DescribedCorpus, Tokenize
-from discourse_nlg.realisation.description import MUSEUM, Description, described
-from discourse_nlg.realisation.plans import PlanError, parse_plan
+from discourse_nlg.realisation.corpora.webnlg.entries import is_xml
+from discourse_nlg.realisation.description import (
+    ANY_PREDICATE,
+    MUSEUM,
+    TRIPLES,
+    Description,
+    described,
+)
+from discourse_nlg.realisation.planning import shuffled
+from discourse_nlg.realisation.plans import BareFacts, PlanError, parse_plan
 
 _NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
+#: What E2E and WebNLG call their splits.
+_OTHER_NAMES = {"trainset": "train", "dev": "valid", "devset": "valid", "testset_w_refs": "test"}
 _MAX_SETTINGS_BYTES = 2**20
 _WHY_NULL = {
     "rho": "RHO, which needs a lexicon.txt",
@@ -41,11 +51,15 @@ def read_corpus(folder: Path, taken: Collection[str]) -> FolderCorpus:
     train, valid, few, ten = (
         one_text_each(splits.get(stem, ())) for stem in ("train", "valid", *_SHOTS)
     )
+    if unplanned := sum(len(item.texts) for item in splits["train"]) - len(train):
+        notice(f"{folder}: leaving out {unplanned} training texts whose plans lack some triple")
     notice_leaks(train + few + ten, {"valid": valid, **tests}, folder)
     name, tokenize, description = _read_settings(others.get("corpus.toml"), folder, taken)
     items = [item for split in splits.values() for item in split]
     if description == Description() and _are_about_exhibits(items):
         description = MUSEUM
+    elif description == Description() and isinstance(items[0].plan, BareFacts):
+        description = TRIPLES
     else:
         _check_description(description, items, folder)
     return FolderCorpus(
@@ -59,14 +73,23 @@ def read_corpus(folder: Path, taken: Collection[str]) -> FolderCorpus:
         lexicon=read_lexicon(others["lexicon.txt"]) if "lexicon.txt" in others else (),
         description=description,
         tokenize=tokenize,
+        development=splits["valid"],
         folder=folder.resolve(),
         test_sets=tests,
     )
 
 
+def corpus_of_file(path: Path) -> DescribedCorpus:
+    """Return a corpus that has only the rows at `path`, which are in E2E's or WebNLG's notation."""
+    items = tuple(read_items(path, any_labels=True))
+    description = TRIPLES if isinstance(items[0].plan, BareFacts) else Description()
+    return DescribedCorpus(path.stem, (), (), items, (), (), (), (), description)
+
+
 def notice_leaks(train: Iterable[Item], held_out: Mapping[str, Sequence[Item]], path: Path) -> None:
     """Say how many rows of each `held_out` set have a plan of `train`, which is at `path`."""
     trained = {item.plan for item in train}
+    trained |= {shuffled(plan.facts) for plan in trained}  # As bare triples would have them.
     for name, items in held_out.items():
         if rows := [row for row, item in enumerate(items, 1) if item.plan in trained]:
             notice(
@@ -86,11 +109,17 @@ def _split_files(folder: Path) -> dict[str, Path]:
     files: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
         stem = path.stem.lower()
-        is_split = stem in _NEEDED + _SHOTS or stem.startswith("test")
-        if is_split and path.suffix.lower() in TABLE_SUFFIXES:
+        is_split = stem in (*_NEEDED, *_SHOTS, *_OTHER_NAMES) or stem.startswith("test")
+        if is_split and (path.suffix.lower() in TABLE_SUFFIXES or is_xml(path)):
             if stem in files:
                 raise UserError(f"{folder}: has both {files[stem].name} and {path.name}; keep one")
             files[stem] = path
+    if "testset_w_refs" in files:
+        files.pop("testset", None)  # E2E's copy of it without references.
+    for other, stem in _OTHER_NAMES.items():
+        if other in files and stem not in files:
+            files[stem] = files.pop(other)
+    files = {s: path for s, path in files.items() if s not in _OTHER_NAMES or s.startswith("test")}
     if missing := [f"{stem}.tsv" for stem in _NEEDED if stem not in files]:
         raise UserError(f"{folder}: not a corpus, since it has no {' or '.join(missing)}")
     return files
@@ -127,7 +156,7 @@ def _check_description(description: Description, items: list[Item], folder: Path
     predicates = {fact.predicate for item in items for fact in item.plan.facts}
     for table, declared, present, bracket in (
         ("relations", description.relations.keys(), used, "[__rst_"),
-        ("templates", description.templates.keys(), predicates, "[__fact_"),
+        ("templates", description.templates.keys() - {ANY_PREDICATE}, predicates, "[__fact_"),
     ):
         for unused in sorted(declared - present):
             problem = (

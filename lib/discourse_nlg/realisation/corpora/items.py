@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import dropwhile
+from dataclasses import dataclass, field
+from itertools import dropwhile, islice
 from pathlib import Path
 
-from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import Row, read_rows
+from discourse_nlg.realisation.corpora.webnlg.entries import Entry, is_xml, read_entries
+from discourse_nlg.realisation.notations import is_other_notation, parse_any_notation
 from discourse_nlg.realisation.plans import (
+    BareFacts,
+    Fact,
     Plan,
     PlanError,
-    parse_any_plan,
     parse_plan,
     parse_plan_or_facts,
 )
@@ -37,6 +40,8 @@ class Item:
     plan: Plan
     text: str | None  # Without [text] markers. None in a file of plans alone.
     other_texts: tuple[str, ...] = ()  # Further references in the same row.
+    #: For each reference, the plan that it follows, where a corpus records that.
+    text_plans: tuple[Plan | None, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
         return corpus_row(str(self.plan), self.texts)
@@ -46,6 +51,14 @@ class Item:
         """All the row's references."""
         return () if self.text is None else (self.text, *self.other_texts)
 
+    @property
+    def with_human_plan(self) -> "Item | None":
+        """The plan of one reference, with the other references, or None if there are no such."""
+        for index, plan in enumerate(self.text_plans):
+            if plan and (others := self.texts[:index] + self.texts[index + 1 :]):
+                return Item(plan, others[0], others[1:])
+        return None
+
 
 def corpus_row(source: str, texts: Iterable[str]) -> str:
     """Return a line of a corpus file with this `source` and these `texts`."""
@@ -53,8 +66,27 @@ def corpus_row(source: str, texts: Iterable[str]) -> str:
 
 
 def one_text_each(items: Iterable[Item]) -> tuple[Item, ...]:
-    """Return a row for each reference of `items`, as training needs."""
+    """Return a row for each reference of `items`, as training needs.
+
+    Where references have plans of their own, those that lack one are left out.
+    """
+    items = list(items)
+    if any(any(item.text_plans) for item in items):
+        pairs = (zip(item.text_plans, item.texts, strict=True) for item in items)
+        return tuple(Item(plan, text) for some in pairs for plan, text in some if plan)
     return tuple(Item(item.plan, text) for item in items for text in item.texts)
+
+
+def entry_item(entry: Entry) -> Item:
+    """Return a WebNLG `entry` as a row."""
+    return Item(entry.facts, next(iter(entry.texts), None), entry.texts[1:], entry.plans)
+
+
+def has_other_notation(path: Path) -> bool:
+    """Return whether the rows at `path` are in E2E's notation or WebNLG's, and not in brackets."""
+    if is_xml(path):
+        return True
+    return any(is_other_notation(cells[0]) for _, cells in islice(_data_rows(path), 1))
 
 
 def bare_text(text: str) -> str:
@@ -74,7 +106,11 @@ def read_numbered_items(
     path: Path, bare: bool = False, any_labels: bool = False
 ) -> dict[int, Item]:
     """As `read_items(path, any_labels)`, by line. With `bare`, a line may hold facts alone."""
-    parse = parse_any_plan if any_labels else parse_plan_or_facts if bare else parse_plan
+    if any_labels and is_xml(path):
+        return _xml_items(path, needs_texts=not bare)
+    parse = parse_plan_or_facts if bare else parse_plan
+    if any_labels:
+        parse = _any_plan_or_facts if bare else parse_any_notation
     items: dict[int, Item] = {}
     plans: dict[str, Plan] = {}  # Plans repeat, and parsing is most of the cost.
     for number, cells in _data_rows(path):
@@ -98,6 +134,23 @@ def read_numbered_items(
     if not items:
         raise UserError(f"{path}: holds no plans")
     return items
+
+
+def _any_plan_or_facts(text: str) -> Plan:
+    plan = parse_any_notation(text)
+    is_bare = all(isinstance(node, Fact) for node in plan.children)
+    return BareFacts(plan.children) if is_bare and "[__content_plan" not in text.lower() else plan
+
+
+def _xml_items(path: Path, needs_texts: bool) -> dict[int, Item]:
+    items = dict(enumerate(map(entry_item, read_entries(path)), 1))
+    empty = [number for number, item in items.items() if item.text is None]
+    if not needs_texts or len(empty) in (0, len(items)):
+        return items
+    notice(
+        f"{path}: leaving out {len(empty)} entries with no text, the first being number {empty[0]}"
+    )
+    return {number: item for number, item in items.items() if item.text is not None}
 
 
 def _data_rows(path: Path) -> Iterator[Row]:
@@ -142,5 +195,5 @@ def _rank(column: re.Match[str]) -> tuple[bool, str]:
 
 
 def _is_header(row: Row) -> bool:
-    short = all(len(cell.split()) <= 4 and not re.search(r"[\[\]]", cell) for cell in row.cells)
+    short = all(len(cell.split()) <= 4 and not re.search(r"[\[\]|]", cell) for cell in row.cells)
     return short or row.line == 0

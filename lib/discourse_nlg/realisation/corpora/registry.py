@@ -20,8 +20,9 @@ from discourse_nlg.realisation.corpora.published import (
     published_relexicaliser,
 )
 from discourse_nlg.realisation.corpora.relexicalisation import Relexicaliser
-from discourse_nlg.realisation.corpora.splits import WEATHER, Corpus, DescribedCorpus
+from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG, Corpus, DescribedCorpus
 from discourse_nlg.realisation.corpora.weather.corpus import weather_corpus
+from discourse_nlg.realisation.corpora.webnlg.corpus import webnlg_corpus
 from discourse_nlg.realisation.plans import Plan
 
 
@@ -35,6 +36,7 @@ CORPORA: dict[str, Callable[[], Corpus]] = {
     "published": _published,
     "builtin": museum_corpus,
     WEATHER: weather_corpus,
+    WEBNLG: webnlg_corpus,
 }
 
 
@@ -46,7 +48,7 @@ def register_corpus(name: str, load: Callable[[], DescribedCorpus]) -> None:
 
 
 def load_corpus(choice: str = "auto") -> Corpus:
-    """Return the corpus of this `choice`: "published", "builtin", "auto", "weather" or a folder."""
+    """Return the corpus of this `choice`: "auto", the name of a ready one, or a folder."""
     name = str(choice).strip().lower()
     if name in CORPORA:
         return CORPORA[name]()

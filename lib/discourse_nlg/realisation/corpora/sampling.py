@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +13,8 @@ from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_it
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM, Description
+from discourse_nlg.realisation.planning import shuffled
+from discourse_nlg.realisation.plans import Fact, Relation, walk
 from discourse_nlg.realisation.variants import model_input
 
 #: A model's input and the text that it should write.
@@ -60,10 +62,12 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
     elif config.test_set:
         only = convert("test_set", config.test_set, Literal[(*tests, "validation")])
         tests = {only: tests[only]}
+    train += shots
+    validation = _portion(corpus.validation, "validation", config, config.max_validation_rows)
+    if config.shuffle_facts:
+        train, validation = ([_shuffled(i, config) for i in rows] for rows in (train, validation))
     return Sample(
-        train=train + list(shots),
-        validation=_portion(corpus.validation, "validation", config, config.max_validation_rows),
-        tests=tests,
+        train, validation, {n: _planned(some, corpus, config) for n, some in tests.items()}
     )
 
 
@@ -80,6 +84,27 @@ def as_pairs(
 def portion_size(rows: int, percent: float) -> int:
     """Return how many of this many `rows` make this `percent`, as the authors count."""
     return min(rows, int(rows * percent / 100) + 1)
+
+
+def _planned(rows: dict[int, Item], corpus: Corpus, config: RealisationConfig) -> dict[int, Item]:
+    """Test rows with the plans that the model is to get."""
+    if config.shuffle_facts:
+        return {line: _shuffled(item, config) for line, item in rows.items()}
+    if config.human_plans:
+        if human := {line: own for line, item in rows.items() if (own := item.with_human_plan)}:
+            return human
+        raise UserError(f"'human_plans' needs references with plans, which {corpus.name} lacks")
+    if planner := corpus.planner:
+        return {line: replace(i, plan=planner.plan(i.plan.facts)) for line, i in rows.items()}
+    return rows
+
+
+def _shuffled(item: Item, config: RealisationConfig) -> Item:
+    if not all(isinstance(node, Fact | Relation) for node in walk(item.plan)):
+        raise UserError(
+            "'shuffle_facts' needs plans of facts and relations alone, such as WebNLG's"
+        )
+    return replace(item, plan=shuffled(item.plan.facts, (config.seed, item.text)))
 
 
 def _rows_as_short_as(
@@ -116,7 +141,7 @@ def _portion(
 
 
 def _test_rows(corpus: Corpus, name: str, config: RealisationConfig) -> dict[int, Item]:
-    rows = _short_rows(corpus.splits[name], name, config)
+    rows = _short_rows(corpus.scored_rows(name), name, config)
     lines = list(rows)
     random.Random(name).shuffle(lines)  # No seed: every run is tested on the same rows.
     return {line: rows[line] for line in sorted(lines[: config.max_test_rows])}

@@ -5,19 +5,24 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Final, Literal
 
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.lexicon import Lexicon
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES, with_new_values
-from discourse_nlg.realisation.description import MUSEUM, Description
-from discourse_nlg.realisation.plans import labels_of
+from discourse_nlg.realisation.description import MUSEUM, TRIPLES, Description
+from discourse_nlg.realisation.planning import CountingPlanner
+from discourse_nlg.realisation.plans import BareFacts, labels_of
 from discourse_nlg.realisation.words import words_of
 
-WEATHER = "weather"  # The name of the one ready corpus that is not about a museum.
+#: The ready corpora that are not about a museum.
+WEATHER: Final = "weather"
+WEBNLG: Final = "webnlg"
 DESCRIPTION_CHECKSUM = "description"  # The entry that only a `DescribedCorpus` has.
-#: sacreBLEU's tokenisers, but for those that download a model.
-Tokenize = Literal["13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"]
+#: The tokeniser of WebNLG's published scores, and those of sacreBLEU that download no model.
+Tokenize = Literal["webnlg", "13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"]
+# Chosen on WebNLG's development set, by `experiments.benchmark_trials`.
+FOR_TRIPLES = {"by_sentence": "false", "placeholders_for": "unwritable"}
 
 
 def checksum(items: Iterable[Item]) -> str:
@@ -39,6 +44,8 @@ class Corpus:
     lexicon: Lexicon  # Empty if it has none.
     description: Description = field(default=MUSEUM, compare=False)
     tokenize: Tokenize | None = None  # For BLEU, in place of sacreBLEU's default.
+    #: The validation rows as a test set has them, if that differs: with all their references.
+    development: tuple[Item, ...] = ()
 
     @property
     def tests(self) -> dict[str, tuple[Item, ...]]:
@@ -56,7 +63,8 @@ class Corpus:
     @property
     def defaults(self) -> dict[str, str]:
         """The settings that it needs in place of a profile's."""
-        return {} if self.few_shot else {"shots": "zero"}
+        own = FOR_TRIPLES if self.description == TRIPLES else {}
+        return own if self.few_shot else own | {"shots": "zero"}
 
     @property
     def splits(self) -> dict[str, tuple[Item, ...]]:
@@ -78,6 +86,17 @@ class Corpus:
     def all_tests(self) -> dict[str, tuple[Item, ...]]:
         """The test sets and `new_values`, which only the runs that ask for it are scored on."""
         return self.tests | ({NEW_VALUES: self.new_values} if self.new_values else {})
+
+    def scored_rows(self, name: str) -> tuple[Item, ...]:
+        """Return the rows of the test set `name`, which may also be "validation"."""
+        return (self.development or self.validation) if name == "validation" else self.tests[name]
+
+    @cached_property
+    def planner(self) -> CountingPlanner | None:
+        """What arranges its test rows, if those are bare facts and training has plans."""
+        plans = [item.plan for item in self.train if not isinstance(item.plan, BareFacts)]
+        is_bare = isinstance(self.standard[0].plan, BareFacts)
+        return CountingPlanner.learned(plans) if is_bare and plans else None
 
     def checksums_for(self, tests: Iterable[str]) -> dict[str, str]:
         """Return the checksums that identify a run on these `tests`."""

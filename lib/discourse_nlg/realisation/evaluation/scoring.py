@@ -134,6 +134,21 @@ def with_general_metrics(
     return replace(scores, per_item=rows, overall=overall)
 
 
+def with_other_references(
+    scores: Scores, test_set: Sequence[Item], outputs: Mapping[int, str], tokenize: str | None
+) -> Scores:
+    """Return `scores` with the BLEU that a run on human plans can share, if there are such plans.
+
+    It leaves out each row's reference whose plan such a run is given.
+    """
+    rows = {line: item for line in outputs if (item := test_set[line - 1].with_human_plan)}
+    if not rows:
+        return scores
+    items, texts = list(rows.values()), [bare_text(outputs[line]) for line in rows]
+    bleu = overlap_scores(items, texts, items, scores.ignored_case, tokenize)["bleu"]
+    return replace(scores, overall={**scores.overall, "bleu_other_references": bleu})
+
+
 def with_misspelt_names(scores: Scores, items: Sequence[Item], outputs: Sequence[str]) -> Scores:
     """Return `scores` with a count of the names that `outputs` do not spell as their plans do."""
     counts = (len(misspelt_names(i.plan, text)) for i, text in zip(items, outputs, strict=True))

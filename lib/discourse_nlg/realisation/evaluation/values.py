@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.corpora.splits import WEBNLG
 from discourse_nlg.realisation.evaluation.facts.tokens import Phrases, Words
 from discourse_nlg.realisation.plans import ENTITIES, Plan, values_of
-from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words
+from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words, words_of
 
 VALUE_METRICS = ("omitted_values", "repeated_values", "foreign_values")
 
@@ -28,13 +29,16 @@ class ValueChecker:
     """Looks for the values of a corpus's plans in a text, word for word and longest first.
 
     Where an item has a reference, the text is not charged for anything that the reference does too.
+    WebNLG's published outputs have spaces inside numbers, so under its `tokenize` every text is
+    split at all punctuation.
     """
 
-    def __init__(self, items: Iterable[Item]) -> None:
+    def __init__(self, items: Iterable[Item], tokenize: str | None = None) -> None:
+        self._words = (lambda text: tuple(words_of(text))) if tokenize == WEBNLG else value_words
         self._items = list(dict.fromkeys(items))
         plans = dict.fromkeys(item.plan for item in self._items)
         known = dict.fromkeys(v for plan in plans for v in (*values_of(plan), *_names(plan)))
-        self._spelling = {value_words(value): value.lower().replace("_", " ") for value in known}
+        self._spelling = {self._words(value): value.lower().replace("_", " ") for value in known}
         self._known = _phrases(v for v in self._spelling if not FUNCTION_WORDS.issuperset(v))
 
     def check(self, item: Item, text: str) -> ValueErrors:
@@ -43,10 +47,10 @@ class ValueChecker:
         return min(found, key=lambda errors: sum(map(len, errors)))
 
     def _errors(self, plan: Plan, reference: str | None, text: str) -> ValueErrors:
-        planned = Counter(filter(None, map(value_words, values_of(plan))))
-        names = set(map(value_words, _names(plan)))  # Said as often as needed.
+        planned = Counter(filter(None, map(self._words, values_of(plan))))
+        names = set(map(self._words, _names(plan)))  # Said as often as needed.
         said, foreign = self._found(plan, text)
-        needed = planned | Counter(filter(None, map(value_words, _subjects(plan))))
+        needed = planned | Counter(filter(None, map(self._words, _subjects(plan))))
         allowed, excused = planned, Counter[Words]()
         if reference is not None:
             in_reference, excused = self._found(plan, reference)
@@ -62,8 +66,8 @@ class ValueChecker:
     def _found(self, plan: Plan, text: str) -> tuple[Counter[Words], Counter[Words]]:
         """The plan's own values in `text`, and other plans'."""
         # Its own go first, or another plan's "light rain" would hide this one's "rain".
-        own = _phrases(map(value_words, (*values_of(plan), *_names(plan))))
-        said, rest = _matches(own, value_words(text))
+        own = _phrases(map(self._words, (*values_of(plan), *_names(plan))))
+        said, rest = _matches(own, self._words(text))
         return said, _matches(self._known, rest)[0]
 
     @cached_property

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 #: The settings that choose the test rows, and so bear on every system's scores.
-DATA_SETTINGS = ("system", "max_facts", "max_test_rows", "new_values", "test_set")
+DATA_SETTINGS = (
+    *("system", "max_facts", "max_test_rows", "new_values", "test_set"),
+    *("shuffle_facts", "human_plans"),
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ register_system(
         "finetuned",
         f"{_HERE}.finetuned:FineTuned",
         trained=True,
-        ignores=("by_sentence", "placeholders", *_PROMPTING),
+        ignores=("by_sentence", "placeholders", "placeholders_for", *_PROMPTING),
         variants=("rststruct", "factstruct", *_FLAT),
     )
 )

@@ -1,4 +1,4 @@
-"""Training, development and test documents: SciDTB's, GUM's, or those of a user's folder."""
+"""Training, development and test documents: a published set's, or those of a user's folder."""
 
 import hashlib
 import re
@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError, notice
-from discourse_nlg.common.textfiles import read_text
+from discourse_nlg.common.textfiles import read_lines, read_text
 from discourse_nlg.structuring.config import MAX_UNITS_TO_STRUCTURE, Rule, StructuringConfig
 from discourse_nlg.structuring.corpora.constituency import ConstituencyTree, maximal_subtrees
 from discourse_nlg.structuring.corpora.readers import (
@@ -29,7 +30,8 @@ from discourse_nlg.structuring.corpora.splits import (
     splits_by_name,
     stated_split,
 )
-from discourse_nlg.structuring.documents import Document
+from discourse_nlg.structuring.documents import Document, Structure, as_chain
+from discourse_nlg.structuring.evaluation import metrics
 
 # In units. The paper trains below 35 (section 4.1); the outer bounds are for cutting subtrees.
 SHORT = (4, 34)
@@ -72,6 +74,14 @@ class Treebank:
                 digests[name].update(ascii((document.id, document.edus, document.heads)).encode())
         return {name: digest.hexdigest() for name, digest in digests.items()}
 
+    def score(self, document: Document, answer: Structure) -> dict[str, Any]:
+        """Return every measure of `answer` for one of its documents."""
+        return metrics.score(document, answer)
+
+    def totals(self, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        """Return the measures of a set, from its documents' `rows`."""
+        return {"documents": len(rows), **metrics.average(rows)}
+
     def training(self, config: StructuringConfig) -> list[Document]:
         """Return the training sample of `config`, which is the same for every system."""
         documents = _in_random_order(self.sets["train"], config.seed)[: config.train_documents]
@@ -102,6 +112,19 @@ def scidtb() -> Treebank:
         (
             (name.split("/")[2], as_document(read_file(path)[0], "li"))
             for name, path in zip(names, published_files(names), strict=True)
+        ),
+    )
+
+
+def neurips() -> Treebank:
+    """Abstracts of papers, in lower case. Their units are sentences, and they have no trees."""
+    files = published_files([f"nseg/nips/{name}.lower" for name in ("train", "val", "test")])
+    return Treebank.of(
+        "NeurIPS",
+        (
+            (split, as_chain(f"{split}-{number}", [unit.strip() for unit in line.split("<eos>")]))
+            for split, path in zip(("train", "dev", "test"), files, strict=True)
+            for number, line in enumerate(read_lines(path), 1)
         ),
     )
 

@@ -26,6 +26,9 @@ class System(ABC):
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
         """Return a structure for each set in `batch`, whose units are numbered from 1."""
 
+    def observe(self, documents: Sequence[Document]) -> None:  # noqa: B027
+        """A chance for a system that has no weights to learn from the training `documents`."""
+
     def prepare(self, texts: Sequence[str]) -> None:  # noqa: B027
         """A chance to do once, for all these texts, what `decode` would do batch by batch."""
 

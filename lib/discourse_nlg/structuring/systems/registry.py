@@ -216,6 +216,14 @@ for _spec in (
         settings={name: {**own, "tree_weight": 0} for name, own in _PAIRWISE.settings.items()},
     ),
     SystemSpec(
+        "counts",
+        "Counting",
+        "discourse_nlg.pipeline.triples:Counts",
+        colour="#882255",
+        reads=(),
+        seeds=dict.fromkeys(("token", "demo", "cpu", "paper"), 0),  # It needs triples.
+    ),
+    SystemSpec(
         "gold_tree",
         "Gold tree",
         _BASELINES + "GoldTree",

@@ -11,12 +11,12 @@ from discourse_nlg.pipeline.treebanks import choose_treebank
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import notice_null_metrics
 from discourse_nlg.realisation.corpora.registry import is_described_corpus, load_corpus
-from discourse_nlg.realisation.corpora.splits import WEATHER
+from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG
 from discourse_nlg.realisation.systems.registry import REGISTRY as REALISERS
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.registry import REGISTRY as STRUCTURERS
-from discourse_nlg.study.grids.realisation import realisation_grid, weather_grid
-from discourse_nlg.study.grids.structuring import structuring_grid
+from discourse_nlg.study.grids.realisation import realisation_grid, weather_grid, webnlg_grid
+from discourse_nlg.study.grids.structuring import BENCHMARKS, structuring_grid
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.jobs.structuring import StructuringJob
 
@@ -51,15 +51,22 @@ def study_jobs(
     grids: dict[Part, Any] = {"realisation": realisation_grid, "structuring": structuring_grid}
     configs: dict[Part, list[Any]] = {part: [] for part in grids}
     loaded = load_corpus(corpus) if is_described_corpus(corpus) else None
-    if loaded:  # It holds plans and texts, and so serves Part I alone.
-        grids = {"realisation": weather_grid if loaded.name == WEATHER else realisation_grid}
+    benchmarks = [name for name in filters.get("treebank", ()) if name.lower() in BENCHMARKS]
+    if benchmarks:  # They are outside the usual grid.
+        parameters = {"treebank": benchmarks[0], **parameters}
+    if loaded:  # It holds plans and texts, and so serves Part I alone, unless it is WebNLG.
+        own_grids = {WEATHER: weather_grid, WEBNLG: webnlg_grid}
+        grids = {"realisation": own_grids.get(loaded.name, realisation_grid)}
         parameters = {**loaded.defaults, **parameters}
+        if loaded.name == WEBNLG:
+            grids["structuring"], parameters = structuring_grid, {"treebank": WEBNLG, **parameters}
         notice_null_metrics(loaded)
     for part, grid in grids.items():
         if _selects(part, filters):
             own = _settings_of(part, parameters)
             planned = list(grid(profile, own, seeds))
-            if loaded:  # Controls that choose their test sets are for the ready museums.
+            # Controls that choose their test sets are for the ready museums.
+            if loaded and part == "realisation":
                 unasked = {"new_values", "test_set"} - own.keys()
                 planned = [each for each in planned if not any(getattr(each, n) for n in unasked)]
             # A system that a filter names is run even if the profile leaves it out.

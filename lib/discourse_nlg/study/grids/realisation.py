@@ -109,7 +109,16 @@ _GRIDS: dict[Profile, list[_Block]] = {
 
 #: Of the weather corpus: about as many rows as 5% of Methodius. Its trees' labels start from words.
 WEATHER_PORTION, WEATHER_LABELS = 10, "words"
-_WEATHER_SEEDS: dict[Profile, int] = {"demo": 1, "cpu": 6, "paper": 6}
+#: Of WebNLG, again about as many rows as the cpu profile's budget.
+WEBNLG_PORTION = 5
+#: By name, the controls that say where a run on WebNLG gets its plans.
+WEBNLG_PLANS: dict[str, Mapping[str, object]] = {
+    "predicted plan": {},
+    "shuffled facts": {"shuffle_facts": True},
+    "human plan": {"human_plans": True},
+}
+_CHANGES = CONTROLS | WEBNLG_PLANS | {"all of WebNLG": {"row_budget": 85_000}}
+_OTHER_CORPUS_SEEDS: dict[Profile, int] = {"demo": 1, "cpu": 6, "paper": 6}
 
 
 def realisation_config(profile: str, **overrides: object) -> RealisationConfig:
@@ -142,8 +151,19 @@ def weather_grid(
     profile: str, overrides: Mapping[str, object], seeds: int | None = None
 ) -> Iterator[RealisationConfig]:
     """As `realisation_grid`, for the weather corpus, which has one cell."""
-    block = _Block("zero", (WEATHER_PORTION,), _WEATHER_SEEDS[checked_profile(profile)])
+    block = _Block("zero", (WEATHER_PORTION,), _OTHER_CORPUS_SEEDS[checked_profile(profile)])
     return _grid([block], profile, {"label_init": WEATHER_LABELS, **overrides}, seeds)
+
+
+def webnlg_grid(
+    profile: str, overrides: Mapping[str, object], seeds: int | None = None
+) -> Iterator[RealisationConfig]:
+    """As `realisation_grid`, for WebNLG: three sources of plans, and then all the data."""
+    count = _OTHER_CORPUS_SEEDS[checked_profile(profile)]
+    blocks = [_Block("zero", (WEBNLG_PORTION,), count, ("rstt2t",), name) for name in WEBNLG_PLANS]
+    if profile != "demo":
+        blocks.append(_Block("zero", (100,), 1, ("rstt2t",), "all of WebNLG"))
+    return _grid(blocks, profile, {"system": "sentences", **overrides}, seeds)
 
 
 def _grid(
@@ -161,7 +181,7 @@ def _grid(
         {"variant": variant, "portion": portion, "shots": block.shots, "seed": seed, **changes}
         for seed in range(1, max(block.seeds for block in blocks) + 1)
         for block in blocks
-        if seed <= block.seeds and fixed.isdisjoint(changes := CONTROLS.get(block.control, {}))
+        if seed <= block.seeds and fixed.isdisjoint(changes := _CHANGES.get(block.control, {}))
         for portion in block.portions
         for variant in block.variants
         if (variant == base.variant if "variant" in fixed else variant in spec.variants)

@@ -48,6 +48,17 @@ _SHARES: dict[Profile, tuple[float, ...]] = {
     "cpu": (0.5, 1.0),
     "paper": (_PAPER_SMALLER_SHARE, 1.0),
 }
+#: The cpu profile's grids on the standard benchmarks: by treebank, each system's seeds.
+BENCHMARKS = {
+    "webnlg": {"chance": 1, "counts": 1, "pointer": 6, "depstructurer": 6, "pairwise": 1},
+    "neurips": {"chance": 1, "pointer": 3, "pairwise": 3},
+}
+#: By treebank and system, where the cpu profile departs from its settings on those.
+_BENCHMARK_SETTINGS: dict[tuple[str, str], Mapping[str, object]] = {
+    ("webnlg", "pointer"): {"epochs": 10},
+    ("webnlg", "depstructurer"): {"epochs": 10},
+    ("webnlg", "pairwise"): {"epochs": 2},
+}
 
 
 def structuring_config(profile: str, **overrides: object) -> StructuringConfig:
@@ -55,6 +66,9 @@ def structuring_config(profile: str, **overrides: object) -> StructuringConfig:
     name = settings_name(profile)
     system = convert("system", overrides.get("system") or _PAPER.system, RegisteredSystem)
     own = override(_SETTINGS[name], REGISTRY[system].settings.get(name, {}))
+    if name == "cpu":
+        treebank = str(overrides.get("treebank")).lower()
+        own = override(own, _BENCHMARK_SETTINGS.get((treebank, system), {}))
     return override(own, overrides)
 
 
@@ -78,6 +92,13 @@ def structuring_grid(
         if spec.seeds.get(profile, 1) or "system" in fixed
         for seed in range(1, (seeds or _own_seeds(spec, profile, treebank)) + 1)
     ]
+    if benchmark := BENCHMARKS.get(str(fixed.get("treebank")).lower()):
+        named = [convert("system", fixed["system"], RegisteredSystem)] if "system" in fixed else []
+        cells = [
+            {"seed": seed, "system": system}
+            for system, own in (dict.fromkeys(named, 1) | benchmark).items()
+            for seed in range(1, (seeds or (1 if profile == "demo" else own)) + 1)
+        ]
     cells.sort(key=lambda cell: cell["seed"])
     if "system" in fixed:
         system = convert("system", fixed["system"], RegisteredSystem)

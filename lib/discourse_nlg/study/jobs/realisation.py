@@ -18,6 +18,7 @@ from discourse_nlg.realisation.evaluation.scoring import (
     score_outputs,
     with_general_metrics,
     with_misspelt_names,
+    with_other_references,
 )
 from discourse_nlg.realisation.evaluation.values import ValueChecker
 from discourse_nlg.realisation.plans import Plan, labels_of
@@ -117,6 +118,8 @@ class RealisationJob(ModelJob[str]):
         system.prepare(self.labels, self._test_plans)
         curve = system.fit(self.sample.train, self.sample.validation, checkpoint)
         system.save(folder)
+        if not self.config.shuffle_facts and self.corpus.planner:
+            self.corpus.planner.save(folder)
         return curve
 
     def _predict(self, store: Store) -> dict[str, list[str]]:
@@ -139,7 +142,10 @@ def scored_tests(
     """Return what a run stores for its `outputs` on `tests`, rows of `corpus` by set and line."""
     scores, items, is_museum = {}, {}, corpus.description.about_exhibits
     context = corpus.items if "values" in corpus.metrics else ()
-    resources, checker = (corpus.lexicon or None, corpus.vocabulary), ValueChecker(context)
+    resources, checker = (
+        (corpus.lexicon or None, corpus.vocabulary),
+        ValueChecker(context, corpus.tokenize),
+    )
     for name, rows in tests.items():
         own, texts = list(rows.values()), outputs[name]
         if name == NEW_VALUES:  # Which the lexicon and the vocabulary do not have.
@@ -148,9 +154,13 @@ def scored_tests(
             scored = score_outputs(own, texts, *resources, context, corpus.description)
         if context and name != NEW_VALUES:
             by_line = dict(zip(rows, texts, strict=True))
+            whole = corpus.scored_rows(name)
+            # A row may have been given another plan, and then fewer references.
+            test_set = [rows.get(line, item) for line, item in enumerate(whole, 1)]
             scored = with_general_metrics(
-                scored, corpus.splits[name], by_line, checker, tokenize=corpus.tokenize
+                scored, test_set, by_line, checker, tokenize=corpus.tokenize
             )
+            scored = with_other_references(scored, whole, by_line, corpus.tokenize)
         scores[name] = scored.totals
         items[name] = [
             {"line": line, "output": text, **counts}

@@ -17,11 +17,10 @@ from discourse_nlg.pipeline.treebanks import (
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure, read_out
-from discourse_nlg.structuring.evaluation import metrics
 from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
 from discourse_nlg.structuring.systems.interface import System
 from discourse_nlg.structuring.systems.registry import REGISTRY
-from discourse_nlg.study.grids.structuring import structuring_config
+from discourse_nlg.study.grids.structuring import BENCHMARKS, structuring_config
 from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
 from discourse_nlg.study.jobs.base import ModelJob
 from discourse_nlg.study.provenance import model_checksums
@@ -119,7 +118,10 @@ class StructuringJob(ModelJob[Structure]):
     def load(self, store: Store) -> System:
         """Return the system, with the weights that `train` put in `store` if it has any."""
         if not self.trains:
-            return REGISTRY[self.config.system].build(self.config)
+            system = REGISTRY[self.config.system].build(self.config)
+            if isinstance(system, System):
+                system.observe(self.treebank.sets["train"])
+            return system
         from discourse_nlg.structuring.systems.saving import load_model
 
         return load_model(store.model_folder(self.key), **self.decoding)
@@ -160,15 +162,12 @@ class StructuringJob(ModelJob[Structure]):
             name: [self._item(*pair) for pair in zip(documents, answers[name], strict=True)]
             for name, documents in self.held_out.items()
         }
-        scores: dict[str, Record] = {
-            name: {"documents": len(rows), **metrics.average(rows)} for name, rows in items.items()
-        }
-        return scores, items
+        return {name: self.treebank.totals(rows) for name, rows in items.items()}, items
 
     def _item(self, document: Document, answer: Structure) -> Record:
         # The gold tree is the treebank's own annotation, which is not ours to pass on.
         kept = Structure(answer.order) if self.config.system == "gold_tree" else answer
-        scores = metrics.score(document, answer)
+        scores = self.treebank.score(document, answer)
         return to_record(document.id, kept) | {"units": len(document), **scores}
 
 
@@ -184,13 +183,18 @@ def system_jobs(profile: str, corpus: str, **overrides: object) -> dict[str, Str
     }
 
 
-def study_runs(store: Store, profile: str) -> dict[str, list[Run]]:
-    """Return, by treebank, the runs in `store` with the settings of `profile`, at any seed."""
+def study_runs(store: Store, profile: str, benchmarks: bool = False) -> dict[str, list[Run]]:
+    """Return, by treebank, the runs in `store` with the settings of `profile`, at any seed.
+
+    They are those on WebNLG and NeurIPS if `benchmarks`, and otherwise all the others.
+    """
     found: dict[str, dict[str, Run]] = {}
     versions: dict[str, dict[str, str]] = {}
     for run in store.runs(TASK):
         key = run.key
         if (key.profile, key.recipe) != (profile, RECIPE) or key.config["system"] not in REGISTRY:
+            continue
+        if (key.config["treebank"].lower() in BENCHMARKS) != benchmarks:
             continue
         cell = {name: key.config[name] for name in ("treebank", "system", "train_share", "seed")}
         own = recorded_settings(TASK, structuring_config(profile, **cell))

@@ -96,7 +96,7 @@ class SentenceInput:
         elif noun := self.plan.types.get(subject):
             many = subject == SEEN_MANY or is_plural(noun)
             types = (OptionalType(subject, self._noun(noun, many)),)
-        template = self.description.templates.get(fact.predicate, "")
+        template = self.description.template(fact.predicate)
         if "{a_value}" in template:
             value = self._noun(fact.value, many or is_plural(fact.value))
         elif many and template.startswith("{subject} {value}") and self.hides:

@@ -16,6 +16,7 @@ from discourse_nlg.realisation.description import Description
 from discourse_nlg.realisation.placeholders import (
     Slots,
     filled,
+    hiding_words,
     is_said,
     labelled_values,
     stray_placeholders,
@@ -48,6 +49,7 @@ class Sentences(FineTuned):
         super().__init__(config, description)
         self.wording = Wording()
         self.by_sentence = config.by_sentence  # Unless the corpus's texts do not allow it.
+        self._spellable: dict[str, bool] = {}  # By word, whether the tokenizer gives it back.
 
     def prepare(self, labels: Iterable[str], plans: Sequence[Plan]) -> None:
         """Load the pre-trained model. Its input is flat, and so needs no `labels`."""
@@ -156,18 +158,29 @@ class Sentences(FineTuned):
     ) -> tuple[str, Slots]:
         """It starts with how the `previous` sentence opened, to choose "It" or "This jug" by."""
         with_relations = self.config.variant.startswith("rst")
+        for_values = self.config.placeholders and self.config.placeholders_for == "values"
         wording = SentenceInput(
-            plan, self.description, hides if self.config.placeholders else None, with_relations
+            plan, self.description, hides if for_values else None, with_relations
         )
         source = f"after {opening_of(previous)}: {wording.of(nodes)}"
+        if self.config.placeholders and not for_values:
+            return hiding_words(source, self._is_unwritable)
         return source, {name: self.wording.spelt(value) for name, value in wording.slots.items()}
+
+    def _is_unwritable(self, word: str) -> bool:
+        if word not in self._spellable:
+            tokens = self.realiser.tokenizer(word, add_special_tokens=False)["input_ids"]
+            self._spellable[word] = self.realiser.text_of(tokens) == word
+        return not self._spellable[word]
 
     def _notice_counts(self, train: Sequence[Item], whole: int) -> None:
         reworded = sum(
             not all(is_said(value, item.text or "") for _, value in labelled_values(item.plan))
             for item in train
         )
-        if whole or reworded:
+        if (whole and self.config.by_sentence) or (
+            reworded and self.config.placeholders_for == "values"
+        ):
             learned = "they are" if self.by_sentence else "so all rows are"
             notice(
                 f"of {len(train)} training rows, {whole} do not have a sentence for each top-level "

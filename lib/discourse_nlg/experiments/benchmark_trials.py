@@ -1,0 +1,67 @@
+"""The trials that choose settings for WebNLG and NeurIPS, on their development sets."""
+
+import shutil
+from collections.abc import Mapping
+
+from discourse_nlg.common.errors import UserError
+from discourse_nlg.experiments.storage import TUNING
+from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.study.grids.expansion import Job
+from discourse_nlg.study.grids.realisation import WEBNLG_PORTION, realisation_config
+from discourse_nlg.study.grids.structuring import structuring_config
+from discourse_nlg.study.jobs.realisation import RealisationJob
+from discourse_nlg.study.jobs.structuring import StructuringJob
+
+_WRITING = {
+    "system": "sentences",
+    "shots": "zero",
+    "portion": WEBNLG_PORTION,
+    "test_set": "validation",
+    "max_test_rows": 250,
+}
+TRIALS: dict[str, list[Mapping[str, object]]] = {
+    "writing": [
+        {"by_sentence": False, "placeholders_for": "unwritable"},
+        {"by_sentence": True, "placeholders_for": "unwritable"},
+        {"by_sentence": False, "placeholders_for": "values"},
+    ],
+    "planning": [
+        {"treebank": "webnlg", "system": system, "epochs": epochs}
+        for system, choices in {
+            "pointer": (4, 10),
+            "depstructurer": (4, 10),
+            "pairwise": (2,),
+        }.items()
+        for epochs in choices
+    ],
+    "ordering": [
+        {"treebank": "neurips", "system": "pointer"},
+        *({"treebank": "neurips", "system": "pairwise", "epochs": epochs} for epochs in (4, 8)),
+        {
+            "treebank": "neurips",
+            "system": "pairwise",
+            "encoder": "sentence-transformers/all-MiniLM-L12-v2",
+        },
+    ],
+}
+
+
+def benchmark_trial_jobs(kind: str) -> list[Job]:
+    """Return a job for each trial of this `kind`, with one seed."""
+    if kind not in TRIALS:
+        raise UserError(f"the kinds of trial are {', '.join(TRIALS)}, and not {kind!r}")
+    if kind == "writing":
+        configs = (realisation_config("cpu", **_WRITING, **each) for each in TRIALS[kind])
+        return [RealisationJob("cpu", load_corpus("webnlg"), config) for config in configs]
+    return [
+        StructuringJob("cpu", structuring_config("cpu", held_out="dev", **each))
+        for each in TRIALS[kind]
+    ]
+
+
+def run(*kinds: str) -> None:
+    """Make the missing trials of writing, planning and ordering, or of the kinds that are named."""
+    for kind in kinds or TRIALS:
+        for job in benchmark_trial_jobs(kind):
+            print(job.key.name, job.run(TUNING).scores, flush=True)
+            shutil.rmtree(TUNING.model_folder(job.key), ignore_errors=True)

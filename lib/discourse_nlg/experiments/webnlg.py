@@ -1,0 +1,33 @@
+"""Counts that describe WebNLG, and our scores of the outputs that Ribeiro et al. published."""
+
+from discourse_nlg.common.downloads import published_files
+from discourse_nlg.common.textfiles import read_lines
+from discourse_nlg.experiments.storage import store_figures
+from discourse_nlg.realisation.corpora.webnlg.corpus import webnlg_corpus, webnlg_items
+from discourse_nlg.study.outside import texts_run
+from discourse_nlg.study.store import Record
+
+
+def published_scores(model: str) -> dict[str, Record]:
+    """Return, by test set, the totals of the published outputs of `model`, such as "t5-small"."""
+    corpus = webnlg_corpus()
+    (path,) = published_files([f"graph2text/generated_outputs/webnlg-all-{model}.txt"])
+    lines = iter(read_lines(path))
+    texts = {
+        name: {line: next(lines) for line in range(1, len(rows) + 1)}
+        for name, rows in corpus.tests.items()
+    }
+    return texts_run(model, 1, corpus, texts).scores
+
+
+def run() -> None:
+    """Count WebNLG's entries and plans, and score the published t5-small and T5-large outputs."""
+    trained = {item.plan for item in webnlg_items("train")}
+    figures = {
+        "training_texts": sum(len(item.texts) for item in webnlg_items("train")),
+        "training_plans": len(webnlg_corpus().train),
+        "test_entries": {name: len(rows) for name, rows in webnlg_corpus().tests.items()},
+        "test_entries_in_training": sum(item.plan in trained for item in webnlg_items("test")),
+        "outputs": {model: published_scores(model) for model in ("t5-small", "t5-large")},
+    }
+    store_figures("webnlg", figures)

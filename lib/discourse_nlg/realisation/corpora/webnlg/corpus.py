@@ -1,0 +1,38 @@
+"""Version 1.6 of the enriched WebNLG corpus, in English."""
+
+from functools import cache
+
+from discourse_nlg.common.downloads import published_files, published_names
+from discourse_nlg.realisation.corpora.items import Item, entry_item, one_text_each
+from discourse_nlg.realisation.corpora.splits import WEBNLG, DescribedCorpus
+from discourse_nlg.realisation.corpora.webnlg.entries import entries_in
+from discourse_nlg.realisation.description import TRIPLES
+
+SEEN_ENTRIES = 971  # The first test entries are from the categories of training.
+
+
+@cache
+def webnlg_items(split: str) -> tuple[Item, ...]:
+    """Return the entries of the `split` "train", "dev" or "test" that have a text."""
+    files = published_files(published_names(f"webnlg/data/v1.6/en/{split}/"))
+    return tuple(entry_item(entry) for entry in entries_in(files) if entry.texts)
+
+
+@cache
+def webnlg_corpus() -> DescribedCorpus:
+    """Return the corpus. It trains on each text whose plan has every triple."""
+    test = webnlg_items("test")
+    return DescribedCorpus(
+        WEBNLG,
+        train=one_text_each(webnlg_items("train")),
+        validation=one_text_each(webnlg_items("dev")),
+        standard=test[:SEEN_ENTRIES],
+        challenge=(),
+        few_shot=(),
+        ten_shot=(),
+        lexicon=(),
+        description=TRIPLES,
+        tokenize=WEBNLG,
+        development=webnlg_items("dev"),
+        test_sets={"seen": test[:SEEN_ENTRIES], "unseen": test[SEEN_ENTRIES:]},
+    )

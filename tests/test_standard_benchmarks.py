@@ -1,0 +1,114 @@
+"""WebNLG, E2E and NeurIPS as they are published, against the published figures."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import discourse_nlg as dn
+from discourse_nlg.analysis import webnlg_figures
+from discourse_nlg.analysis.claims.benchmarks import plan_pairs
+from discourse_nlg.common.downloads import published_files
+from discourse_nlg.experiments.webnlg import published_scores
+from discourse_nlg.pipeline.treebanks import TREEBANKS
+from discourse_nlg.realisation import load_corpus
+from discourse_nlg.realisation.corpora.sampling import draw_sample
+from discourse_nlg.realisation.systems.sentences import system as sentences
+from discourse_nlg.study.grids import realisation_config
+from discourse_nlg.study.grids.expansion import study_jobs
+
+published = pytest.mark.published
+
+
+def sample(**changes):
+    config = realisation_config("cpu", shots="zero", portion=1, **changes)
+    return draw_sample(load_corpus("webnlg"), config)
+
+
+@published
+def test_exported_plans_give_t5_small_its_published_bleu(tmp_path):
+    dn.export(tmp_path, "webnlg", portion=1)
+    (path,) = published_files(["graph2text/generated_outputs/webnlg-all-t5-small.txt"])
+    lines, stored = path.read_text("utf-8").splitlines(), webnlg_figures()["outputs"]["t5-small"]
+    (tmp_path / "out.txt").write_text("\n".join(lines[971:]), "utf-8")
+    scores = dn.score(tmp_path / "plans/unseen.tsv", tmp_path / "out.txt", corpus_folder="webnlg")
+    assert scores.bleu[0] == stored["unseen"]["bleu"] == pytest.approx(45.37, abs=0.1)
+    assert published_scores("t5-small") == stored
+    assert stored["seen"]["bleu"] == pytest.approx(65.05, abs=0.1)
+
+
+@pytest.mark.slow
+def test_tgen_gets_its_published_bleu_from_e2es_own_files():
+    data = Path(os.environ.get("DISCOURSE_NLG_DATA", "absent"))
+    if not (data / "e2e").is_dir():
+        pytest.skip("needs the E2E data in DISCOURSE_NLG_DATA")
+    outputs = data / "e2e-eval/system_outputs/primary/tgen.tsv"
+    assert dn.score(data / "e2e/testset_w_refs.csv", outputs, lowercase=True).bleu[0] == 65.93
+
+
+@published
+def test_no_run_but_the_ceiling_gets_a_human_order_and_that_is_not_scored_against_its_text():
+    entries = load_corpus("webnlg").tests["seen"]
+
+    def human_share(rows):
+        long = {line: item for line, item in rows.items() if len(item.plan.facts) >= 5}
+        return sum(
+            item.plan.facts in [plan.facts for plan in entries[line - 1].text_plans if plan]
+            for line, item in long.items()
+        ) / len(long)
+
+    plain, planned = sample(shuffle_facts=True), sample()
+    assert human_share(plain.tests["seen"]) < 0.05 < human_share(planned.tests["seen"]) < 0.6
+    assert [item.text for item in plain.train] == [item.text for item in planned.train]
+    assert not any(item.plan.relation_names for item in plain.train)
+    for line, item in sample(human_plans=True).tests["seen"].items():
+        entry = entries[line - 1]
+        source = entry.texts[entry.text_plans.index(item.plan)]
+        assert Counter(entry.texts) - Counter(item.texts) == {source: 1}
+
+
+@published
+def test_the_treebanks_have_their_published_sizes():
+    sizes = {name: len(some) for name, some in TREEBANKS["neurips"]("hirao").sets.items() if some}
+    assert sizes == {"train": 2427, "dev_short": 408, "test_short": 377}
+    assert len(TREEBANKS["webnlg"]("hirao").sets["train"]) > 10_000
+
+
+@published
+def test_a_study_of_either_benchmark_has_its_own_grid():
+    def systems(corpus, *only):
+        return Counter(job.config.system for job in study_jobs("cpu", corpus, {}, only))
+
+    assert systems("auto", "treebank=neurips") == {"chance": 1, "pointer": 3, "pairwise": 3}
+    assert systems("webnlg", "part=realisation") == {"sentences": 3 * 6 + 1}
+    assert systems("webnlg", "part=structuring")["depstructurer"] == 6
+
+
+@published
+def test_one_realise_plans_and_writes_a_users_triples(tiny_settings, tmp_path, monkeypatch):
+    dn.train("realiser", tmp_path / "m", corpus="webnlg", **tiny_settings)
+    monkeypatch.setattr(sentences, "decode", lambda _, inputs, _kept: inputs)
+    monkeypatch.setattr(sentences, "best_texts", lambda _, source: [source])
+    triples = ["Łódź | country | Poland", "Ada | birthPlace | Łódź"]
+    (tmp_path / "t.txt").write_text(
+        f"{' && '.join(triples)}\n{' && '.join(triples[::-1])}", "utf-8"
+    )
+    first, second = dn.realise(tmp_path / "m", tmp_path / "t.txt")
+    assert first == second and "Ada | birth place | Łódź and Łódź | country | Poland." in first
+
+
+def test_a_plan_is_ahead_if_it_omits_less_or_scores_more_and_pairs_share_a_precision():
+    def run(omitted, bleu, precision="fp32"):
+        rows = [{"line": line, "omitted_values": n} for line, n in enumerate(omitted)]
+        scores = {"seen": {"bleu": bleu + 5}, "unseen": {"bleu": bleu - 5}}
+        return SimpleNamespace(items={"seen": rows}, scores=scores, precision=precision)
+
+    planned, plain = (
+        {1: run([0, 1], 52), 2: run([0, 0], 0, "bf16")},
+        dict.fromkeys((1, 2), run([1, 1], 50)),
+    )
+    for metric, expected in (("omitted_values", (50, 100, 50)), ("bleu", (52, 50, 2))):
+        (pair,) = plan_pairs(metric, planned, plain)
+        assert (pair.favoured, pair.rival, pair.difference.difference) == expected
