@@ -2,9 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-PAGE_TESTS := tests/publishing/test_site.py tests/publishing/test_chapters.py
+PAGE_TESTS := tests/publishing/test_site.py tests/publishing/test_chapters.py \
+	tests/publishing/test_explorer.py tests/publishing/test_playground.py
 
-.PHONY: book test test-pages test-package unit lint bench setup lock
+.PHONY: book test test-pages test-package unit lint bench setup pyodide lock
 
 # The demo's rivals are slow and see four documents. The page shows their stored runs anyway.
 book: $(INSTALLED)
@@ -33,6 +34,10 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/structuring.py
 
 setup: $(INSTALLED)
+
+# For a site that works offline, and for the tests of its playgrounds.
+pyodide: $(INSTALLED)
+	npm install --silent --no-save --ignore-scripts --prefix .venv pyodide@314.0.8
 
 $(INSTALLED): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

@@ -43,7 +43,6 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx-mathjax-offline
     html_context: { default_mode: auto }
-    html_show_search_summary: false # Our extension gives excerpts that work from disk too.
     default_role: code # For names in backticks in docstrings.
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true

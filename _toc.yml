@@ -3,8 +3,10 @@ root: index
 parts:
   - caption: Findings
     chapters:
+      - file: advice
       - file: scoreboard
       - file: explorer
+      - file: counterparts
       - file: differences
   - caption: "Part I: From a plan to a text"
     numbered: 1
@@ -31,6 +33,7 @@ parts:
     numbered: 1
     chapters:
       - file: pipeline
+      - file: webnlg
   - caption: Using the book
     chapters:
       - file: reference/experiment
@@ -42,6 +45,7 @@ parts:
       - file: reference/realisation
       - file: reference/scoring
       - file: reference/structuring
+      - file: reference/benchmarks
       - file: reference/api
       - file: glossary
       - file: bibliography

@@ -1,4 +1,4 @@
-"""Time `make setup` and a full build in a fresh clone, with no stored run or cached embedding."""
+"""Time `make setup` and `make book` in a fresh clone, with no stored run or cached embedding."""
 
 import contextlib
 import json
@@ -31,7 +31,7 @@ def build(clone: Path, environment: dict[str, str], log: Path) -> Record:
     """Each chapter's time as the build prints it, and its peak memory as sampled meanwhile."""
     peaks: dict[str, int] = {}
     with log.open("w") as file, stopwatch() as figures:
-        command = [clone / ".venv" / "bin" / "discourse-nlg", "book"]
+        command = [clone / ".venv" / "bin" / "discourse-nlg", "book", "-p", "rivals", "false"]
         builder = psutil.Popen(command, cwd=clone, env=environment, stderr=file)
         while builder.poll() is None:
             chapter = ["", *re.findall(r"\[\d+/\d+\] (\w+)", log.read_text())][-1]

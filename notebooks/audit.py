@@ -49,7 +49,7 @@ from discourse_nlg.analysis import (
 )
 from discourse_nlg.common import convert
 from discourse_nlg.plots import BLUE, GREY, INK, ORANGE, highlighted, null_chart, use_book_style
-from discourse_nlg.publishing import check_parameters, glue
+from discourse_nlg.publishing import check_parameters, expect, glue
 from discourse_nlg.realisation import FORESEEN_ERRORS, apply_edit, check, judge, load_corpus, read
 from discourse_nlg.scoring import compare_scores, p_items, p_runs
 
@@ -124,6 +124,11 @@ HTML(highlighted(paraphrase, faults))
 # *unjudged*. The book's counts of faulty texts include the unjudged ones, which for T5 are mostly
 # garbled. The [manual](reference/scoring.md#what-the-fact-checker-cannot-judge) lists the checker's
 # limits.
+#
+# Try it yourself. Can you write a false text that all the paper's metrics pass? Can you write one
+# that the fact checker passes?
+#
+# <div class="playground" data-kind="text">The book's website has a playground here.</div>
 #
 # ## Does it pass good texts?
 #
@@ -577,6 +582,7 @@ def paired_p(differences):
 
 
 # %% tags=["check"]
+paired_p = expect(paired_p, float)
 assert paired_p([8, 5, 5]) == 2 / 8, (
     "Three pairs have eight ways. The real one counts, and so does its mirror image."
 )

@@ -28,7 +28,7 @@ from IPython.display import display
 
 from discourse_nlg.analysis import corpus_figures, describe_corpus, paper_figures
 from discourse_nlg.plots import labelled_texts, plan_tree, use_book_style
-from discourse_nlg.publishing import check_parameters, glue
+from discourse_nlg.publishing import check_parameters, expect, glue
 from discourse_nlg.realisation import (
     VARIANTS,
     RealisationConfig,
@@ -241,6 +241,10 @@ labelled_texts({variant: model_input(item.plan, variant) for variant in VARIANTS
 # The flat inputs come from a template for each predicate. They are clumsy, but they are English,
 # and much of the answer can be copied from them. From a tree, the model must also learn what each
 # label means.
+#
+# Try it yourself. Change a value or a relation, and see which of the four inputs change.
+#
+# <div class="playground" data-kind="plan">The book's website has a playground here.</div>
 
 # %% tags=["remove-input"]
 if museum is not data:
@@ -341,6 +345,7 @@ def distinct_plans(corpus, portion, seed):
 
 
 # %% tags=["check"]
+distinct_plans = expect(distinct_plans, float)
 crafts = load_corpus("builtin")
 plans = {item.plan: item for item in crafts.train[:50]}
 twice = replace(crafts, train=[replace(row, text=text) for row in plans.values() for text in "ab"])

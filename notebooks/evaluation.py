@@ -35,7 +35,7 @@ from discourse_nlg.analysis import (
 )
 from discourse_nlg.common import convert
 from discourse_nlg.plots import GREEN, GREY, labelled_texts, null_chart, use_book_style
-from discourse_nlg.publishing import check_parameters, glue
+from discourse_nlg.publishing import check_parameters, expect, glue
 from discourse_nlg.realisation import (
     Item,
     content_errors,
@@ -304,6 +304,7 @@ def rho(wanted, found):
 
 
 # %% tags=["check"]
+rho = expect(rho, float)
 for wanted, found, expected, hint in [
     ("a b", "a b", 0, "The same terminals make no error."),
     ("a b", "a", 1, "A terminal that the output lacks is an omission."),

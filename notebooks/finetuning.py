@@ -16,7 +16,7 @@
 # - how beam search turns the model's probabilities into a text;
 # - how to read a model's mistakes, and how little one small run can prove.
 #
-# Everything on this page is computed when the book is built. To run it with other settings, give
+# This page trains a model when the book is built. To run it with other settings, give
 # any of these parameters to `discourse-nlg book finetuning -p NAME VALUE`. One left as `None`
 # takes the value that the *profile* gives it. A profile is a set of defaults: `demo` for a quick
 # run, `cpu` for our stored results, and `paper` for the authors' settings.
@@ -25,7 +25,7 @@
 profile: str = "demo"  # demo, cpu or paper
 corpus: str = "auto"  # published, builtin, auto, or the folder of your own corpus
 results: str = "_build/results"  # where runs and models are stored and reused
-variant: str = "all"  # or one of rststruct, factstruct, rstt2t and factt2t
+variant: str = None  # rststruct, factstruct, rstt2t, factt2t or all; the demo trains rstt2t
 portion: float = None  # percent of the training set
 shots: str = None  # zero, few or ten
 seed: int = None
@@ -49,6 +49,8 @@ import altair as alt
 import pandas as pd
 import torch
 
+from discourse_nlg.analysis import realisation_results
+from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.plots import (
     architecture_diagram,
     choices_diagram,
@@ -57,7 +59,7 @@ from discourse_nlg.plots import (
     use_book_style,
     variant_colour,
 )
-from discourse_nlg.publishing import check_parameters, listing
+from discourse_nlg.publishing import check_parameters, expect, listing
 from discourse_nlg.realisation import (
     VALUE_METRICS,
     VARIANTS,
@@ -82,14 +84,14 @@ use_book_style()
 #
 # A *job* is one variant with its settings. The table sets this page's beside the paper's, wherever
 # they differ. The `demo` profile is meant to finish in minutes on a laptop, so it has a much
-# smaller model, a few short plans and a higher learning rate.
-# [The reference](reference/realisation.md#parameters) explains each setting.
+# smaller model, a few short plans and a higher learning rate. It trains one variant, unless you set
+# `variant` to `all`. [The reference](reference/realisation.md#parameters) explains each setting.
 
 # %% tags=["nbval-ignore-output"]
 data, store = load_corpus(corpus), Store(results)
 configs = variant_configs(
     profile,
-    variant,
+    variant or ("rstt2t" if profile.lower() == "demo" else "all"),
     portion=portion,
     shots=shots or data.defaults.get("shots"),
     seed=seed,
@@ -122,9 +124,10 @@ for name, rows in sample.tests.items():
 # %% [markdown]
 # ## What T5 is
 #
-# T5 {cite:p}`raffel2019` is a Transformer that maps one text to another. Its **encoder** turns each
-# token of the input into a vector, by layers of *attention*: each vector is updated with a weighted
-# mean of all the others, and the network learns the weights. Its **decoder** does the same for the
+# T5 {cite:p}`raffel2019` is a Transformer that maps one text to another. It reads and writes
+# **tokens**, which are words or pieces of words. Its **encoder** turns each token of the input into
+# a vector, by layers of *attention*: each vector is updated with a weighted mean of all the others,
+# and the network learns the weights. Its **decoder** does the same for the
 # text written so far, in which a token may look only backwards, and also attends to the encoder's
 # vectors. The last layer gives every token of the vocabulary a probability of coming next.
 #
@@ -147,9 +150,8 @@ architecture_diagram(
 # %% [markdown]
 # ## From brackets to tokens
 #
-# T5 reads *tokens*, which are pieces of words from a vocabulary that was learned on web text.
-# That vocabulary cuts a plan's labels into many pieces. Following the paper, we add each label and
-# the closing bracket as an indivisible token.
+# T5's vocabulary of tokens was learned on web text, so it cuts a plan's labels into many pieces.
+# Following the paper, we add each label and the closing bracket as an indivisible token.
 
 # %%
 fact = "[__fact_made_of [__arg1 entity0 ] [__arg2 pewter ] ]"
@@ -235,11 +237,20 @@ curves = {name: job.train(store) for name, job in jobs.items()}
 fine_tuning_curves(curves, caption)
 
 # %% [markdown]
-# All variants predict the same texts, so their losses can be compared. Look at where each curve
-# starts: that is what the pre-trained model makes of the input before any teaching. No curve can
-# reach zero, because the corpus chooses between wordings at random and nothing in the plan says
-# which one it chose.
+# No curve can reach zero, because the corpus chooses between wordings at random, and nothing in the
+# plan says which one it chose.
 #
+# All variants predict the same texts, so their losses can be compared. Here are all four, from
+# stored runs. Look at where each curve starts: that is what the pre-trained model makes of the
+# input before any teaching.
+
+# %% tags=["hide-input"]
+stored = realisation_results(Store(STORED_RESULTS), "cpu")
+first_seeds = [stored.seeds(name, "few", 5)[1] for name in VARIANTS]
+stored_curves = {run.key.config["variant"]: run.curve for run in first_seeds}
+fine_tuning_curves(stored_curves, f"Stored: {stored.caption}, 5% of the data, one seed")
+
+# %% [markdown]
 # ## Decoding
 #
 # At test time there are no correct tokens to lean on, and the model continues its own text. Always
@@ -297,7 +308,7 @@ for beam in (1, 2):
     print(f"beam of {beam}:", *(words[token] for token in tokens))
 
 # %% [markdown]
-# Now the fine-tuned models, on the first test item.
+# Now our fine-tuned model, on the first test item.
 
 # %% tags=["hide-input", "helpers"]
 # Inline, so that the differences show in Jupyter as well as on the site.
@@ -406,8 +417,11 @@ def clean_shares(runs, subtitle):
     )
 
 
-# %% tags=["nbval-ignore-output"]
-clean_shares(runs, caption)
+# %% [markdown]
+# The stored runs show how the four variants compare, on the whole of both test sets.
+
+# %% tags=["hide-input"]
+clean_shares(first_seeds, f"Stored: {stored.caption}, 5% of the data, one seed")
 
 # %% [markdown]
 # What would no learning at all score? The system `template` returns the flat input as its text. It
@@ -446,9 +460,9 @@ output_diffs(hard.text, {name: texts[last][worst] for name, texts in outputs.ite
 #
 # ## Using the model
 #
-# We save the variant with the lowest validation loss (choosing by the test scores would bias them),
-# and give it the plan from the introduction. It should say "Unlike". For a model trained on the
-# published corpus this is a hard test, since that has no goblet, no pewter and no Norway.
+# We save the model, or the one with the lowest validation loss if you trained several, and give it
+# the plan from the introduction. It should say "Unlike". For a model trained on the published
+# corpus this is a hard test, since that has no goblet, no pewter and no Norway.
 
 # %% tags=["nbval-ignore-output"]
 plan = parse_plan("""
@@ -515,6 +529,7 @@ def search(following, width, length):
 
 
 # %% tags=["check"]
+search = expect(search, list)
 toy = {
     "<s>": {"it": 0.4, "this": 0.6},
     "this": {"mask": 0.3, "jug": 0.4, "drum": 0.3},
@@ -553,8 +568,9 @@ def text_loss(scores, text, mask):
 
 
 # %% tags=["check"]
+text_loss = expect(text_loss, float)
 text, mask = torch.tensor([2, 0, 0]), torch.tensor([True, True, False])
-assert math.isclose(text_loss(torch.zeros(3, 5), text, mask) or 0, math.log(5), rel_tol=1e-4), (
+assert math.isclose(text_loss(torch.zeros(3, 5), text, mask), math.log(5), rel_tol=1e-4), (
     "With five equal scores, each token costs log 5. Take the softmax over the vocabulary, then "
     "the negative logarithm, then the mean over the real tokens, not over the padded length."
 )

@@ -17,16 +17,9 @@
 
 # %% tags=["remove-input"]
 from discourse_nlg.analysis import (
-    FINE_TUNED_CLAIMS,
-    FOLLOW_UPS,
-    STRUCTURING_FOLLOW_UPS,
-    WEATHER_CLAIM,
-    answer_by_form,
     further_findings,
     realisation_findings,
     realisation_results,
-    structuring_findings,
-    weather_results,
 )
 from discourse_nlg.plots import headline_chart, plan_tree, use_book_style
 from discourse_nlg.publishing import glue, study_to_show
@@ -49,114 +42,71 @@ plan_tree(plan)
 
 # %% tags=["remove-cell"]
 profile, store = study_to_show("demo", "")
-by_treebank = study_runs(store, profile)
 stored = realisation_results(store, profile)
-part_1 = realisation_findings(stored)
-relations, flat = part_1[0], part_1[3]
-(flat_after_controls,) = realisation_findings(stored, FOLLOW_UPS[3:4])
-on_gum, on_scidtb = (structuring_findings(by_treebank[name])[0] for name in ("GUM", "SciDTB"))
-tuned, _, pairwise, _ = structuring_findings(by_treebank["SciDTB"], FINE_TUNED_CLAIMS)
-tuned_on_gum = structuring_findings(by_treebank["GUM"], FINE_TUNED_CLAIMS)[0]
-pairwise_on_gum = structuring_findings(by_treebank["GUM"], STRUCTURING_FOLLOW_UPS)[1]
-for name, value in {
-    "relations": relations.answer,
-    "flat": flat.answer,
-    "controls": flat_after_controls.answer,
-    "weather": answer_by_form(weather_results(store, profile), WEATHER_CLAIM),
-    "cited": on_gum.paper.lstrip("+"),
-    "gum": on_gum.answer_on("GUM"),
-    "scidtb": on_scidtb.answer_on("SciDTB"),
-    "tuned": tuned.answer_on("SciDTB"),
-    "tuned_gum": tuned_on_gum.answer_on("GUM"),
-    "pairwise": pairwise.answer_on("SciDTB"),
-    "pairwise_gum": pairwise_on_gum.answer_on("GUM"),
-    **further_findings(),
-}.items():
-    glue(f"front_{name}", value)
+relations = realisation_findings(stored)[0]
+ours = [
+    run.scores["standard"] for run in stored.control("sentences").seeds("rstt2t", "few", 5).values()
+]
+faulty = sum(each["faulty_items"] for each in ours) / sum(each["items"] for each in ours)
+glue("front_cut", f"{1 - relations.favoured_score / relations.rival_score:.0%}")
+glue("front_faulty", f"{faulty:.0%}")
+glue("front_missed", further_findings()["missed"])
 
 # %% [markdown]
-# Does a pre-trained language model need to be told that structure? And can a model work it out?
-# This book takes the first question from *Neural Methodius Revisited*
-# {cite:p}`maskharashvili2021` and the second from DepStructurer {cite:p}`guz2020`. It rebuilds both
-# experiments with small models, so that you can run them again.
+# Does a model that writes such texts need to be told how the facts relate? And can a model work
+# that out for itself? This book takes the first question from *Neural Methodius Revisited*
+# {cite:p}`maskharashvili2021`, and the second from DepStructurer {cite:p}`guz2020`. It rebuilds
+# both experiments with small models, so that you can run them again.
 #
 # ## What we found
 
 # %% [markdown] tags=["findings"]
-# - **[Do discourse relations in the input help?](realisation_results.ipynb)**
-#   {glue:text}`front_relations` The model is t5-small, and it writes museum descriptions.
-# - **[Do they help when people wrote the texts?](weather.ipynb)** {glue:text}`front_weather` These
-#   texts are replies about the weather.
-# - **[Are flat sentences a better input than a tree?](labels.ipynb)** {glue:text}`front_flat` But
-#   that is after a short run, in which {glue:text}`front_alike` of a tree's
-#   {glue:text}`front_labels` labels start with nearly the same embedding. Does flat input still win
-#   with longer training and a better start for the labels? {glue:text}`front_controls`
-# - **[Does a discourse tree help to order loose clauses?](structuring_results.ipynb)**
-#   {glue:text}`front_gum` {glue:text}`front_scidtb` Blocked τ is a measure of order. In the paper,
-#   the tree gains {glue:text}`front_cited` points of it, on a treebank over a hundred times as
-#   large as these.
-# - **[Is the frozen encoder to blame?](structuring_results.ipynb#is-the-frozen-encoder-to-blame)**
-#   Those runs leave ALBERT frozen, while the paper trains it. Does the tree help when both models
-#   fine-tune a small encoder, MiniLM? {glue:text}`front_tuned_gum` {glue:text}`front_tuned`
-# - **[Does a model of pairs order clauses better?](pairwise.ipynb)**
-#   {glue:text}`front_pairwise_gum` {glue:text}`front_pairwise` This model is our own, and
-#   fine-tunes MiniLM. Its rival is each treebank's better pointer network, and both train on all
-#   the data.
-# - **Can the papers' metrics be trusted?** Not alone. Those of the first paper
-#   [pass {glue:text}`front_missed`](audit.ipynb) of the faulty texts that our fact checker finds in
-#   its authors' ten T5-large outputs. Blocked τ gives SciDTB's abstracts
-#   [a score of {glue:text}`front_backwards`](order_metrics.ipynb#blocked-τ-can-be-fooled) when
-#   their sentences are put in reverse.
-# - **[Can the second model plan for the first?](pipeline.ipynb)** Nearly. Of
-#   {glue:text}`front_items` texts by t5-small, {glue:text}`front_extra_depstructurer` more are
-#   faulty from DepStructurer's plans than from the corpus's, and {glue:text}`front_extra_random`
-#   more from random plans, [depending on the seed](pipeline.ipynb#other-planners). A good order is
-#   not enough: the facts must also be grouped into sentences as in the corpus.
+# - **[Telling a model how the facts relate helps](realisation_results.ipynb):** with little
+#   training data, it cuts wrong comparisons by {glue:text}`front_cut`.
+# - **[Plain sentences are a better input than a bracketed tree](labels.ipynb)**, mostly because a
+#   model learns from them sooner.
+# - **[Writing one sentence at a time works best](sentences.ipynb):** with the names filled in
+#   afterwards, only {glue:text}`front_faulty` of our museum texts have a fault.
+# - **[A discourse tree did not help to put clauses in order](structuring_results.ipynb)** on our
+#   data, which is far smaller than the paper's.
+# - **[Scoring each pair of clauses orders them better](pairwise.ipynb)** than choosing one clause
+#   after another.
+# - **[The first paper's metrics miss many errors](audit.ipynb):** they pass
+#   {glue:text}`front_missed` of the faulty texts that its authors released.
 
-# %% tags=["remove-input"]
-headline_chart(by_treebank, structuring_config(profile).encoder_name)
+# %% tags=["remove-input", "headline"]
+headline_chart(study_runs(store, profile), structuring_config(profile).encoder_name)
 
 # %% [markdown]
-# Our models and treebanks are smaller than the papers', so a result that fails here may still be
-# true there. One page lists [where we differ](differences.md).
+# DepStructurer builds a tree, and the pointer network does not. The tree wins in the paper, on the
+# data at the top, but not on either of our two sets.
 #
-# ## Where to start
+# **If you are building a generator,** give it plain sentences with words such as "however", let it
+# write one sentence at a time, and check each text against its facts. [What to use](advice.ipynb)
+# gives the reasons and the costs.
 #
-# If you want the evidence
-# : The [scoreboard](scoreboard.ipynb) gives a verdict on each claim, and the
-#   [explorer](explorer.md) shows what every system wrote.
+# ## Where to go next
 #
-# If you want to learn the methods
-# : Begin with [Part I](introduction.ipynb), from a plan to a text, or [Part II](treebanks.ipynb),
-#   from clauses to a plan. You need some Python, and to know roughly how a neural network is
-#   trained. No linguistics is assumed, and there is a [glossary](glossary.md).
+# For the evidence
+# : The [scoreboard](scoreboard.ipynb) has a verdict on each claim, with its intervals and seeds.
+#   The [explorer](explorer.md) shows what every system wrote.
 #
-# If you teach
-# : There is a [course of six classes](instructors.ipynb), with notebooks for students.
+# To learn the methods
+# : Begin with [Part I](introduction.ipynb). You need some Python, and to know roughly how a neural
+#   network is trained. No linguistics is assumed.
 #
-# If you have data or a system of your own
+# To teach
+# : There is a [course of six classes](instructors.ipynb), with slides and assignments.
+#
+# To use your own data
 # : [Your own experiment](reference/experiment.md) goes from a folder of texts to a table of
-#   results. [Reproducing the papers](reproducing.ipynb) covers longer runs and GPUs.
+#   results.
 #
-# ## Where the numbers come from
-#
-# A figure in this book is one of three things, and the text beside it says which. Those above are
-# stored, except the paper's own.
-#
-# Live
-# : Computed when the page was built, with small models, in minutes. These show a method and prove
-#   little. They use the published corpora where those could be had, and otherwise a museum corpus
-#   that the package generates. Each page names its corpus.
-#
-# Stored
-# : Computed from longer runs on the published corpora. Their outputs and scores ship with the book.
-#
-# Cited
-# : Taken from one of the papers.
+# Each page says whether a figure was computed as the page was built, read from our stored runs, or
+# cited from a paper. Those above are from stored runs.
 #
 # ## Running a chapter yourself
 #
-# Every chapter is a notebook, which the download button at the top of its page gives you. Save
-# <a href="discourse_nlg-0.1.0-py3-none-any.whl" download>the package's wheel</a> in the same
-# folder, and the notebook's first cell installs it. You need Python 3.11 or later.
-# [Building the book](reference/building.md) explains how to rebuild all of it.
+# Download a chapter with the button at the top of its page, and save
+# <a href="discourse_nlg-0.1.0-py3-none-any.whl" download>the package</a> in the same folder. Then
+# [open it in Jupyter](reference/building.md#opening-a-chapter-in-jupyter).

@@ -11,7 +11,7 @@
 #
 # The book fills six classes of ninety minutes. Students need Python and a first course in neural
 # networks, but no linguistics and no GPU. Classes 1 to 3 can be taught alone. So can classes 4
-# to 6, if you leave out Part III, which uses the realiser of class 2.
+# to 6, except that class 6 must then leave out Part III, which uses the realiser of class 2.
 #
 # A lab's running time is that of its chapters from the start, as
 # [measured below](#what-each-chapter-costs). Start a slow one as the class begins, or store its
@@ -48,6 +48,8 @@ for number, lab in enumerate(labs, 1):
 # %% [markdown]
 # ## Class 1: plans and texts
 #
+# <a href="slides/class-1.html">Slides for class 1</a>
+#
 # Aims
 # : Tell a text from a list of facts, read a content plan, and state Part I's question.
 #
@@ -65,7 +67,14 @@ for number, lab in enumerate(labs, 1):
 # : Why should a redundant label help a model? What does it mean that validation plans recur in
 #   training?
 #
+# Notes on the discussion
+# : The label spares the model an inference that it would need many examples to learn. Look for
+#   students who equate "redundant" with "useless". Plans that recur make the validation loss
+#   reward memory, so it may choose a model that generalises less well.
+#
 # ## Class 2: fine-tuning
+#
+# <a href="slides/class-2.html">Slides for class 2</a>
 #
 # Aims
 # : Explain T5's encoder and decoder, the training loss and beam search.
@@ -77,13 +86,20 @@ for number, lab in enumerate(labs, 1):
 # : 20 minutes on T5 and its loss, 15 on beam search, 40 in the lab and 15 of discussion.
 #
 # Lab (runs in {glue:text}`class_lab_2`)
-# : Give each group one `variant`, which takes a quarter of that time. While it trains, write
+# : Give each group its own `variant` or `seed`. While the model trains, write
 #   `search` and `text_loss`. Then compare the groups' texts.
 #
 # Discussion
 # : What can one seed show? Should a realiser follow a label that contradicts its facts?
 #
+# Notes on the discussion
+# : One seed shows that a method can run, and not that it is better: compare the groups' scores for
+#   the same variant. On the second question, let both sides speak. A realiser that obeys is
+#   predictable, but it passes on every mistake of the planner.
+#
 # ## Class 3: evaluation
+#
+# <a href="slides/class-3.html">Slides for class 3</a>
 #
 # Aims
 # : Test a metric as one would a classifier, and choose a test of significance that fits the claim.
@@ -103,7 +119,14 @@ for number, lab in enumerate(labs, 1):
 # Discussion
 # : Which test of significance would you report? When is "undecided" the honest verdict?
 #
+# Notes on the discussion
+# : The test over items asks whether these two trained models differ. The test over runs asks
+#   whether the methods do, which is nearly always the claim. "Undecided" is honest whenever the
+#   interval holds both zero and a difference that would matter.
+#
 # ## Class 4: trees and orders
+#
+# <a href="slides/class-4.html">Slides for class 4</a>
 #
 # Aims
 # : Convert a constituency tree to dependencies, read an order off it, and score that order.
@@ -121,7 +144,14 @@ for number, lab in enumerate(labs, 1):
 # Discussion
 # : What does Blocked τ reward? Has a text only one right order?
 #
+# Notes on the discussion
+# : It rewards intact passages, wherever they stand, so a text with its sentences reversed scores
+#   well. Most texts have several good orders. Ask how many references a fair score would need, and
+#   point ahead to WebNLG, which has several.
+#
 # ## Class 5: DepStructurer
+#
+# <a href="slides/class-5.html">Slides for class 5</a>
 #
 # Aims
 # : Derive a distribution over trees, and explain how a pointer network orders a set.
@@ -141,7 +171,14 @@ for number, lab in enumerate(labs, 1):
 # : Why must the units be shuffled before decoding? How much of the model's skill is in the
 #   punctuation?
 #
+# Notes on the discussion
+# : A decoder that breaks ties by position would get the true order for nothing. For the second
+#   question, have students strip the commas and try again. Much of the local order is the repair
+#   of sentences, and needs no grasp of discourse.
+#
 # ## Class 6: do the results hold?
+#
+# <a href="slides/class-6.html">Slides for class 6</a>
 #
 # Aims
 # : Trace an error to its stage, and judge what a failed replication shows.
@@ -160,23 +197,27 @@ for number, lab in enumerate(labs, 1):
 # Discussion
 # : Does our result refute the paper's? Which one experiment would you run next?
 #
+# Notes on the discussion
+# : No: we changed the treebank, its size and the encoder's training all at once, so the result only
+#   failed to transfer. A good next experiment changes one of these back. The strongest is to train
+#   on MEGA-DT cut down to SciDTB's size.
+#
 # ## What each chapter costs
 #
-# These were measured with each chapter's default parameters, on the published corpora, with the
-# models already downloaded, with bf16 and without it ({glue:text}`class_machines`). Other
-# processors can be several times faster or slower, so time a lab on your own machines.
+# These were measured as `make book` runs the chapters, on the published corpora, with the models
+# already downloaded ({glue:text}`class_machines`). Other processors can be several times faster or
+# slower, so time a lab on your own machines.
 
 # %% tags=["remove-input"]
 tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}
 table = pd.concat(tables, axis="columns").drop(
-    ["index", "reproducing", "instructors"], errors="ignore"
+    ["index", "advice", "reproducing", "instructors"], errors="ignore"
 )
 table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 
 # %% [markdown]
-# The time goes on training, so the pages of results take only seconds. `variant = "rstt2t"` cuts
-# the fine-tuning chapter to about a quarter, and `rivals = False` spares the structurer's chapter
-# its slowest systems. A run is trained once and then reused, by later chapters too: build the book
+# The time goes on training, so the pages of results take only seconds. `variant = "all"` makes
+# the fine-tuning chapter four times as long. A run is trained once and then reused, by later chapters too: build the book
 # before class, and point a notebook's `results` at that build's `_build/results`.
 #
 # ## Notebooks for students
@@ -186,10 +227,41 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 # ```
 #
 # This writes the teaching chapters with no outputs and no solutions. Each has exercises in code,
-# with a function to finish and a cell that checks it and gives a hint. They open in Jupyter or VS
-# Code. Hand out the whole folder: it also holds the package's wheel, which a notebook's first code
-# cell installs if the package is missing. The solutions are in the book, so the exercises suit
-# practice better than grading.
+# with a function to finish and a cell that checks it and gives a hint. They
+# [open in Jupyter](reference/building.md#opening-a-chapter-in-jupyter) or VS Code. Hand out the
+# whole folder. It also holds a copy of the package without the chapters, which a notebook's first
+# code cell installs if need be. The solutions are in the book, so use these exercises for practice.
+#
+# ## Slides
+#
+# Each class above links to its slides, which work offline. Press `S` for the speaker's view. They
+# are written in Markdown in `book/slides`, and take their figures and numbers from the chapters
+# whenever the book is built.
+#
+# ## Assignments
+#
+# Two assignments are marked automatically by [nbgrader](https://nbgrader.readthedocs.io). They need
+# no model and no download. In a checkout of the repository:
+#
+# ```bash
+# pip install ".[marking]"
+# discourse-nlg assignments course && cd course
+# nbgrader generate_assignment texts   # The students' copy is in release/texts.
+# # Save each student's notebook as submitted/NAME/texts/texts.ipynb.
+# nbgrader autograde texts
+# nbgrader export                      # Writes grades.csv.
+# ```
+#
+# Each is out of 20. A part earns its marks if it passes all its tests, most of which are hidden.
+#
+# | Assignment | After class | Marking scheme |
+# |---|---|---|
+# | `texts` | 3 | Facts by sentence, 4. Missing values, 2, and 3 more for whole words. Precision and recall, 5. A randomisation test, 2 for its extremes and 4 for agreeing with the exact test. |
+# | `trees` | 6 | Recognising a tree, 5. Neighbours kept together, 4. The probability of each root, 4, and 2 more for a long document. A verdict, 5. |
+#
+# Marking runs your students' code, so use an account or a container that holds nothing else. The
+# solutions are in the repository's folder `assignments`, but not in the site or any wheel. If your
+# students can read the repository, change the questions first.
 #
 # ## Working offline
 #
@@ -208,7 +280,8 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 #
 # Most of the corpora [state no licence](reference/building.md#data-and-models). If you would rather
 # not hand them out, set `corpus = "builtin"`: every exercise works without them. The built site
-# needs no network, and opens from a memory stick.
+# opens from a memory stick, and needs no network except for its
+# [playgrounds](reference/building.md#the-playgrounds).
 #
 # ## Without make
 #

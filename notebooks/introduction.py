@@ -17,6 +17,7 @@
 
 # %% tags=["hide-input"]
 from discourse_nlg.plots import labelled_texts, plan_tree, use_book_style
+from discourse_nlg.publishing import expect
 from discourse_nlg.realisation import Plan, load_corpus, model_input, parse_plan
 
 use_book_style()
@@ -59,8 +60,11 @@ use_book_style()
 #
 # A linguist starts from a text and finds its tree. A generator works the other way: it first
 # builds a tree over *facts*, called a **content plan**, and then puts the plan into words, a step
-# called **realisation**. Here is a plan for the better guide's text. `entity0` is the exhibit in
-# view and `entity1` is the one seen before.
+# called **realisation**.
+#
+# Here is a plan for the better guide's text. Each fact has a **predicate**, such as `made_of`, that
+# links a subject to a value. The subject `entity0` is the exhibit in view, and `entity1` is the one
+# seen before.
 
 # %%
 plan = parse_plan("""
@@ -85,10 +89,11 @@ plan_tree(plan)
 # exhibits and words them. {cite:t}`stevensguille2020` trained recurrent networks to imitate its
 # wording, and asked whether they did better for seeing the relations.
 #
-# With a pre-trained model there is reason to doubt that they would. Look at the contrast above:
-# two facts with one predicate and different values. Nothing else could hold between them, so the
-# label `contrast` carries no information that the facts lack. Here is the plan as plain sentences,
-# with the relation and without it:
+# Today's models are **pre-trained**: they have learned English from a great deal of text before
+# they see a plan. There is reason to doubt that such a model needs the relations. Look at the
+# contrast above. Its two facts have the same predicate and different values, so nothing else could
+# hold between them. The label `contrast` carries no information that the facts lack. Here is the
+# plan as plain sentences, with the relation and without it:
 
 # %%
 labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan, "factt2t")})
@@ -104,8 +109,8 @@ labelled_texts({"with": model_input(plan, "rstt2t"), "without": model_input(plan
 # scarce, that the benefit fades as data grows, and that plain sentences are learned faster than
 # brackets.
 #
-# A tree in the input can also steer the output. {cite:t}`balakrishnan2019` use it to constrain the
-# decoder, in replies about the weather. We [return to their corpus](weather.ipynb) later.
+# A tree in the input can also steer the output. {cite:t}`balakrishnan2019` use it to limit what
+# a model may write, in replies about the weather. We [return to their corpus](weather.ipynb) later.
 #
 # ## What follows
 #
@@ -145,6 +150,7 @@ def label(before, now):
 
 
 # %% tags=["check"]
+label = expect(label, str)
 for item in load_corpus("builtin").challenge:
     for relation in item.plan.comparisons:
         before, now = (Plan((side,)).facts[0] for side in relation.children)

@@ -50,7 +50,7 @@ from discourse_nlg.plots import (
     use_book_style,
     variant_colour,
 )
-from discourse_nlg.publishing import check_parameters, glue, listing, study_to_show
+from discourse_nlg.publishing import check_parameters, expect, glue, listing, study_to_show
 from discourse_nlg.realisation import MEANINGS, embed_labels_as_words, label_name, label_words
 
 check_parameters(globals())
@@ -492,6 +492,7 @@ def mean_cosine(vectors):
 
 
 # %% tags=["check"]
+mean_cosine = expect(mean_cosine, float)
 answer = mean_cosine(np.array([[3.0, 4.0], [6.0, 8.0]]))
 assert answer is not None, "Return the mean as a number."
 assert np.isclose(answer, 1), (

@@ -27,7 +27,7 @@ import pandas as pd
 from discourse_nlg.analysis import spoiled_order_figures
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.plots import PALETTE, block_drawing, dependency_drawing, use_book_style
-from discourse_nlg.publishing import glue
+from discourse_nlg.publishing import expect, glue
 from discourse_nlg.structuring import SYSTEMS, Document, Structure, metrics
 from discourse_nlg.study import Store, study_runs
 
@@ -94,6 +94,10 @@ block_drawing(figure_4, "The orders of the paper's Figure 4")
 # %% [markdown]
 # The two measures rank these systems in opposite ways. The pointer network's order has no block,
 # so its two scores are equal. DepStructurer has more pairs backwards, and wins by three short runs.
+#
+# Try it yourself. Move the clauses, and look for the order with the widest gap between the scores.
+#
+# <div class="playground" data-kind="order">The book's website has a playground here.</div>
 #
 # ## What each measure forgives
 #
@@ -284,6 +288,7 @@ def blocked_tau(order):
 
 
 # %% tags=["check"]
+blocked_tau = expect(blocked_tau, float)
 assert blocked_tau((1, 2, 3)) == 1, "The true order is one block, and scores 1."
 assert abs(blocked_tau((3, 4, 5, 1, 2)) - 0.8) < 1e-9, (
     "Count transpositions among the blocks, but divide by the number of pairs of units."
@@ -308,6 +313,7 @@ def exact_chance(units):
 
 
 # %% tags=["check"]
+exact_chance = expect(exact_chance, float)
 assert exact_chance(2) == 0, "Two units have two orders, which score 1 and -1."
 assert abs(exact_chance(3) - 100 * 2 / 9) < 1e-6, (
     "The six orders of three units have a mean Blocked τ of 2/9. Give it in percent."

@@ -25,7 +25,7 @@
 profile: str = "demo"  # demo, cpu or paper
 corpus: str = "auto"  # published, builtin or auto
 results: str = "_build/results"  # where runs and models are stored and reused
-treebank: str = None  # scidtb, gum, builtin, or a folder of your own trees or plain texts
+treebank: str = None  # scidtb, gum, neurips, builtin, or a folder of trees or plain texts
 subtrees: bool = None  # true cuts a folder's long constituency trees into subtrees
 train_documents: int = None  # at most this many; "none" means no limit
 dev_documents: int = None  # at most this many give the development loss
@@ -64,8 +64,9 @@ from discourse_nlg.plots import (
     score_table,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue, listing
+from discourse_nlg.publishing import check_parameters, expect, glue, listing
 from discourse_nlg.structuring import (
+    SYSTEMS,
     PairScorer,
     best_order,
     load_model,
@@ -337,6 +338,42 @@ glue("pairs_machine", machine(measured))
 # Decoding one document takes {glue:text}`pairs_short`, and {glue:text}`pairs_long`
 # ({glue:text}`pairs_machine`).
 #
+# ## Beside published results: NeurIPS abstracts
+#
+# The usual benchmark for ordering sentences is a set of abstracts from NeurIPS, which have no
+# trees. The table has two published systems, and our stored runs with what they cost to train.
+
+
+# %% tags=["hide-input", "helpers"]
+def neurips_table(runs):
+    """The cited scores, and the means of our runs."""
+    columns = ["Kendall's τ", "POS", "PMR", "Seeds", "Core-minutes"]
+    table = {
+        "B-TSort (cited)": ["81", "61.5", "32.6", "", ""],
+        "BERSON (cited)": ["85", "", "48.0", "", ""],
+    }
+    for system in ("chance", "pointer", "pairwise"):
+        own = [run for run in runs if run.key.config["system"] == system]
+        rows = [[run.scores["test_short"][name] for name in ("tau", "pos", "pmr")] for run in own]
+        seconds = [r.timings["training"] * r.provenance["hardware"]["threads"] for r in own]
+        table[SYSTEMS[system]] = ["not run", "", "", "", ""]
+        if own:
+            means = [f"{fmean(scores):.1f}" for scores in zip(*rows, strict=True)]
+            table[SYSTEMS[system]] = [*means, str(len(own)), f"{fmean(seconds) / 60:.0f}"]
+    return pd.DataFrame.from_dict(table, orient="index", columns=columns)
+
+
+# %% tags=["remove-input"]
+neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True).get("NeurIPS", []))
+
+# %% [markdown]
+# The comparison is not exact. B-TSort {cite:p}`prabhumoye2020` was tested on another split, of 402
+# abstracts. It runs BERT-base on every pair of sentences, while our model reads each sentence once.
+# The cited figures are second-hand, from a [reproduction of B-TSort][b-tsort] and from
+# [a project that compares with BERSON](https://github.com/zhuobinggang/bert-sentence-ordering).
+#
+# [b-tsort]: https://github.com/Vaishakh-K/11711-Reproduce-Results-Topological-Sort-For-Sentence-Ordering
+#
 # ## Summary
 #
 # - Scoring pairs turns ordering into a search, in which local and global evidence can be weighed.
@@ -359,6 +396,7 @@ def order_score(order, follows, precedes):
 
 
 # %% tags=["check"]
+order_score = expect(order_score, float)
 ones, zeros = np.ones((4, 4)), np.zeros((4, 4))
 assert order_score((2, 1, 3), ones, zeros) == 4, "Three units make four steps, from 0 back to 0."
 assert order_score((2, 1, 3), zeros, ones) == 3, "Count each pair of units once, and leave 0 out."

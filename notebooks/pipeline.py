@@ -33,7 +33,7 @@ train_file: str = None
 max_facts: int = None
 max_test_rows: int = None
 # The structurer, as in its chapter.
-planner: str = None  # depstructurer, pointer or pairwise
+planner: str = None  # depstructurer, pointer, pairwise or rule
 encoder: str = None
 train_documents: int = None
 dev_documents: int = None
@@ -49,7 +49,7 @@ from IPython.display import HTML, display
 from scipy.stats import binomtest
 
 from discourse_nlg.analysis import more_faulty, planner_runs, texts_by_fault_kind
-from discourse_nlg.pipeline import as_document, as_plan, random_structure
+from discourse_nlg.pipeline import RulePlanner, as_document, as_plan, random_structure
 from discourse_nlg.plots import (
     INK,
     PALETTE,
@@ -58,7 +58,7 @@ from discourse_nlg.plots import (
     plan_tree,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue
+from discourse_nlg.publishing import check_parameters, expect, glue, listing
 from discourse_nlg.realisation import check, load_corpus, parse_plan
 from discourse_nlg.scoring import difference_interval, mean_interval
 from discourse_nlg.structuring import SYSTEMS, StructuringConfig, kendall_tau, read_out
@@ -179,10 +179,12 @@ _COLUMNS = {
 def pipeline_caption(run):
     """A run's models and corpus, in a line."""
     realiser, planner = run.key.config["realiser"], run.key.config["planner"]
-    encoder = StructuringConfig(**planner).encoder_name
+    planning = "a rule"
+    if planner["system"] != "rule":
+        planning = f"{SYSTEMS[planner['system']]} on {StructuringConfig(**planner).encoder_name}"
     return (
         f"{realiser['model']} ({realiser['variant']}, {realiser['portion']:g}%); "
-        f"{SYSTEMS[planner['system']]} on {encoder}; "
+        f"{planning}; "
         f"{run.key.corpus} corpus, Standard test, one seed"
     )
 
@@ -442,13 +444,52 @@ for name, count in zip(("items", "gold", "faulty"), in_order, strict=True):
 # are enough to break this realiser, and we cannot blame the faults from random plans on their order
 # alone.
 #
-# This does not show that a planner must *learn* a tree. One sentence for each fact is our own
-# choice, and the corpus's plans almost never have that shape. A rule that grouped the pointer
-# network's facts as Methodius does might serve as well. We have not tried one.
+# ## With a realiser of sentences
+#
+# The realiser that [writes a sentence at a time](sentences.ipynb) should not care how many
+# sentences a plan has. We trained it on 5% of the data, and gave it the very same plans.
+#
+# We also added a planner with no network, to see whether one is needed. It puts each predicate in
+# its usual place, and groups the facts by a rule that we fixed before its run.
+
+# %% tags=["hide-cell"]
+listing(RulePlanner)
+
+
+# %% tags=["hide-input", "helpers"]
+def sentences_table(by_planner):
+    """For each source of plans, the texts' mean τ, and the faulty texts seed by seed."""
+    first = by_planner["depstructurer"]
+    sources = {"Gold": [first[0].scores["gold"]]}
+    for system, runs in by_planner.items():
+        sources[SYSTEMS.get(system, "Rule")] = [run.scores["predicted"] for run in runs]
+    sources["Random"] = [run.scores["random"] for run in first]
+    rows = {
+        name: {
+            "τ of the text": round(fmean(each["tau"] for each in scores), 1),
+            "Faulty texts": ", ".join(str(each["faulty_items"]) for each in scores),
+        }
+        for name, scores in sources.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+# %% tags=["hide-input"]
+by_sentences = planner_runs(realiser="sentences")
+sentences_table(by_sentences)
+
+# %% [markdown]
+# **This realiser no longer breaks on the pointer network's plans.** They now give the fewest faults
+# of all, since a sentence of one fact is the easiest to get right. The price is a choppy text,
+# which none of our measures sees.
+#
+# **Our rule does not replace a network.** Its order is further from the references', and its texts
+# are faulty about as often as those from random plans. It joins facts that the corpus never puts in
+# one sentence. A better rule may exist, but we did not search for one on the test set.
 
 # %% [markdown]
 # ```{warning}
-# The realiser has one seed, and the intervals cover the choice of items alone. The task is
+# Each realiser has one seed, and the intervals cover the choice of items alone. The task is
 # also far easier than Part II's: Methodius plans by rules, and a structurer need only recover them.
 # ```
 #
@@ -457,10 +498,10 @@ for name, count in zip(("items", "gold", "faulty"), in_order, strict=True):
 # We save the structurer beside the realiser that the fine-tuning chapter saved.
 
 # %% tags=["nbval-ignore-output"]
-if folder := store.copy_model(job.planner.key, "planner"):
+if folder := job.planner and store.copy_model(job.planner.key, "planner"):
     print("Saved in", folder)
 else:
-    print("This run was stored without its weights, so there is no model to save.")
+    print("This run has no planner's weights, so there is no model to save.")
 
 # %% [markdown]
 # `discourse-nlg realise REALISER facts.txt --planner PLANNER` then writes a text for each line of
@@ -473,7 +514,8 @@ else:
 # - Comparing four sources of plans separates the faults of the realiser, the conversion and the
 #   planner.
 # - DepStructurer's plans are far better than random ones, and a little worse than the corpus's.
-# - A good order is not enough. The realiser also needs sentences like those it was trained on.
+# - A realiser of whole texts breaks on an unfamiliar grouping. One that writes a sentence at a time
+#   copes, provided that each sentence is short or familiar.
 #
 # ## Exercises
 #
@@ -485,10 +527,10 @@ else:
 # plan. The rebuilt row is the ceiling that the predicted one should be held to.
 
 # %% [markdown]
-# **2.** Is a neural planner needed? Write `usual_places`, which finds where each predicate tends to
-# stand, from 0 for a plan's first fact to nearly 1 for its last. The check orders held-out facts by
-# that alone, on the built-in corpus. A plan has `facts`, and each has a `predicate`. Which facts
-# can such a table never place?
+# **2.** Build the first half of the rule planner. Write `usual_places`, which finds where each
+# predicate tends to stand, from 0 for a plan's first fact to nearly 1 for its last. The check
+# orders held-out facts by that alone, on the built-in corpus. A plan has `facts`, and each has a
+# `predicate`. Which facts can such a table never place?
 
 
 # %% tags=["solution"]
@@ -502,9 +544,10 @@ def usual_places(plans):
 
 
 # %% tags=["check"]
+usual_places = expect(usual_places, dict)
 museum, taus = load_corpus("builtin"), []
 places = usual_places([item.plan for item in museum.train])
-assert (places or {}).get("type") == 0, "Return a dict. A type always stands first, at position 0."
+assert places.get("type") == 0, "Return a dict. A type always stands first, at position 0."
 assert 0.5 < max(places.values()) < 1, "Divide each position by its plan's length, then average."
 few = [item.plan for item in museum.train[:20]]
 for predicate, place in usual_places(few).items():

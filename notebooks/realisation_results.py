@@ -64,7 +64,7 @@ from discourse_nlg.plots import (
     use_book_style,
     variant_colour,
 )
-from discourse_nlg.publishing import check_parameters, glue, study_to_show
+from discourse_nlg.publishing import check_parameters, expect, glue, study_to_show
 from discourse_nlg.realisation import OUTCOMES, VARIANTS
 from discourse_nlg.scoring import holm, mean_interval, p_items, p_runs
 from discourse_nlg.study import outside_rivals
@@ -703,6 +703,7 @@ def corrected(p_values):
 
 
 # %% tags=["check"]
+corrected = expect(corrected, list)
 for p_values in ([0.01], [0.04, 0.001, 0.03], [0.6, 0.02, 0.02, 0.9]):
     yours = [round(p, 9) for p in corrected(p_values) or []]
     assert yours == [round(p, 9) for p in holm(p_values)], (

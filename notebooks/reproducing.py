@@ -151,8 +151,8 @@ for name, value in {
 #   {glue:text}`cost_demo_minutes` after installing, and {glue:text}`cost_demo_gb` GB.
 #
 # `cpu`, for a study without a GPU
-# : {glue:text}`cost_cpu_runs` runs in Part I, all of t5-small but for one each of BART-base and
-#   SmolLM2-135M-Instruct, and frozen ALBERT or fine-tuned MiniLM on whole treebanks. **Measured:**
+# : {glue:text}`cost_cpu_runs` runs in Part I, nearly all of t5-small,
+#   and frozen ALBERT or fine-tuned MiniLM on whole treebanks. **Measured:**
 #   a run of t5-small needs {glue:text}`cost_cpu_gb`. A structurer on frozen ALBERT trains in
 #   {glue:text}`cost_structurer_seconds` seconds on one core, once SciDTB is embedded.
 #   **Estimated** from the run below: all of Part I takes {glue:text}`cost_cpu_hours`.
@@ -177,6 +177,8 @@ for name, value in {
 # discourse-nlg study --profile cpu --dry-run  # list the runs
 # discourse-nlg study --profile cpu            # run those not yet stored
 # discourse-nlg study --profile cpu --corpus weather
+# discourse-nlg study --profile cpu --corpus webnlg
+# discourse-nlg study --profile cpu --only treebank=neurips
 # ```
 #
 # | Option | Effect |

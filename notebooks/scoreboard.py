@@ -10,8 +10,8 @@
 # # Scoreboard
 #
 # Here is each claim of the two papers, with a verdict that is computed from our stored runs by
-# [one rule](#the-rule). A claim links to its evidence. Differences are computed before rounding, so
-# one can be 0.1 away from the two scores that another page gives.
+# [one rule](#the-rule). A claim links to its evidence. The column "Here" gives the verdict and our
+# difference, and its link opens the outputs of a typical pair of runs.
 #
 # Holds
 # : Over six seeds or more, both 95% intervals of the difference agree with the claim.
@@ -54,6 +54,7 @@ from discourse_nlg.analysis import (
     tally,
     tally_by_treebank,
     weather_results,
+    webnlg_findings,
 )
 from discourse_nlg.plots import findings_table, headline_chart, use_book_style
 from discourse_nlg.publishing import check_parameters, glue, study_to_show
@@ -143,7 +144,7 @@ for treebank, found in part_2.items():
 # [simpler systems](structurer.ipynb#three-more-rivals). SciDTB has too few long documents to test
 # the claim about them.
 
-# %% tags=["remove-input", "headline"]
+# %% tags=["remove-input"]
 headline_chart(by_treebank, encoder)
 
 # %% [markdown]
@@ -165,13 +166,14 @@ headline_chart(by_treebank, encoder)
 #   {glue:text}`board_extra_pairwise` faulty texts. The pointer network gives each fact a sentence
 #   of its own, and adds {glue:text}`board_extra_pointer`. These are ranges over
 #   {glue:text}`board_planner_seeds` seeds of each planner, with one seed of t5-small that was
-#   trained in two precisions ([Part III](pipeline.ipynb)).
+#   trained in two precisions ([Part III](pipeline.ipynb)). A realiser that writes a sentence at a
+#   time [copes with the pointer network's plans](pipeline.ipynb#with-a-realiser-of-sentences).
 #
 # The remaining questions have the same rule as the papers' claims. In Part I, we ask whether trees
 # lose only because their labels start with no meaning, and whether the added examples help only by
-# being short. We also try ten examples where the paper did not, with flat input and little data.
-# The last rows ask the first paper's question of another corpus
-# ({glue:text}`board_setting_weather`), for both forms of input together and then for each.
+# being short. We also try ten examples where the paper did not, and our own way of writing. The
+# last rows ask the first paper's question of another corpus ({glue:text}`board_setting_weather`),
+# for both forms of input together and then for each.
 
 # %% tags=["remove-input"]
 on_weather = realisation_findings(weather, [WEATHER_CLAIM])
@@ -189,6 +191,12 @@ for treebank, runs in by_treebank.items():
     display(Markdown(f"**{treebank}**"), findings_table(ours))
 
 # %% [markdown]
+# On [WebNLG](webnlg.ipynb), we ask both papers' questions of plans and texts that people made.
+
+# %% tags=["remove-input"]
+findings_table(webnlg_findings(store, profile))
+
+# %% [markdown]
 # ## The rule
 #
 # A table invites us to find what we hoped for, so each claim has one measure and one rule. Not all
@@ -203,7 +211,8 @@ for treebank, runs in by_treebank.items():
 # all fall on one side by chance once in 16 times, so **a verdict needs six seeds**. With six, the
 # interval runs from the lowest seed's difference to the highest. If the seeds scatter symmetrically
 # about the true difference, each wrong verdict has a probability below {glue:text}`board_level`,
-# even with ties. We do not correct across claims.
+# even with ties. We do not correct across claims. Differences are computed before rounding, so one
+# can be 0.1 away from the two scores that another page gives.
 #
 # That interval takes the test set as given, though another sample of documents would give another
 # difference. So a **second interval** draws the test documents again as well as the seeds, 10,000

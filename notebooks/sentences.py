@@ -24,10 +24,11 @@ results: str = "_build/results"
 
 # %% tags=["hide-input"]
 import re
+from collections import Counter
 from statistics import fmean
 
 import pandas as pd
-from IPython.display import Markdown
+from IPython.display import Markdown, display
 
 from discourse_nlg.analysis import (
     BOTH,
@@ -38,16 +39,18 @@ from discourse_nlg.analysis import (
     realisation_findings,
     realisation_results,
     released_systems,
+    selection_figures,
     texts_by_fault_kind,
 )
-from discourse_nlg.plots import condition_chart, findings_table, use_book_style
-from discourse_nlg.publishing import check_parameters, glue, listing, study_to_show
+from discourse_nlg.plots import condition_chart, findings_table, labelled_texts, use_book_style
+from discourse_nlg.publishing import check_parameters, expect, glue, listing, study_to_show
 from discourse_nlg.realisation import (
     RealisationConfig,
     Sentences,
     filled,
     load_corpus,
     load_tokenizer,
+    verdict_of,
     with_placeholders,
 )
 
@@ -67,6 +70,11 @@ def per_100(totals, metric):
 def on(test, runs):
     """The totals of those runs that were scored on a test set."""
     return [run.scores[test] for run in runs if test in run.scores]
+
+
+def with_verdict(row):
+    """A stored text, followed by the fact checker's verdict on it."""
+    return f"{row['output']} [{verdict_of(row)}]"
 
 
 # %% tags=["remove-cell"]
@@ -212,10 +220,6 @@ pd.DataFrame.from_dict(
 )
 
 # %% [markdown]
-# These are the texts as the model first wrote them. The command `realise` goes further: it [checks
-# each text](reference/realisation.md#how-realise-checks-a-text), and replaces a faulty one with
-# another from the beam if it can.
-#
 # Our [rule for a verdict](scoreboard.ipynb) needs six pairs of runs that share a seed and a
 # precision. It pairs each of these runs with a whole-text run that was also tested on new values.
 
@@ -223,12 +227,52 @@ pd.DataFrame.from_dict(
 findings_table([claim])
 
 # %% [markdown]
+# ### The same plans, side by side
+#
+# These are the first items of the Standard test on which most of the authors' five T5-large runs
+# with relations go wrong. Their texts are not ours to pass on, so the table gives the faults in
+# them. Our texts are from the first seed.
+
+# %% tags=["hide-input"]
+theirs = zip(*(scores.per_item for scores in released_systems()[WITH].values()), strict=True)
+hard = [(n, rows) for n, rows in enumerate(theirs) if sum(row["faulty_items"] for row in rows) > 2]
+for index, rows in hard[:3] if ours and whole else ():
+    faults = ", ".join(kind.replace("_", " ") for kind in sorted(texts_by_fault_kind(rows)))
+    texts = {"Whole texts": whole[0], "Sentences": ours[0]}
+    shown = {name: with_verdict(run.items["standard"][index]) for name, run in texts.items()}
+    display(labelled_texts({"T5-large": f"Item {index + 1}. Faults: {faults}.", **shown}))
+
+# %% [markdown]
+# ## Choosing among the beam's texts
+#
+# So far, each text is as the model first wrote it. The command `realise` goes further. It [checks
+# each text](reference/realisation.md#how-realise-checks-a-text), and replaces a faulty one with
+# another from the beam if it can. The checker is bound to like its own choices, so we judge them by
+# the paper's metrics. These counts are for one seed, on a sample of both test sets.
+
+# %% tags=["hide-input"]
+pd.DataFrame.from_dict(
+    {
+        name: {"Texts": figures["first"]["items"], "Replaced": figures["replaced"]}
+        | {
+            title: f"{figures['first'][metric]} → {figures['chosen'][metric]}"
+            for title, metric in paper_metrics.items()
+        }
+        for name, system in (("Sentences", "sentences"), ("Whole texts", "finetuned"))
+        for figures in [selection_figures()[system]]
+    },
+    orient="index",
+)
+
+# %% [markdown]
+# Choosing removes many of the whole texts' omissions. It has little to do for the sentences.
+#
 # ## Which part does the work?
 #
 # The method changes three things at once: the unit that the model writes, the placeholders, and an
 # input that shows how the facts are grouped. Each control below takes one thing away. The
-# `factt2t` row takes away the relations instead, which asks the paper's question again. Until a
-# control has been run, we cannot credit the gain to any one part.
+# `factt2t` row takes away the relations instead, which asks the paper's question again. The
+# controls have too few seeds for a verdict.
 
 # %% tags=["hide-input"]
 controls = conditions(
@@ -242,6 +286,29 @@ controls = conditions(
 )
 caption = f"{stored.caption}; few-shot, 5%; both test sets"
 condition_chart(controls, "faulty_items", caption) if ours else Markdown("*Not run.*")
+
+# %% [markdown]
+# CONTROLS
+#
+# ## Why not prompt a chat model?
+#
+# The system `prompted` trains nothing. It gives SmolLM2-1.7B-Instruct some instructions, three
+# examples and the flat input. The paper's metrics do not suit its free wording, since they count
+# "whereas" as an error. So the table gives the fact checker's three verdicts on the Challenge test.
+# An unjudged text may well be true.
+
+# %% tags=["hide-input"]
+asked = {
+    "Prompted, with relations": ("prompted", "rstt2t"),
+    "Prompted, without": ("prompted", "factt2t"),
+    "t5-small, sentences": ("sentences", "rstt2t"),
+}
+verdicts = {}
+for name, (control, variant) in asked.items():
+    run = stored.control(control).seeds(variant, *cell).get(1)
+    counts = Counter(map(verdict_of, run.items["challenge"])) if run else None
+    verdicts[name] = {v: counts[v] if run else "not run" for v in ("clean", "wrong", "unjudged")}
+pd.DataFrame(verdicts).T
 
 # %% [markdown]
 # ```{warning}
@@ -291,6 +358,7 @@ def fill(sentence, slots):
 
 
 # %% tags=["check"]
+fill = expect(fill, str)
 assert fill("This X1 is from X2.", {"X1": "jug", "X2": "Łódź"}) == "This jug is from Łódź.", (
     "Return the sentence with each placeholder replaced by its value."
 )

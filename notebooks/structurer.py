@@ -61,7 +61,7 @@ from discourse_nlg.plots import (
     system_colour,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue, listing
+from discourse_nlg.publishing import check_parameters, expect, glue, listing
 from discourse_nlg.structuring import (
     SYSTEMS,
     DepStructurer,
@@ -279,7 +279,14 @@ arc_probability_drawing(arc_beliefs[0], root_beliefs[0], "The probability of eac
 # ## The best tree
 #
 # Letting each unit take its best-scoring head need not give a tree. Here units 2 and 3 take each
-# other. The **Chu-Liu-Edmonds** algorithm {cite:p}`edmonds1967` repairs that:
+# other, and no arc leads to them from the root.
+
+# %%
+units_by_name, greedy = ["first", "second", "third"], by_head.argmax(dim=0).tolist()
+dependency_drawing(units_by_name, greedy, "Each unit takes its best head")
+
+# %% [markdown]
+# The **Chu-Liu-Edmonds** algorithm {cite:p}`edmonds1967` repairs that:
 #
 # 1. Give each unit its best head, counting "no head" as one. If there is no cycle, stop.
 # 2. Otherwise merge the units of a cycle into one node. An arc that enters the cycle at unit $j$
@@ -288,13 +295,50 @@ arc_probability_drawing(arc_beliefs[0], root_beliefs[0], "The probability of eac
 # 3. Solve this smaller problem in the same way.
 # 4. Unpack the node. Keep the arc chosen to enter it, and all its own arcs but the one replaced.
 #
+# Here are those steps in code. `score[head, unit]` is an arc's score, and the head 0 means none.
+
+
+# %%
+def chu_liu_edmonds(score):
+    """The best head of each unit."""
+    chosen = {unit: head for head, unit in sorted(score, key=score.get)}  # 1. The best comes last.
+    for start in chosen:
+        unit, path = start, []
+        while unit != 0 and unit not in path:
+            unit, path = chosen[unit], [*path, unit]
+        if unit != 0:
+            break
+    else:
+        return chosen  # Every unit leads to the root.
+    cycle = tuple(path[path.index(unit) :])
+
+    def gain(arc):
+        return score[arc] - (score[chosen[arc[1]], arc[1]] if arc[1] in cycle else 0)
+
+    best = {}  # 2. By an arc of the smaller problem, the real arc that it stands for.
+    for arc in sorted(score, key=gain):
+        head, unit = (cycle if each in cycle else each for each in arc)
+        if head != unit:
+            best[head, unit] = arc
+    smaller = chu_liu_edmonds({merged: gain(arc) for merged, arc in best.items()})  # 3.
+    for unit, head in smaller.items():  # 4. The arc that enters the cycle replaces one inside it.
+        head, unit = best[head, unit]
+        chosen[unit] = head
+    return chosen
+
+
+score = {(h, u): by_head[h, u - 1].log().item() for h in range(4) for u in (1, 2, 3) if h != u}
+repaired = [head for _, head in sorted(chu_liu_edmonds(score).items())]
+dependency_drawing(units_by_name, repaired, "The cycle is broken at the least cost")
+
+# %% [markdown]
 # Scores are logarithms, so in weights step 2 divides. The arc from 1 to 2 would replace the one
 # from 3 to 2, and is worth $4/5$. That from 1 to 3 is worth $1/6$. So the cycle is entered at unit
 # 2, and the arc from 2 to 3 stays.
 
 # %%
-print("each unit's best head:", by_head.argmax(dim=0).tolist())
-print("Chu-Liu-Edmonds:      ", best_tree(arcs.numpy(), roots.numpy()))
+print("the code above:       ", repaired)
+print("the package's:        ", best_tree(arcs.numpy(), roots.numpy()))
 print("heaviest in the list: ", list(max(weights, key=weights.get)))
 
 # %% [markdown]
@@ -324,18 +368,23 @@ listing(Pointer.__init__, Pointer.forward, Pointer.choices, Pointer._first_state
 
 # %% [markdown]
 # This defines a distribution over the $n!$ orders. Beam search looks for its peak by keeping the
-# best few beginnings at each step. With four units we can try all 24, here with random weights.
+# best few beginnings at each step. With four units we can try all 24. We draw random weights
+# until a beam of one misses the likeliest order, which a wider beam then finds.
 
 # %%
-torch.manual_seed(0)
-pointer, units = Pointer(width=8), 3 * torch.randn(4, 8)
 orders = torch.tensor(list(itertools.permutations(range(4))))
 everything = torch.ones(24, 4, dtype=torch.bool)
-probabilities = pointer(units[orders], everything).exp()
-print(f"the probabilities sum to {probabilities.sum():.3f}")
-print("likeliest order:", orders[probabilities.argmax()].tolist())
-for beam in (1, 24):
-    print(f"beam of {beam:2}:     ", *pointer.search(units[None], everything[:1], beam))
+for draw in itertools.count():
+    torch.manual_seed(draw)
+    pointer, units = Pointer(width=8), 3 * torch.randn(4, 8)
+    probabilities = pointer(units[orders], everything).exp()
+    found = {beam: pointer.search(units[None], everything[:1], beam)[0] for beam in (1, 4)}
+    chances = {beam: probabilities[orders.tolist().index(found[beam])] for beam in found}
+    if 1.1 * chances[1] < chances[4] == probabilities.max():
+        break
+print(f"the probabilities sum to {probabilities.sum():.3f}; the highest is {chances[4]:.3f}")
+for beam, order in found.items():
+    print(f"beam of {beam}: {order}, with probability {chances[beam]:.3f}")
 
 # %% [markdown]
 # The folded source runs that search for a batch of sets at once. Each beginning carries its own
@@ -382,9 +431,16 @@ architecture_diagram(
 # \mathcal{L} = 0.25\, \mathcal{L}_{\text{tree}} + 0.75\, \mathcal{L}_{\text{siblings}}
 # $$
 #
-# The paper does not give these weights; they are from its released code. In the loss, `self(...)`
-# runs the encoder, and each group is the true left or right dependents of one head, if there are
-# two or more. `_gather` takes their vectors as a padded batch, and `with_one_root` attaches any
+# The siblings' loss is the pointer's negative log-likelihood of each group's true order. A group
+# $g = (g_1, \dots, g_{|g|})$ is the left or the right dependents of one head in the true tree:
+#
+# $$
+# \mathcal{L}_{\text{siblings}} = -\sum_{g} \sum_{t=1}^{|g|} \log P(g_t \mid g_1, \dots, g_{t-1})
+# $$
+#
+# The paper does not give the two weights; they are from its released code. In the code, `self(...)`
+# runs the encoder, and groups of one are left out, since they cost nothing.
+# `_gather` takes their vectors as a padded batch, and `with_one_root` attaches any
 # further root of a document to its first. `TreeModel` is the part that DepStructurer inherits, and
 # shares with a rival below.
 
@@ -571,6 +627,7 @@ def count_trees(units):
 
 
 # %% tags=["check"]
+count_trees = expect(count_trees, float)
 assert [count_trees(n) for n in range(1, 6)] == [len(all_trees(n)) for n in range(1, 6)], (
     "`laplacian` takes scores, which are the logarithms of the weights. Round its determinant."
 )
@@ -588,9 +645,10 @@ def biaffine(v, W, a, c, d):
 
 
 # %% tags=["check"]
+biaffine = expect(biaffine, torch.Tensor)
 v, W, (a, c) = torch.randn(3, 4), torch.randn(4, 4), torch.randn(2, 4)
 M = biaffine(v, W, a, c, 0.5)
-assert getattr(M, "shape", None) == (3, 3), "Return a tensor with a score for each pair of units."
+assert M.shape == (3, 3), "Return a tensor with a score for each pair of units."
 for i, j in itertools.product(range(3), repeat=2):
     assert abs(M[i, j] - (v[i] @ W @ v[j] + a @ v[i] + c @ v[j] + 0.5)) < 1e-3, (
         "The head is the row, stands to the left of W, and goes with a. The dependent goes with c."
@@ -609,9 +667,10 @@ def one_tree_loss(arcs, roots, heads):
 
 
 # %% tags=["check"]
+one_tree_loss = expect(one_tree_loss, float)
 given = torch.tensor([[0.0, 4, 1], [1, 0, 6], [1, 5, 0]]).log(), torch.tensor([3.0, 1, 1]).log()
 losses = {heads: one_tree_loss(*given, heads) for heads in all_trees(3)}
-assert all(loss is not None and loss > 0 for loss in losses.values()), (
+assert all(loss > 0 for loss in losses.values()), (
     "A loss is log Z minus the tree's score, and so is above zero. The determinant is Z itself."
 )
 assert abs(sum(torch.e**-loss for loss in losses.values()) - 1) < 1e-4, (

@@ -48,7 +48,7 @@ from discourse_nlg.plots import (
     system_colour,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue
+from discourse_nlg.publishing import check_parameters, expect, glue
 from discourse_nlg.structuring import SYSTEMS, Structure, dependents, linearise, metrics
 from discourse_nlg.study import Store, system_jobs
 
@@ -80,8 +80,8 @@ print(structuring_caption(runs, held_out))
 # %% [markdown]
 # ## One document, closely
 #
-# Among the documents that are short enough to read three times, we take one on which DepStructurer
-# falls far behind the pointer network. In a block diagram each row is an order, and each colour a
+# We take a short document in which DepStructurer gives some unit the wrong head, and falls far
+# behind the pointer network. In a block diagram each row is an order, and each colour a
 # run of units that follow one another in the true text. Above DepStructurer's row are those arcs of
 # its tree that lie inside a block. Hover over a unit to read it.
 
@@ -112,7 +112,9 @@ def telling_documents(rows):
 
 
 # %% tags=["nbval-ignore-output"]
-shorter = live[live["units"] <= live["units"].median()]
+misparsed = live[live["id"].isin(live.query("uas < 100")["id"])]
+shorter = live if misparsed.empty else misparsed  # The model may have made no such mistake.
+shorter = shorter[shorter["units"] <= shorter["units"].median()]
 worst = telling_documents(shorter)["worst"]
 document = next(document for document in documents if document.id == worst)
 answers = rival_answers(live, worst)
@@ -143,6 +145,9 @@ dependency_drawing(document.edus, document.heads, "The true tree")
 
 # %% tags=["nbval-ignore-output"]
 predicted = answers["DepStructurer"]
+for unit, (true, head) in enumerate(zip(document.heads, predicted.heads, strict=True), 1):
+    if head != true:
+        print(f"Unit {unit} has the head {head}, and should have {true}.")
 dependency_drawing(document.edus, predicted.heads, "DepStructurer's tree", predicted.order)
 
 # %% [markdown]
@@ -311,7 +316,8 @@ def with_true_sides(heads):
 
 
 # %% tags=["check"]
-assert tuple(with_true_sides((2, 0, 2)) or ()) == (1, 2, 3), (
+with_true_sides = expect(with_true_sides, list)
+assert tuple(with_true_sides((2, 0, 2))) == (1, 2, 3), (
     "Return the order that `linearise` reads from the lists that `dependents` makes."
 )
 assert tuple(with_true_sides((3, 0, 2))) == (2, 1, 3), (

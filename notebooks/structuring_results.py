@@ -54,7 +54,7 @@ from discourse_nlg.plots import (
     paired_table,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue, study_to_show
+from discourse_nlg.publishing import check_parameters, expect, glue, study_to_show
 from discourse_nlg.structuring import REGISTRY, SYSTEMS, metrics
 from discourse_nlg.study import study_runs
 from discourse_nlg.study.grids import structuring_config, structuring_grid
@@ -408,6 +408,7 @@ def flipped_p(differences):
 
 
 # %% tags=["check"]
+flipped_p = expect(flipped_p, float)
 for gaps in ([1, 2, 3, 4], [3.0, -1.5, 2.0, 0.5, -4.0, 6.0, 7.0], [-2, 1], [1, 1, 0, 0]):
     hint = f"For {gaps}, count the sums above the observed one or equal to it, over all the ways."
     assert abs((flipped_p(gaps) or 0) - sign_flip_p(gaps)) < 1e-9, hint

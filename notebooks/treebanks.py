@@ -34,7 +34,7 @@ from discourse_nlg.plots import (
     treebank_table,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue, listing
+from discourse_nlg.publishing import check_parameters, expect, glue, listing
 from discourse_nlg.structuring import (
     Document,
     all_trees,
@@ -259,6 +259,7 @@ def arcs_cross(heads):
 
 
 # %% tags=["check"]
+arcs_cross = expect(arcs_cross, bool)
 for heads in all_trees(5):
     expected = not is_projective(Document("", ("",) * 5, heads))
     assert arcs_cross(heads) == expected, (
@@ -283,6 +284,7 @@ def read_subtree(groups, unit):
 
 
 # %% tags=["check"]
+read_subtree = expect(read_subtree, list)
 assert read_subtree(dependents((2, 0, 2)), 2) == [1, 2, 3], (
     "A head stands after its left dependents and before its right ones. Return a list."
 )

@@ -46,7 +46,7 @@ from discourse_nlg.plots import (
     paired_table,
     use_book_style,
 )
-from discourse_nlg.publishing import check_parameters, glue, study_to_show
+from discourse_nlg.publishing import check_parameters, expect, glue, study_to_show
 from discourse_nlg.realisation import (
     VALUE_METRICS,
     VARIANTS,
@@ -328,6 +328,7 @@ def cue_error(output, reference, cues):
 
 
 # %% tags=["check"]
+cue_error = expect(cue_error, bool)
 cues = {"contrast": ["but", "however"], "justify": ["because", "so"]}
 assert cue_error("Dry and cold.", "Dry, but cold.", cues), (
     'The reference signals a contrast with "but" and the output does not, so return True.'

@@ -1,27 +1,26 @@
 """``import discourse_nlg as dn``."""
 
 import doctest
+import importlib
+import inspect
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.structuring.systems.models import new_model
-from discourse_nlg.structuring.systems.saving import save_model
-from discourse_nlg.study import RealisationJob, Store, keep_best_model
-from discourse_nlg.study.grids import realisation_config
+from discourse_nlg.common.locations import PROJECT_ROOT, STORED_RESULTS
 
 FUNCTIONS = ("score", "compare", "score_trees", "compare_trees", "results", "add")
-FUNCTIONS += ("realise", "structure", "convert", "export", "train", "study")
+FUNCTIONS += ("realise", "realise_checked", "convert", "export", "train", "study")
 
 
 @pytest.fixture
 def files(tmp_path, monkeypatch, museum):
-    """What the docstrings' examples read."""
     monkeypatch.chdir(tmp_path)
     rows = [item for item in museum.challenge if " Unlike" in item.text][:4]
     texts = "\n".join(item.text for item in rows)
@@ -33,20 +32,13 @@ def files(tmp_path, monkeypatch, museum):
         "[__fact_made_of [__arg1 entity0 ] [__arg2 tin ] ] ]",
         "gold.jsonl": '{"id": "a", "edus": ["w", "x", "y", "z"], "heads": [0, 1, 1, 3]}',
         "predicted.jsonl": '{"id": "a", "order": [1, 2, 3, 4], "heads": [0, 1, 1, 1]}',
-        "some.csv": "line,text\n2,It is a jug.",
-        "clauses.txt": "third\nfirst\nsecond",
     }.items():
         Path(name).write_text(content, encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_the_example_in_the_docstring_runs(name, files, museum, tiny_settings, tiny):
-    if name in ("results", "realise"):
-        store = Store("results" if name == "results" else ".")
-        job = RealisationJob("cpu", museum, realisation_config("cpu", **tiny_settings))
-        keep_best_model([job.run(store)], store)
-    if name == "structure":
-        save_model(new_model(tiny()), Path("models/structurer"))
+@pytest.mark.parametrize("name", [*FUNCTIONS, pytest.param("structure", marks=pytest.mark.slow)])
+def test_the_example_in_the_docstring_runs_in_an_empty_folder(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     function = dn.study.run_profile if name == "study" else getattr(dn, name)
     (example,) = doctest.DocTestFinder().find(function, globs={})
     failed, tried = doctest.DocTestRunner(verbose=False).run(example)
@@ -92,3 +84,22 @@ def test_results_holds_every_stored_score_from_any_folder(files):
 def test_a_mistake_raises_a_user_error(files, call, cause):
     with pytest.raises(dn.UserError, match=cause):
         call()
+
+
+def test_every_type_that_a_documented_function_returns_has_an_entry():
+    page = (PROJECT_ROOT / "book/reference/api.md").read_text("utf-8")
+    fronts = map(importlib.import_module, re.findall(r"automodule:: (\S+)", page))
+    documented = [getattr(front, name) for front in fronts for name in front.__all__]
+    listed = {*re.findall(r"autoclass:: (\S+)", page)}
+
+    def classes(hint):
+        yield from [hint] if inspect.isclass(hint) else ()
+        yield from (each for part in get_args(hint) for each in classes(part))
+
+    returned = {
+        f"{kind.__module__}.{kind.__name__}"
+        for function in map(inspect.unwrap, filter(callable, documented))
+        for kind in classes(getattr(function, "__annotations__", {}).get("return"))
+        if kind.__module__.startswith("discourse_nlg") and kind not in documented
+    }
+    assert sorted(returned - listed) == []

@@ -102,8 +102,9 @@ def test_one_realise_plans_and_writes_a_users_triples(tiny_settings, tmp_path, m
 def test_a_plan_is_ahead_if_it_omits_less_or_scores_more_and_pairs_share_a_precision():
     def run(omitted, bleu, precision="fp32"):
         rows = [{"line": line, "omitted_values": n} for line, n in enumerate(omitted)]
+        key = SimpleNamespace(name="run")
         scores = {"seen": {"bleu": bleu + 5}, "unseen": {"bleu": bleu - 5}}
-        return SimpleNamespace(items={"seen": rows}, scores=scores, precision=precision)
+        return SimpleNamespace(items={"seen": rows}, scores=scores, precision=precision, key=key)
 
     planned, plain = (
         {1: run([0, 1], 52), 2: run([0, 0], 0, "bf16")},

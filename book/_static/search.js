@@ -1,18 +1,45 @@
-// Puts an excerpt under each result of a search. The build writes PAGE_TEXTS.
-document.addEventListener("DOMContentLoaded", () => {
+// Searches the book section by section, and links to the match. The build writes sections.js.
+document.addEventListener("DOMContentLoaded", async () => {
   const results = document.getElementById("search-results");
-  if (!results) return;
-  new MutationObserver(() => {
-    const query = new URLSearchParams(location.search).get("q")?.toLowerCase() ?? "";
-    for (const link of results.querySelectorAll("li:not(:has(.context)) > a")) {
-      const text = PAGE_TEXTS[link.getAttribute("href").split("#")[0]] ?? "";
-      const places = [query, ...query.split(/\s+/)].map((word) => text.toLowerCase().indexOf(word));
-      const place = places.find((found) => found >= 0) ?? 0;
-      const start = text.lastIndexOf(" ", place - 80) + 1;
-      const excerpt = document.createElement("p");
-      excerpt.className = "context";
-      excerpt.textContent = `${start ? "… " : ""}${text.slice(start, start + 240).replace(/\S*$/, "")}…`;
-      link.parentElement.append(excerpt);
-    }
-  }).observe(results, { childList: true, subtree: true });
+  const query = new URLSearchParams(location.search).get("q")?.trim().slice(0, 200);
+  if (!results || !query) return;
+  const { make, quiet, loadData } = bookElements;
+  const MOST_RESULTS = 50;
+  for (const box of document.querySelectorAll("input[name=q]")) box.value = query;
+
+  const words = query.split(/\s+/).map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  // "Figure 1" is not the start of "Figure 13".
+  const patternOf = (source) => RegExp(source.replace(/\d$/, "$&(?!\\d)"), "i");
+  const [phrase, each] = [patternOf(words.join("\\s+")), words.map(patternOf)];
+  const rank = ({ title, text }) => [
+    title.toLowerCase() === query.toLowerCase(),
+    phrase.test(title),
+    phrase.test(text),
+    each.every((word) => word.test(`${title} ${text}`)),
+  ].indexOf(true);
+
+  function result({ page, title, address, text }) {
+    const match = [phrase, ...each].map((pattern) => pattern.exec(text)).find(Boolean);
+    const at = match?.index ?? 0;
+    const [start, end] = [text.lastIndexOf(" ", at - 80) + 1, at + (match?.[0].length ?? 0)];
+    const after = text.slice(end, end + 160).replace(text.length > end + 160 ? /\S*$/ : /$^/, "…");
+    // The browser scrolls on from the section's heading to these words, if it can.
+    const wholeWords = text.slice(text.lastIndexOf(" ", at) + 1, end + 40).split(" ").slice(0, words.length + 2).join(" ");
+    const target = match && !phrase.test(title) ? `:~:text=${encodeURIComponent(wholeWords).replaceAll("-", "%2D")}` : "";
+    return make(
+      "li", {}, make("a", { href: address + target }, page.endsWith(title) ? page : `${title} (${page})`),
+      make("p", { className: "context" }, start && "… ", text.slice(start, at), match && make("mark", {}, match[0]), after),
+    );
+  }
+
+  try {
+    const found = (await loadData("sections.js")).filter((section) => rank(section) >= 0).sort((a, b) => rank(a) - rank(b));
+    const shown = found.length > MOST_RESULTS ? ` Here are the first ${MOST_RESULTS}.` : "";
+    results.replaceChildren(
+      quiet(`Sections that match: ${found.length}.${shown}`),
+      make("ul", { className: "search" }, found.slice(0, MOST_RESULTS).map(result)),
+    );
+  } catch (error) {
+    results.replaceChildren(quiet(error.message));
+  }
 });

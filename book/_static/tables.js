@@ -1,4 +1,4 @@
-// Sets columns of numbers flush right.
+// Sets columns of numbers flush right, and marks the cell that names each row.
 document.addEventListener("DOMContentLoaded", () => {
   const NUMBER = /^([-+−]?\d[\d.,]*[%×]?(\s*[(±].*|\s(of|to)\s[-+−\d.]+)?|[–-]?|not\srun|needs \d seeds)$/;
   for (const table of document.querySelectorAll(".cell_output table:not(.texts)")) {
@@ -12,6 +12,14 @@ document.addEventListener("DOMContentLoaded", () => {
           if (cell.colSpan === 1) cell.classList.add("number");
         }
       }
+    }
+  }
+  for (const table of document.querySelectorAll("article table:not(.texts)")) {
+    // Where rows have several headings, the last is the row's own.
+    const values = table.tBodies[0]?.rows[0]?.querySelectorAll("th ~ td").length;
+    for (const row of table.rows) {
+      const name = values ? row.cells[row.cells.length - values - 1] : row.cells[0];
+      if (name?.colSpan === 1) name.classList.add("row-name");
     }
   }
 });

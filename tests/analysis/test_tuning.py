@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from discourse_nlg.experiments.tuning import TRIALS, TUNED_SYSTEMS, TUNING, trial_runs
+from discourse_nlg.experiments.runs.tuning import TRIALS, TUNED_SYSTEMS, TUNING, trial_runs
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.registry import SYSTEMS
 from discourse_nlg.study.grids.structuring import structuring_config

@@ -16,7 +16,7 @@ from discourse_nlg.analysis import (
 from discourse_nlg.cli.study import study
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.publishing import chapters
-from discourse_nlg.publishing.handouts import for_jupyter
+from discourse_nlg.publishing.course.handouts import for_jupyter
 from discourse_nlg.study import RealisationJob, Run, Store, StructuringJob, study_runs
 from discourse_nlg.study.grids import (
     realisation_config,

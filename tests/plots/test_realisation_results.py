@@ -18,7 +18,7 @@ from discourse_nlg.analysis.claims.realisation import CLAIMS, FOLLOW_UPS, differ
 from discourse_nlg.analysis.results import Place, RealisationResults, realisation_results
 from discourse_nlg.plots import condition_chart
 from discourse_nlg.publishing import chapters
-from discourse_nlg.publishing.handouts import for_jupyter
+from discourse_nlg.publishing.course.handouts import for_jupyter
 from discourse_nlg.realisation import RealisationConfig
 from discourse_nlg.realisation.evaluation.scoring import METRICS
 from discourse_nlg.study.grids.realisation import realisation_grid

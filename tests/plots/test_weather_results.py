@@ -12,7 +12,7 @@ from discourse_nlg.analysis import (
     weather_results,
 )
 from discourse_nlg.publishing import chapters
-from discourse_nlg.publishing.handouts import for_jupyter
+from discourse_nlg.publishing.course.handouts import for_jupyter
 from discourse_nlg.study.grids import weather_grid
 from discourse_nlg.study.identity import RunKey, recorded_settings
 from discourse_nlg.study.store import Run, Store

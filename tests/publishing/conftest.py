@@ -1,4 +1,4 @@
-"""The built site, and a real browser that opens it from disk and can reach no host."""
+"""The built site, and a real browser that opens it from disk and can reach no other machine."""
 
 import os
 import shutil
@@ -18,7 +18,10 @@ def browser():
     if not program:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("the site is not tested in a browser, as neither Chromium nor Chrome is on the PATH")
-    flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    flags = [
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root.
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
@@ -30,6 +33,13 @@ def browser():
 def site(tmp_path_factory):
     """As it is built to be published, with no published text."""
     return build_book(None, {"corpus": "builtin"}, {}, tmp_path_factory.mktemp("site")).parent
+
+
+@pytest.fixture(params=[390, 1280])
+def any_page(page, request):
+    """`page`, as a phone and then as a laptop."""
+    page.set_viewport_size({"width": request.param, "height": 800})
+    return page
 
 
 @pytest.fixture

@@ -83,9 +83,9 @@ def test_a_script_names_its_kernel_and_papermill_knows_its_parameters_types(name
     assert "None" not in [each["inferred_type_name"] for each in inspected.values()]
 
 
-def test_the_readmes_chart_does_not_lag_the_scoreboard():
+def test_the_readmes_chart_does_not_lag_the_front_page():
     # Each mark's label holds its values. The layout varies with a machine's fonts.
-    pictures = README_CHART.read_text("utf-8"), headline_picture(read_committed("scoreboard"))
+    pictures = README_CHART.read_text("utf-8"), headline_picture(read_committed("index"))
     kept, drawn = (re.findall(r'aria-label="(.*?)"', picture) for picture in pictures)
     assert kept == drawn
     assert any("50.7" in label for label in kept)  # The mean of the paper's two DepStructurers.

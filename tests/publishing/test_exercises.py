@@ -1,4 +1,4 @@
-"""Each exercise's check passes its solution, and gives a hint for an empty or a wrong answer."""
+"""Each exercise's check passes its solution, and gives a hint for a wrong answer of any type."""
 
 import ast
 from itertools import pairwise
@@ -74,6 +74,11 @@ MISTAKES = {
     ],
     "order_score": [("[0, *order, 0]", "order"), ("precedes[i, j]", "precedes[j, i]")],
     "flipped_p": [(">=", ">"), (">=", "<=")],
+    "order_accuracy": [
+        ("100 * ", ""),
+        ("in known", "== known[0]"),
+        ("order in", "sorted(order) in"),
+    ],
     "usual_places": [
         (" / len(plan.facts)", ""),
         ("enumerate(plan.facts)", "enumerate(plan.facts, 1)"),
@@ -98,10 +103,11 @@ def exercises():
 @pytest.mark.parametrize(("function", "imports", "solution", "check"), list(exercises()))
 def test_a_check_accepts_only_the_right_answer(function, imports, solution, check):
     exec(f"{imports}\n{solution}\n{check}", {})
-    empty = f"def {function.name}({ast.unparse(function.args)}): pass"
+    heading = f"import numpy\ndef {function.name}({ast.unparse(function.args)}): return "
+    mistyped = [heading + value for value in ("None", "0", "'x'", "[]", "[7, 8]", "numpy.ones(3)")]
     wrong = [solution.replace(*change) for change in MISTAKES[function.name]]
     assert len(set(wrong) - {solution}) == len(wrong) >= 2
-    for answer in (empty, *wrong):
+    for answer in (*mistyped, *wrong):
         with pytest.raises(AssertionError, match=r"\w+ \w+"):
             exec(f"{imports}\n{answer}\n{check}", {})
     assertions = (node for node in ast.walk(ast.parse(check)) if isinstance(node, ast.Assert))

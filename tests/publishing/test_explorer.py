@@ -1,10 +1,15 @@
 import json
+import re
 import shutil
+from itertools import pairwise
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
+from playwright.sync_api import expect
 
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.publishing.explorer import write_explorer_data
+from discourse_nlg.experiments.storage import DEMO
+from discourse_nlg.publishing.interactive.explorer import write_explorer_data
 from discourse_nlg.realisation import load_corpus
 from discourse_nlg.study.grids.realisation import CONTROLS
 from discourse_nlg.study.outside import texts_run
@@ -43,53 +48,118 @@ def test_published_text_is_written_only_when_asked_for_and_at_hand(tmp_path, mon
     assert not any(sources("absent", True))
 
 
-@pytest.mark.slow
-def test_a_view_has_its_own_address_and_loads_only_its_runs(site, page):
-    loaded = []
-    page.on("request", lambda request: "explorer-data" in request.url and loaded.append(request))
-    page.goto((site / "explorer.html").as_uri())
-    page.wait_for_selector("#explorer .item")
-    assert len(loaded) == 3, "the index and two runs"
-    assert page.locator("#explorer details").count() == 0, "this site has no published text"
+def opened(page, site, **view):
+    page.goto((site / "explorer.html").as_uri() + f"#{urlencode(view)}")
+    return page.locator("#explorer [role=status]")
 
-    a, b = (stored(f"{name}-few-5-seed1").items["standard"] for name in ("rstt2t", "factt2t"))
-    omit = [
-        pair for pair in zip(a, b, strict=True) if "'omitted'" in str([r["faults"] for r in pair])
-    ]
-    page.select_option("[name=show]", "omitted")
-    page.get_by_text("Next page").click()
-    page.wait_for_selector("text=Page 2 of")
-    page.reload()
-    page.wait_for_selector(f"text={len(omit)} of {len(a)} items. Page 2 of")
-    first = page.locator("#explorer .item").first
-    assert f"Item {omit[15][0]['line']}" in first.inner_text()
-    assert "A fact of the plan is missing." in first.inner_text()
+
+@pytest.fixture(scope="module")
+def pair():
+    return stored("rstt2t-few-5-seed1"), stored("factt2t-few-5-seed1")
+
+
+@pytest.mark.slow
+def test_it_opens_on_the_best_run_and_loads_only_what_it_shows(site, any_page):
+    loaded = []
+    any_page.on("request", lambda each: "explorer-data" in each.url and loaded.append(each))
+    runs = (run for run in Store(STORED_RESULTS).runs("realisation") if "standard" in run.scores)
+    fewest = min(run.scores["standard"]["faulty_items"] for run in runs)
+    expect(opened(any_page, site)).to_contain_text(f"Faulty texts: {fewest} in A")
+    assert len(loaded) == 3, "the index and two runs"
+    assert any_page.locator("#explorer details").count() == 0, "this site has no published text"
+    for test in data(site / "explorer-data", "index")["tests"]:
+        assert len({(r["system"], r["data"], r["seed"]) for r in test["runs"]}) == len(test["runs"])
+
+
+@pytest.mark.slow
+def test_a_run_is_chosen_by_system_data_and_seed(site, any_page, pair):
+    status = opened(any_page, site)
+    for level, label in (("system", "factt2t:"), ("data", "few-shot, 5%:"), ("seed", "seed 1:")):
+        expect(status).to_contain_text("Page 1 of")
+        menu = any_page.locator(f"[name={level}-b]")
+        menu.select_option(menu.get_by_text(re.compile(f"^{label}")).get_attribute("value"))
+        any_page.wait_for_timeout(200)
+    expect(status).to_contain_text(f"{pair[1].scores['standard']['faulty_items']} in B")
+    assert f"b={pair[1].key.name}" in any_page.url
+
+
+@pytest.mark.slow
+def test_filters_combine_and_a_view_survives_a_reload_and_the_skip_link(site, any_page, pair):
+    a, b = (run.items["standard"] for run in pair)
+    kept = [x for x, y in zip(a, b, strict=True) if y["relation_errors"] and not x["faulty_items"]]
+    status = opened(any_page, site, a=pair[0].key.name, b=pair[1].key.name, **{"show-a": "clean"})
+    expect(status).to_contain_text("Page 1 of")
+    any_page.select_option("[name=show-b]", "relation_errors")
+    expect(status).to_contain_text(f"{len(kept)} of {len(a)} items")
+    any_page.get_by_text("Next page").click()
+    any_page.locator("#pst-skip-link a").dispatch_event("click")
+    any_page.wait_for_url(re.compile("page=2"))
+    any_page.reload()
+    expect(status).to_contain_text(f"{len(kept)} of {len(a)} items. Page 2 of")
+    expect(any_page.locator("#explorer h2").first).to_have_text(f"Item {kept[15]['line']}")
+
+
+@pytest.mark.slow
+def test_each_row_of_the_scoreboard_opens_its_two_runs(site, any_page):
+    any_page.goto((site / "scoreboard.html").as_uri())
+    tested = any_page.locator("article tbody tr", has=any_page.locator("strong"))
+    tested = tested.filter(has_not_text="not tested")
+    links = tested.locator("a[href^='explorer.html#']")
+    assert links.count() == tested.count() > 20
+    box = links.first.bounding_box()
+    assert box["x"] + box["width"] < any_page.viewport_size["width"], "our value is on the screen"
+    for address in links.evaluate_all("all => all.map(link => link.href)"):
+        any_page.goto(address)
+        view = dict(parse_qsl(address.partition("#")[2]))
+        for side in "ab":
+            expect(any_page.locator(f"[name=seed-{side}]")).to_have_value(view[side])
+            expect(any_page.locator(f"[name=show-{side}]")).to_have_value(
+                view.get(f"show-{side}", "all")
+            )
+        expect(any_page.locator("#explorer [role=status]")).to_contain_text("Page 1 of")
+
+
+@pytest.mark.slow
+def test_a_missing_run_or_a_failed_load_says_so_and_shows_no_texts(site, browser, pair):
+    page = browser.new_page()
+    expect(opened(page, site)).to_contain_text("Page 1 of")
+    expect(opened(page, site, a="gone")).to_contain_text("no run called gone")
+    assert page.locator("#explorer .item").count() == 0
+    expect(opened(page, site)).to_contain_text("Page 1 of")
+    page.route("**/explorer-data/*", lambda route: route.abort())
+    expect(opened(page, site, a=pair[0].key.name)).to_contain_text("Could not load")
+    assert page.locator("#explorer .item").count() == 0
+    page.close()
 
 
 @pytest.mark.slow
 def test_a_text_that_the_fact_checker_cannot_read_shows_the_checks_that_it_had(site, page):
-    page.goto((site / "explorer.html").as_uri())
-    page.select_option("[name=test]", label="Part I, weather, disc test")
+    opened(page, site, test="disc_test")
     page.wait_for_selector("text=Nothing here tests whether a text is true")
     assert "No fault found" not in page.locator("#explorer").inner_text()
 
-    runs = Store(STORED_RESULTS).runs("realisation")
-    weather = {run.key.label: run.items for run in runs if run.key.corpus == "weather"}
-    a, b = (weather[f"{name}-zero-10-seed1"]["disc_test"] for name in ("rstt2t", "factt2t"))
-    either = sum(any(row["relation_errors"] for row in pair) for pair in zip(a, b, strict=True))
-    page.select_option("[name=show]", "relation_errors")
-    page.wait_for_selector(f"text={either} of {len(a)} items")
-
 
 @pytest.mark.slow
-def test_a_predicted_tree_is_shown_in_its_order(site, page):
-    page.goto((site / "explorer.html").as_uri())
-    page.select_option("[name=test]", label="Part II, SciDTB, test short")
-    units = page.locator("#explorer .sides > div").first.locator("li")
-    page.wait_for_selector("#explorer ul")
-    row = stored("scidtb-depstructurer-100-seed1").items["test_short"][0]
-    heads = [f"under {head}" if head else "root" for head in row["heads"]]
-    assert units.all_inner_texts() == [f"{unit} ({heads[unit - 1]})" for unit in row["order"]]
+def test_part_two_is_readable_with_no_published_corpus(site, any_page):
+    run = stored("gum-depstructurer-100-seed1")
+    expect(opened(any_page, site, test="test_long", a=run.key.name)).to_contain_text("Page 1 of")
+    true, predicted, _ = any_page.locator("#explorer .item").first.locator("svg").all()
+    order = run.items["test_long"][0]["order"]
+    assert predicted.locator("text").all_text_contents() == list(map(str, order))
+    assert true.locator("text").all_text_contents() == list(map(str, sorted(order)))
+    breaks = sum(b != a + 1 for a, b in pairwise([0, *order]))
+    assert (predicted.locator("rect.wrong").count(), true.locator(".wrong").count()) == (breaks, 0)
+    assert any_page.evaluate("document.body.scrollHeight") < 8000
+    assert any_page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+
+    (run,) = (r for r in DEMO.runs("structuring") if r.key.config["system"] == "depstructurer")
+    opened(any_page, site, test="dev_short", a=run.key.name, **{"show-a": "wrong"})
+    rows = [row for row in run.items["dev_short"] if row["tau"] < 100][:15]
+    expect(any_page.locator("#explorer h2").first).to_have_text(f"Item {rows[0]['id']}")
+    for row, item in zip(rows, any_page.locator("#explorer .item").all(), strict=True):
+        wrong_heads = round(row["units"] * (1 - row["uas"] / 100))
+        assert item.locator("svg").nth(1).locator("path.wrong").count() == wrong_heads
+        assert "This is" in item.locator("details").text_content()
 
 
 @pytest.mark.slow
@@ -106,5 +176,5 @@ def test_built_in_items_are_whole_and_texts_stay_text(site, page, museum, tmp_pa
     spans = [range(fault["start"], fault["end"]) for fault in run.items["standard"][0]["faults"]]
     assert marked == "".join(c for n, c in enumerate(text) if any(n in span for span in spans))
     assert page.locator("#explorer img, #explorer i").count() == 0
-    assert name in page.locator("[name=a]").inner_text()
+    assert name in page.locator("[name=system-a]").inner_text()
     assert museum.standard[0].text in page.locator("#explorer details").text_content()

@@ -1,16 +1,18 @@
 import re
 import subprocess
 import sys
+import zipfile
 
 import nbformat
 import pytest
 
 from discourse_nlg.common.locations import PROJECT_ROOT
-from discourse_nlg.publishing import handouts
+from discourse_nlg.plots.style import VEGA_LITE
 from discourse_nlg.publishing.chapters import chapter_names, read_committed
+from discourse_nlg.publishing.course import handouts
 from discourse_nlg.publishing.repository import set_up_cell
 
-NOT_LESSONS = ("index", "scoreboard", "reproducing", "instructors")
+NOT_LESSONS = ("index", "advice", "scoreboard", "reproducing", "instructors")
 TEACHING = [name for name in chapter_names() if name not in NOT_LESSONS]
 
 
@@ -40,7 +42,10 @@ def test_students_get_no_solution_and_lose_no_work(cli, tmp_path):
         prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
         assert not re.findall(r"\{glue|\{cite|```\{|\.(?:ipynb|md)\b[\w#-]*\)", prose)
 
-    assert len(list(tmp_path.glob("discourse_nlg-*.whl"))) == 1
+    with zipfile.ZipFile(*tmp_path.glob("discourse_nlg-*.whl")) as wheel:
+        names = wheel.namelist()
+    assert not [name for name in names if re.search("/(notebooks|book|assignments)/", name)]
+    assert "discourse_nlg/project/results/paper_figures.json" in names
     assert cli("student", tmp_path).exit_code == 0
     (tmp_path / "02-corpus.ipynb").write_text("my answers")
     assert "02-corpus.ipynb: differs" in cli("student", tmp_path).stderr
@@ -51,6 +56,14 @@ def test_a_download_has_its_numbers_and_citations_written_out():
     text = " ".join(c.source for c in handouts.for_jupyter(read_committed("corpus")).cells)
     assert "the paper reports 4,222" in text
     assert "Maskharashvili et al. (2021)" in text
+
+
+@pytest.mark.parametrize("name", TEACHING)
+def test_a_downloaded_chart_is_a_picture_that_needs_no_script(name):
+    cells = handouts.for_jupyter(read_committed(name)).cells
+    outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", ())]
+    assert all("image/png" in forms for forms in outputs if VEGA_LITE in forms)
+    assert not any("<script" in forms.get("text/html", "") for forms in outputs)
 
 
 def test_a_travelling_notebook_installs_the_wheel_beside_it_if_the_package_is_missing(tmp_path):

@@ -107,19 +107,47 @@ def test_a_page_is_whole(site, page, name):
 
 
 @pytest.mark.parametrize(
-    ("word", "name"),
+    ("word", "place"),
     [
-        ("Blocked", "order_metrics"),
-        ("mistID", "glossary"),
-        ("RSTT2T", "glossary"),
-        ("PtrNet", "glossary"),
-        ("log_partition", "api"),
+        ("Blocked", "order_metrics.html#blocked"),
+        ("mistID", "glossary.html#term-Mistaken-identity"),
+        ("RSTT2T", "glossary.html#term-Variant"),
+        ("PtrNet", "glossary.html#term-Pointer-network"),
+        ("log_partition", "api.html#discourse_nlg.structuring.log_partition"),
+        ("dn.score", "api.html#discourse_nlg.score"),
+        ("Figure 9", "realisation_results.html#does-more-data-help"),
     ],
 )
-def test_search_finds_a_word_with_an_excerpt(site, page, word, name):
+def test_search_leads_to_the_section_that_has_a_word(site, page, word, place):
     page.goto((site / "search.html").as_uri() + f"?q={word}")
-    excerpt = page.wait_for_selector(f"#search-results a[href*='{name}.html'] ~ .context")
-    assert word.lower() in excerpt.inner_text().lower()
+    result = page.wait_for_selector(f"#search-results li:has(a[href*='{place}'])")
+    assert word.lower() in result.inner_text().lower()
+    result.query_selector("a").click()
+    page.wait_for_function("scrollY > 200")
+
+
+def test_on_a_phone_a_row_keeps_its_name_and_the_front_plan_shows_its_values(site, page):
+    visit(page, site, "pipeline")
+    table = page.locator(".text_html", has_text="More texts that omit").first
+    name = table.locator("tbody th").first
+    before = name.bounding_box()["x"]
+    assert table.evaluate("box => (box.scrollLeft = 1000, box.scrollLeft)") > 50
+    assert name.bounding_box()["x"] == pytest.approx(before, abs=8)
+    visit(page, site, "index")
+    for value in ("ireland", "norway"):
+        box = page.locator(".chart tspan", has_text=value).bounding_box()
+        assert box["x"] + box["width"] < 390
+
+
+@pytest.mark.parametrize("number", range(1, 7))
+def test_a_classs_slides_have_every_figure_and_need_no_network(site, page, number):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto((site / f"slides/class-{number}.html").as_uri())
+    page.wait_for_selector(".reveal.ready")
+    source = (CONTENTS.parent / f"book/slides/class-{number}.md").read_text("utf-8")
+    widths = page.eval_on_selector_all("img", "all => all.map(each => each.naturalWidth)")
+    assert len(widths) == source.count("![](") > 0 and all(widths)
+    assert "{glue" not in page.content()
 
 
 def test_a_term_links_to_the_glossary_and_numbers_stand_flush_right(site, page):
@@ -154,7 +182,12 @@ def test_a_solution_and_its_check_are_folded_until_asked_for(site, page):
     assert not page.locator("pre", has_text="assert label").is_visible()
     solution = page.locator("details", has_text="def label")
     assert not solution.locator("pre").is_visible()
-    solution.locator("summary").click()
+    page.keyboard.press("Tab")
+    solution.locator("summary").focus()
+    ring = "e => [getComputedStyle(e).outlineStyle, parseFloat(getComputedStyle(e).outlineOffset)]"
+    style, offset = solution.locator("summary").evaluate(ring)
+    assert style == "solid" and offset < 0, "the ring is inside the box, which would clip it"
+    page.keyboard.press("Enter")
     assert solution.locator("pre").is_visible()
 
 

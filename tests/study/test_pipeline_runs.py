@@ -8,7 +8,7 @@ from discourse_nlg.analysis.figures import planner_runs
 from discourse_nlg.analysis.further import extra_faulty_range
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.experiments.planners import REALISERS, planner_jobs
+from discourse_nlg.experiments.runs.planners import REALISERS, planner_jobs
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.plans import parse_plan
@@ -97,7 +97,7 @@ def test_a_second_realiser_reuses_the_stored_plans_without_their_planner(
 def test_the_rule_plans_with_no_model_and_its_run_can_be_rescored(museum, tiny_settings, tmp_path):
     run = pipeline_job("cpu", museum, tiny_settings, {"system": "rule"}).run(Store(tmp_path))
     assert run.scores["predicted"]["plan_tau"] > 50 and "planner" not in run.timings
-    assert rescored(run).scores == run.scores
+    assert rescored(*Store(tmp_path).runs("pipeline")).scores == run.scores
 
 
 def test_the_planners_table_agrees_with_the_first_runs_totals(helpers):

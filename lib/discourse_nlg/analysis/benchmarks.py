@@ -52,6 +52,7 @@ def webnlg_findings(store: Store, profile: str) -> list[Finding]:
             _WORDING[metric],
             "",
             "webnlg.ipynb#does-a-plan-help",
+            view={"test": "unseen", "show-b": "all" if metric == "bleu" else metric},
         )
         for metric, text in PLAN_CLAIMS.items()
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 from typing import cast
+from urllib.parse import urlencode
 
 from discourse_nlg.analysis.claims import realisation, structuring
 from discourse_nlg.analysis.results import METRIC_NAMES, RealisationResults
@@ -52,6 +53,18 @@ class Finding:
     portions: Mapping[str, Sequence[float]] = field(default_factory=dict)
     #: Whether a paper made the claim of other data than these runs had.
     is_transfer: bool = False
+    #: The explorer's test set and filter for its measure.
+    view: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def explorer_address(self) -> str:
+        """The explorer's view of its most typical pair of runs, or "" if it has none."""
+        if not self.pairs:
+            return ""
+        mean = fmean(self.differences)
+        typical = min(self.pairs, key=lambda pair: abs(pair.difference.difference - mean))
+        sides = dict(zip("ab", typical.runs, strict=True))
+        return f"explorer.html#{urlencode({**self.view, **sides})}"
 
     @cached_property
     def differences(self) -> list[float]:
@@ -152,6 +165,7 @@ def realisation_findings(
                 claim.paper,
                 claim.section,
                 portions,
+                view={"test": claim.test_sets[0], "show-b": claim.metric},
             )
         )
     return findings
@@ -205,6 +219,7 @@ def structuring_findings(
                 f"{cited[0] - cited[1]:+z.1f}" if cited else "",
                 f"structuring_results.ipynb#{claim.section}",
                 is_transfer=claim.is_papers and not is_papers_treebank,
+                view={"test": claim.test_set, "show-a": claim.metric},
             )
         )
     return findings

@@ -44,6 +44,7 @@ class PairedScores(NamedTuple):
     rival: float
     #: How much better the favoured run is on each item, by the item's source and its own name.
     gaps: Mapping[tuple[str, str], float]
+    runs: tuple[str, ...] = ()  # Their names.
 
     @property
     def difference(self) -> PairedDifference:

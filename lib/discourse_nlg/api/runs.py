@@ -46,10 +46,9 @@ def results(
         `realiser.variant` and `planner.seed`. `attrs["scores"]` lists the columns of scores.
 
     >>> import discourse_nlg as dn
-    >>> dn.results("results", task="realisation")[["variant", "seed", "set", "items"]]
-      variant  seed        set  items
-    0  rstt2t     1   standard      3
-    1  rstt2t     1  challenge      3
+    >>> runs = dn.results(corpus="weather", columns=["variant", "seeds"], mean=True)
+    >>> sorted(runs["variant"]), set(runs["seeds"].tolist())
+    (['factstruct', 'factt2t', 'rststruct', 'rstt2t'], {6})
     """
     runs = stored_runs(STORED_RESULTS if folder is None else folder, task, corpus)
     return run_frame(runs, View(columns, rates, mean))
@@ -92,6 +91,8 @@ def add(
         The run's folder.
 
     >>> import discourse_nlg as dn
+    >>> from pathlib import Path
+    >>> _ = Path("some.csv").write_text("line,text\\n2,It is a jug.")
     >>> run = dn.add("Mine", {"standard": "some.csv"}, "builtin", folder="ours")
     >>> dn.results("ours")[["system", "profile", "set", "items"]]
       system  profile       set  items

@@ -52,10 +52,15 @@ def score(
         that does not apply is missing. `attrs["signature"]` names the lexicon and vocabulary.
 
     >>> import discourse_nlg as dn
+    >>> from pathlib import Path
+    >>> plan = "[__content_plan [__fact_type [__arg1 entity0 ] [__arg2 jug ] ] ]"
+    >>> _ = Path("test.tsv").write_text(f"{plan}\\tThis is a jug.")
+    >>> _ = Path("mine.txt").write_text("This is a jug.")
+    >>> _ = Path("theirs.txt").write_text("This is a mask.")
     >>> dn.score("test.tsv", "mine.txt", "theirs.txt")[["file", "items", "faulty_items"]]
              file  items  faulty_items
-    0    mine.txt      4             0
-    1  theirs.txt      4             1
+    0    mine.txt      1             0
+    1  theirs.txt      1             1
     """
     from discourse_nlg.plots.report import fault_report
     from discourse_nlg.scoring.files import score_files
@@ -123,6 +128,11 @@ def compare(
         over runs, their Holm corrections, and a 95% interval for A minus B.
 
     >>> import discourse_nlg as dn
+    >>> from pathlib import Path
+    >>> plan = "[__content_plan [__fact_type [__arg1 entity0 ] [__arg2 jug ] ] ]"
+    >>> _ = Path("test.tsv").write_text(f"{plan}\\tThis is a jug.")
+    >>> _ = Path("mine.txt").write_text("This is a jug.")
+    >>> _ = Path("theirs.txt").write_text("This is a mask.")
     >>> tests = dn.compare("test.tsv", ["mine.txt"], ["theirs.txt"])
     >>> tests.loc[["faulty_items"], ["mean_a", "mean_b", "p_runs"]]
                   mean_a  mean_b  p_runs
@@ -164,8 +174,12 @@ def realise(
         The texts, in the order of the plans.
 
     >>> import discourse_nlg as dn
-    >>> len(dn.realise("models/realiser", "test.tsv", beam=2))
-    4
+    >>> from pathlib import Path
+    >>> plan = "[__content_plan [__fact_type [__arg1 entity0 ] [__arg2 jug ] ] ]"
+    >>> _ = Path("plans.txt").write_text(plan)
+    >>> _ = dn.train("realiser", "baseline", corpus="builtin", system="template")
+    >>> dn.realise("baseline", "plans.txt")
+    ['this jug is a jug.']
     """
     return [each["text"] for each in realise_checked(model, plans, planner, **overrides)]
 
@@ -179,7 +193,11 @@ def realise_checked(
     and it is "flagged" or "unchecked". A fault has a `kind`, a `detail`, a `start` and an `end`.
 
     >>> import discourse_nlg as dn
-    >>> list(dn.realise_checked("models/realiser", "jug.txt")[0])
+    >>> from pathlib import Path
+    >>> plan = "[__content_plan [__fact_type [__arg1 entity0 ] [__arg2 jug ] ] ]"
+    >>> _ = Path("plans.txt").write_text(plan)
+    >>> _ = dn.train("realiser", "templates", corpus="builtin", system="template")
+    >>> list(dn.realise_checked("templates", "plans.txt")[0])
     ['text', 'verdict', 'faults']
     """
     from discourse_nlg.pipeline.users_plans import realise_file
@@ -209,8 +227,11 @@ def convert(
         The lines of the converted file.
 
     >>> import discourse_nlg as dn
-    >>> dn.convert("jug.txt", to="rstt2t")
-    ['this jug is a jug. this jug is made of tin.']
+    >>> from pathlib import Path
+    >>> plan = "[__content_plan [__fact_type [__arg1 entity0 ] [__arg2 jug ] ] ]"
+    >>> _ = Path("plans.txt").write_text(plan)
+    >>> dn.convert("plans.txt", to="rstt2t")
+    ['this jug is a jug.']
     """
     form = settings.convert("to", to, Literal[FORMS])
     if form == "jsonl":

@@ -32,6 +32,10 @@ def score_trees(
         over documents. The last two are None unless every prediction has heads.
 
     >>> import discourse_nlg as dn
+    >>> from pathlib import Path
+    >>> gold = '{"id": "a", "edus": ["w", "x", "y", "z"], "heads": [0, 1, 1, 3]}'
+    >>> predicted = '{"id": "a", "order": [1, 2, 3, 4], "heads": [0, 1, 1, 1]}'
+    >>> _ = Path("gold.jsonl").write_text(gold), Path("predicted.jsonl").write_text(predicted)
     >>> dn.score_trees("gold.jsonl", "predicted.jsonl")["uas"]
     75.0
     """
@@ -60,6 +64,10 @@ def compare_trees(
         A row for each metric that both have, as from `compare`, with means in percent.
 
     >>> import discourse_nlg as dn
+    >>> from pathlib import Path
+    >>> gold = '{"id": "a", "edus": ["w", "x", "y", "z"], "heads": [0, 1, 1, 3]}'
+    >>> predicted = '{"id": "a", "order": [1, 2, 3, 4], "heads": [0, 1, 1, 1]}'
+    >>> _ = Path("gold.jsonl").write_text(gold), Path("predicted.jsonl").write_text(predicted)
     >>> dn.compare_trees("gold.jsonl", "predicted.jsonl", "predicted.jsonl").loc["uas", "mean_a"]
     np.float64(75.0)
     """
@@ -85,7 +93,11 @@ def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list
         predicted `order` and, if the model builds trees, each unit's head in `heads`.
 
     >>> import discourse_nlg as dn
-    >>> (answer,) = dn.structure("models/structurer", "clauses.txt")
+    >>> from pathlib import Path
+    >>> quick = {"train_documents": 8, "dev_documents": 2, "short_documents": 2, "epochs": 1}
+    >>> _ = dn.train("structurer", "tiny", treebank="builtin", **quick)
+    >>> _ = Path("clauses.txt").write_text("It is old.\\nThis is a jug,\\nwhich is made of tin.")
+    >>> (answer,) = dn.structure("tiny", "clauses.txt")
     >>> sorted(answer["order"]), answer["heads"].count(0)
     ([1, 2, 3], 1)
     """

@@ -22,6 +22,12 @@ from discourse_nlg.cli import options
     is_flag=True,
     help="Put the published corpora's test sets into the explorer. Do not publish such a site.",
 )
+@click.option(
+    "--pyodide",
+    type=options.PATH,
+    metavar="DIR",
+    help="A copy of Pyodide to put into the site, so that its playgrounds need no CDN.",
+)
 def book(
     chapters: tuple[str, ...],
     profile: str,
@@ -32,6 +38,7 @@ def book(
     no_execute: bool,
     update: bool,
     with_test_sets: bool,
+    pyodide: Path | None,
 ) -> None:
     """Execute the chapters, or those named, and build the site in OUT/html."""
     from discourse_nlg.publishing.building import build_book, update_notebooks
@@ -48,10 +55,11 @@ def book(
     if update:
         if results:
             raise click.UsageError("--update keeps its runs in OUT/results: drop --results")
-        page = update_notebooks(chapters, out, with_test_sets)
+        page = update_notebooks(chapters, out, with_test_sets, pyodide)
     else:
         shared = {"profile": profile, "corpus": corpus, "results": str(results or out / "results")}
-        page = build_book(None if no_execute else chapters, shared, parameters, out, with_test_sets)
+        executed = None if no_execute else chapters
+        page = build_book(executed, shared, parameters, out, with_test_sets, pyodide)
     click.echo(f"The book is at {page.resolve().as_uri()}")
 
 
@@ -59,6 +67,15 @@ def book(
 @click.argument("folder", metavar="DIR", type=options.PATH)
 def student(folder: Path) -> None:
     """Write the chapters with exercises as notebooks, without solutions or outputs."""
-    from discourse_nlg.publishing.handouts import write_student_notebooks
+    from discourse_nlg.publishing.course.handouts import write_student_notebooks
 
     click.echo("\n".join(map(str, write_student_notebooks(folder))))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+def assignments(folder: Path) -> None:
+    """Write the assignments, with their solutions, as a course folder for nbgrader."""
+    from discourse_nlg.publishing.course.assignments import write_assignments
+
+    click.echo("\n".join(map(str, write_assignments(folder))))

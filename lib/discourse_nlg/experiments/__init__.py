@@ -5,35 +5,28 @@ import inspect
 
 from discourse_nlg.common.errors import UserError
 
-#: Each is a module here, whose function `run` does the work and has a line that describes it.
-EXPERIMENTS = (
-    "audit",
-    "audit_sample",
-    "benchmark_trials",
-    "corpus",
-    "labels",
-    "planners",
-    "precedence",
-    "selection",
-    "spoiled_orders",
-    "supertypes",
-    "treebanks",
-    "tuning",
-    "weather",
-    "webnlg",
+_OF_FIGURES = (
+    *("audit", "audit_sample", "corpus", "labels", "precedence", "selection"),
+    *("spoiled_orders", "supertypes", "treebanks", "weather", "webnlg"),
 )
+_OF_RUNS = ("benchmark_trials", "demo_trees", "planners", "tuning")
+#: By name, its module, whose function `run` does the work and has a line that describes it.
+EXPERIMENTS = {
+    name: f"{__name__}.runs.{name}" if name in _OF_RUNS else f"{__name__}.{name}"
+    for name in sorted(_OF_FIGURES + _OF_RUNS)
+}
 
 
 def summary(name: str) -> str:
     """Return what the experiment `name` does, in a line."""
-    return importlib.import_module(f"{__name__}.{name}").run.__doc__
+    return importlib.import_module(EXPERIMENTS[name]).run.__doc__
 
 
 def run_experiment(name: str, *arguments: str) -> None:
     """Run the experiment `name`, with any `arguments` that it takes."""
     if name not in EXPERIMENTS:
         raise UserError(f"unknown experiment {name!r}. Known: {', '.join(EXPERIMENTS)}")
-    run = importlib.import_module(f"{__name__}.{name}").run
+    run = importlib.import_module(EXPERIMENTS[name]).run
     try:
         inspect.signature(run).bind(*arguments)
     except TypeError as error:

@@ -9,6 +9,8 @@ from discourse_nlg.study.store import Store
 
 #: Apart from the study's runs, so that development scores are never pooled with test scores.
 DEVELOPMENT, TUNING = Store(STORED_RESULTS / "development"), Store(STORED_RESULTS / "tuning")
+#: The demo's structurers on the built-in treebank, whose words the explorer may show.
+DEMO = Store(STORED_RESULTS / "demo")
 
 
 def stored_figures(name: str) -> Any:

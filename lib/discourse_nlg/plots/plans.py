@@ -9,7 +9,7 @@ from discourse_nlg.study.store import Record
 
 _KINDS = {"comparison": PALETTE[2], "other relation": PALETTE[0], "fact": INK}
 _KINDS |= {"optional type": PALETTE[6]}
-_LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 85, 30, 240
+_LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 60, 40, 170
 
 
 def plan_layout(plan: Plan) -> tuple[list[Record], list[Record]]:
@@ -52,15 +52,22 @@ def plan_tree(plan: Plan) -> alt.LayerChart:
     x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-0.4, width - 0.4], nice=False))
     y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[rows - 0.5, -0.5], nice=False))
     scale = alt.Scale(domain=list(_KINDS), range=list(_KINDS.values()))
-    colour = alt.Color("kind:N", scale=scale, title=None, legend=alt.Legend(orient="bottom"))
+    colour = alt.Color(
+        "kind:N", scale=scale, title=None, legend=alt.Legend(orient="bottom", columns=2)
+    )
     lines = alt.Chart(pd.DataFrame(edges)).mark_rule(color="#bbbbbb").encode(x, y, x2="x2", y2="y2")
     marks = alt.Chart(pd.DataFrame(nodes)).encode(x, y, colour, tooltip=["kind", "label"])
     labels = marks.encode(text="label", color=alt.value(INK))
+    # A value gets a line of its own, so that a phone has room for it.
     return alt.layer(
         lines,
         marks.mark_circle(size=60, opacity=1),
-        labels.transform_filter("datum.leaf").mark_text(align="left", dx=8, fontSize=12),
-        labels.transform_filter("!datum.leaf").mark_text(dy=-11, fontSize=12, fontWeight="bold"),
+        labels.transform_filter("datum.leaf")
+        .transform_calculate(label="split(replace(datum.label, ', ', ',\\n'), '\\n')")
+        .mark_text(align="left", dx=8, dy=-6, fontSize=12),
+        labels.transform_filter("!datum.leaf").mark_text(
+            dy=-11, dx=-8, fontSize=12, fontWeight="bold"
+        ),
     ).properties(
         width=round(width * _LEVEL_WIDTH),
         height=rows * _ROW_HEIGHT,

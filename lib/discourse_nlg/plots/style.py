@@ -1,18 +1,19 @@
 """The look that all charts share, and the form in which a notebook holds them."""
 
+import base64
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
 import altair as alt
 import pandas as pd
-from altair.utils.display import HTMLRenderer
+import vl_convert
 
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.structuring.systems.registry import REGISTRY
-from discourse_nlg.study.identity import digest
 
 VEGA_LITE = "application/vnd.vegalite.v6+json"
+VEGA_LITE_VERSION = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 #: Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 PALETTE = ("#0072B2", "#56B4E9", "#D55E00", "#E69F00", "#009E73", "#CC79A7", "#777777", "#000000")
 BLUE, ORANGE, GREEN, GREY = PALETTE[0], PALETTE[2], PALETTE[4], PALETTE[6]
@@ -68,14 +69,9 @@ def _theme() -> dict[str, Any]:
 
 
 def _outputs(spec: dict[str, Any], **_: Any) -> dict[str, Any]:
-    """Altair's own HTML for Jupyter, and the bare specification for the site to draw offline."""
-    renderer = HTMLRenderer(
-        mode="vega-lite",
-        template="universal",
-        vega_version=alt.VEGA_VERSION,
-        vegaembed_version=alt.VEGAEMBED_VERSION,
-        vegalite_version=alt.VEGALITE_VERSION,
-        output_div=f"chart-{digest(spec)[:12]}",  # Altair's is random.
-        json_kwds={"ensure_ascii": True},
-    )
-    return {**renderer(spec), VEGA_LITE: spec}
+    """The specification, which the site draws, and a picture for a viewer that cannot.
+
+    Altair's own HTML is left out: it needs a CDN, and is blank in a notebook that is not trusted.
+    """
+    picture = vl_convert.vegalite_to_png(spec, vl_version=VEGA_LITE_VERSION)
+    return {VEGA_LITE: spec, "image/png": base64.b64encode(picture).decode()}

@@ -34,18 +34,19 @@ def html_rows(cells: Mapping[str, str]) -> HTML:
 
 
 def findings_table(findings: Sequence[Finding]) -> Markdown:
-    """A scoreboard, in which each claim links to its evidence."""
+    """A scoreboard, in which each claim links to its evidence and to its outputs."""
     intervals = ["Interval over seeds", "Over documents too"]
-    rows = [["Claim", "Verdict", "Paper", "Here", *intervals, "Seeds ahead"], ["---"] * 7]
+    rows = [["Claim", "Here", "Paper", *intervals, "Seeds ahead"], ["---"] * 6]
     for each in findings:
         claim = f"[{each.claim}]({each.link})" if each.link else each.claim
-        ours = ["", "", "", ""]
+        claim += f" ({'; '.join(filter(None, [each.measure, each.basis]))})"
+        here, evidence = f"**{each.verdict}**", ["", "", ""]
         if each.differences:
             ends = [_unbroken(f"{low:+z.1f} to {high:+z.1f}") for low, high in each.intervals]
-            ends = ends or [f"needs {MIN_SEEDS} seeds", ""]
-            ours = [f"{fmean(each.differences):+z.1f}", *ends, _unbroken(each.seeds_ahead)]
-        measured = "; ".join(filter(None, [each.measure, each.basis]))
-        rows.append([f"{claim} ({measured})", f"**{each.verdict}**", each.paper, *ours])
+            evidence = [*(ends or [f"needs {MIN_SEEDS} seeds", ""]), _unbroken(each.seeds_ahead)]
+            address = html.escape(each.explorer_address)
+            here += f'<br>{fmean(each.differences):+z.1f}<br><a href="{address}">outputs</a>'
+        rows.append([claim, here, each.paper, *evidence])
     if not any(each.paper for each in findings):
         rows = [[*row[:2], *row[3:]] for row in rows]
     return Markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))

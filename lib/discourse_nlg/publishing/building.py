@@ -24,6 +24,7 @@ from discourse_nlg.publishing.chapters import (
     trains_models,
 )
 from discourse_nlg.publishing.installing import check_replaceable
+from discourse_nlg.publishing.interactive.playground import check_pyodide
 from discourse_nlg.publishing.markup import runnable_form
 from discourse_nlg.publishing.readme import README, readme_with_findings
 from discourse_nlg.publishing.site import headline_picture, render_site
@@ -42,24 +43,29 @@ def build_book(
     parameters: Mapping[str, str],
     out: Path,
     with_test_sets: bool = False,
+    pyodide: Path | None = None,
 ) -> Path:
     """Execute `chapters` with `parameters`, build the site in `out`, and return its front page.
 
     No chapters named means all of them, and None means none. `shared` holds the profile, corpus
-    and results folder, for whichever chapters take them. `with_test_sets` is as for `render_site`.
+    and results folder, for whichever chapters take them. The last two are as for `render_site`.
     """
+    check_pyodide(pyodide)
     check_replaceable(out / "html")
     executed = {} if chapters is None else _executed(chapters, shared, parameters, out)
     results = [Path(shared["results"])] if executed and "results" in shared else []
-    return _rendered(executed, out, results, with_test_sets)
+    return _rendered(executed, out, results, with_test_sets, pyodide)
 
 
-def update_notebooks(chapters: Sequence[str], out: Path, with_test_sets: bool = False) -> Path:
+def update_notebooks(
+    chapters: Sequence[str], out: Path, with_test_sets: bool = False, pyodide: Path | None = None
+) -> Path:
     """Regenerate the committed notebooks of `chapters`, and return the front page in `out`.
 
     They run on the built-in corpus, since they may show no text of the published ones.
     """
     out = out.resolve()
+    check_pyodide(pyodide)
     check_replaceable(out / "html")
     results = out / "results"
     ran = _executed(chapters, {"corpus": "builtin", "results": results.as_posix()}, {}, out)
@@ -68,12 +74,11 @@ def update_notebooks(chapters: Sequence[str], out: Path, with_test_sets: bool = 
         PAGES / f"{name}.ipynb": nbformat.writes(runnable_form(notebook)) + "\n"
         for name, notebook in executed.items()
     }
-    if "scoreboard" in executed:
-        files[README_CHART] = headline_picture(executed["scoreboard"])
     if "index" in executed:
+        files[README_CHART] = headline_picture(executed["index"])
         files[README] = readme_with_findings(executed["index"])
     write_files(files)
-    return _rendered(executed, out, [results], with_test_sets)
+    return _rendered(executed, out, [results], with_test_sets, pyodide)
 
 
 def _with_default_folder(notebook: NotebookNode, results: Path) -> NotebookNode:
@@ -125,9 +130,15 @@ def _estimate(chapter: str) -> str:
 
 
 def _rendered(
-    executed: Mapping[str, NotebookNode], out: Path, results: Sequence[Path], with_test_sets: bool
+    executed: Mapping[str, NotebookNode],
+    out: Path,
+    results: Sequence[Path],
+    with_test_sets: bool,
+    pyodide: Path | None,
 ) -> Path:
     out.mkdir(parents=True, exist_ok=True)
     print("Rendering the site", file=sys.stderr, flush=True)
     with tempfile.TemporaryDirectory(dir=out) as workspace:
-        return render_site(executed, Path(workspace), out / "html", results, with_test_sets)
+        return render_site(
+            executed, Path(workspace), out / "html", results, with_test_sets, pyodide
+        )

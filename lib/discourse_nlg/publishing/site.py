@@ -10,7 +10,6 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import altair as alt
 import nbformat
 import vl_convert
 from nbformat import NotebookNode
@@ -18,16 +17,17 @@ from nbformat import NotebookNode
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import is_disk_full
 from discourse_nlg.common.locations import STORED_RESULTS
-from discourse_nlg.plots.style import VEGA_LITE
+from discourse_nlg.experiments.storage import DEMO
+from discourse_nlg.plots.style import VEGA_LITE, VEGA_LITE_VERSION
 from discourse_nlg.publishing.chapters import CONTENTS, PAGES, read_committed
-from discourse_nlg.publishing.explorer import write_explorer_data
-from discourse_nlg.publishing.handouts import answer_stub, for_jupyter, is_solution
+from discourse_nlg.publishing.course.handouts import answer_stub, for_jupyter, is_solution
+from discourse_nlg.publishing.course.slides import write_slides
 from discourse_nlg.publishing.installing import install_site
+from discourse_nlg.publishing.interactive.explorer import write_explorer_data
+from discourse_nlg.publishing.interactive.playground import write_playground
 from discourse_nlg.publishing.repository import site_settings
 from discourse_nlg.publishing.wheel import write_wheel
 from discourse_nlg.study.store import Store
-
-_VEGA_LITE_VERSION = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 
 
 def render_site(
@@ -36,12 +36,14 @@ def render_site(
     site: Path,
     results: Sequence[Path] = (),
     with_test_sets: bool = False,
+    pyodide: Path | None = None,
 ) -> Path:
     """Build `site` by way of the empty folder `workspace`, and return its front page.
 
     The `executed` notebooks take the place of their committed ones. The explorer shows the runs
     that ship with the book and those in the folders `results`. It has the published corpora's
-    plans, references and trees only if `with_test_sets`.
+    plans, references and trees only if `with_test_sets`. The playgrounds take Pyodide from its
+    CDN, or from the site if the folder `pyodide` has a copy.
     """
     source = shutil.copytree(PAGES, workspace / "source")
     notebooks = {path.stem: read_committed(path.stem) for path in source.glob("*.ipynb")}
@@ -49,7 +51,7 @@ def render_site(
     for name, notebook in notebooks.items():
         nbformat.write(_as_page(notebook), source / f"{name}.ipynb")
     (workspace / "_config.yml").write_text(json.dumps(site_settings()), encoding="utf-8")
-    bundle = vl_convert.javascript_bundle(vl_version=_VEGA_LITE_VERSION)  # type: ignore[call-arg]
+    bundle = vl_convert.javascript_bundle(vl_version=VEGA_LITE_VERSION)  # type: ignore[call-arg]
     # In a function, or its one-letter names clash with those of Sphinx's scripts.
     (source / "_static" / "vega.js").write_text(f"(() => {{\n{bundle}\n}})();", encoding="utf-8")
 
@@ -60,8 +62,10 @@ def render_site(
     pages.mkdir(parents=True)
     with ThreadPoolExecutor() as pool:  # Sphinx keeps only one core busy.
         sphinx = pool.submit(subprocess.run, command, capture_output=True, text=True)
-        stores = [Store(folder) for folder in (STORED_RESULTS, *results)]
+        stores = [Store(folder) for folder in (STORED_RESULTS, DEMO.root, *results)]
         write_explorer_data(stores, pages / "explorer-data", with_test_sets)
+        write_playground(pages / "playground", pyodide)
+        write_slides(notebooks, pages / "slides")
         write_wheel(pages)
     built = sphinx.result()
     if built.returncode and is_disk_full(built.stderr):
@@ -80,7 +84,7 @@ def headline_picture(notebook: NotebookNode) -> str:
     """Return the chart tagged "headline" in `notebook` as SVG, for the README."""
     (cell,) = (cell for cell in notebook.cells if "headline" in cell.metadata.get("tags", ()))
     spec = json.dumps(cell.outputs[-1].data[VEGA_LITE])
-    return vl_convert.vegalite_to_svg(spec, vl_version=_VEGA_LITE_VERSION)
+    return vl_convert.vegalite_to_svg(spec, vl_version=VEGA_LITE_VERSION)
 
 
 def _as_page(notebook: NotebookNode) -> NotebookNode:

@@ -51,6 +51,11 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def unseen_words(output: str, vocabulary: frozenset[str]) -> list[str]:
+    """Return the lexical hallucinations of `output`: its words that are not in `vocabulary`."""
+    return [word for word in words_of(output) if word not in vocabulary]
+
+
 def value_words(text: str) -> tuple[str, ...]:
     """As `words_of(text)`, but a number keeps its sign and decimals, and a currency is a word."""
     text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)

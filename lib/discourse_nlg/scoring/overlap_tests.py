@@ -1,7 +1,7 @@
 """Whether two systems differ in BLEU and chrF, which are not sums over items."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,8 +54,8 @@ def _sacrebleu_p(metric: Any, a: list[str], b: list[str], references: list[Any])
     if a == b:  # sacreBLEU counts no tie as extreme, and so would find the least p-value.
         return 1.0
     test = PairedTest([("a", a), ("b", b)], {"metric": metric}, references, "ar", ROUNDS)
-    _, (_, results) = test()[1].items()
-    return results[1].p_value
+    *_, (_, rival) = cast("dict[str, Any]", test()[1]).values()
+    return rival.p_value
 
 
 def _interval(metric: Any, a: NDArray[Any], b: NDArray[Any], paired: bool) -> list[float]:

@@ -20,8 +20,8 @@ def read_key(record: Mapping[str, Any]) -> RunKey:
     if MODEL_SETTINGS in key.data:
         return key
     if key.task == "pipeline":
-        models = key.config["realiser"]["model"], key.config["planner"]["encoder"]
-        sums = [found for name in models if (found := settings_checksum(name))]
+        models = key.config["realiser"]["model"], key.config["planner"].get("encoder")
+        sums = [found for name in models if name and (found := settings_checksum(name))]
         checksum = digest(sums) if sums else ""
     elif MODEL_WEIGHTS in key.data:
         checksum = settings_checksum(key.config.get("model") or key.config["encoder"])

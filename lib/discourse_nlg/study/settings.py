@@ -21,11 +21,10 @@ def settings_of(key: RunKey) -> dict[str, Any]:
         return dict(key.config)
     if key.task in _DEFAULTS:
         return _DEFAULTS[key.task] | key.config
-    return {
-        f"{model}.{name}": value
-        for model, task in _PIPELINE.items()
-        for name, value in (_DEFAULTS[task] | key.config[model]).items()
-    }
+    models = {model: _DEFAULTS[task] | key.config[model] for model, task in _PIPELINE.items()}
+    if "encoder" not in key.config["planner"]:  # The rule has none of a structurer's settings.
+        models["planner"] = key.config["planner"]
+    return {f"{model}.{name}": value for model in models for name, value in models[model].items()}
 
 
 def differing(records: Iterable[Mapping[str, Any]]) -> list[str]:

@@ -5,9 +5,9 @@ from discourse_nlg.realisation.evaluation.paper_metrics import (
     mistaken_identity,
     normalise,
     relation_error,
-    unseen_words,
 )
 from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.words import unseen_words
 
 
 def test_phrases_are_replaced_in_order_in_their_case_and_inside_words():

@@ -30,9 +30,10 @@ def plan_pairs(
         pair = planned[seed], shuffled[seed]
         if pair[0].precision != pair[1].precision:
             continue
+        names = tuple(run.key.name for run in pair)
         if metric == "bleu":
             own, other = (fmean(each[metric] for each in run.scores.values()) for run in pair)
-            yield PairedScores(metric, seed, own, other, {("all", "all"): own - other})
+            yield PairedScores(metric, seed, own, other, {("all", "all"): own - other}, names)
             continue
         a, b = (
             {
@@ -43,4 +44,4 @@ def plan_pairs(
             for run in pair
         )
         gaps = {(str(entry), str(entry)): b[entry] - a[entry] for entry in a}
-        yield PairedScores(metric, seed, fmean(a.values()), fmean(b.values()), gaps)
+        yield PairedScores(metric, seed, fmean(a.values()), fmean(b.values()), gaps, names)

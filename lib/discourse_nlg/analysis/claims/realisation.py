@@ -202,7 +202,8 @@ def paired_scores(claim: Claim, results: RealisationResults) -> Iterator[PairedS
             own, other = (item_errors(each, claim.metric, claim.test_sets) for each in (run, rival))
             rates = [100 * fmean(each.values()) for each in (own, other)]
             gaps = {item: 100 * (other[item] - own[item]) for item in own}
-            yield PairedScores(place[:3], place.seed, rates[0], rates[1], gaps)
+            names = run.key.name, rival.key.name
+            yield PairedScores(place[:3], place.seed, rates[0], rates[1], gaps, names)
 
 
 def differences_nearest_to_all_data(results: RealisationResults) -> list[float]:

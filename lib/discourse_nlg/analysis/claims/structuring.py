@@ -85,7 +85,7 @@ def paired_scores(claim: Claim, runs: Iterable[Run]) -> Iterator[PairedScores]:
         cell = key.corpus, key.config["system"], key.config["train_share"]
         own, other = (fmean(scores[document] for document in shared) for scores in (a, b))
         gaps = {(_source(document), document): a[document] - b[document] for document in shared}
-        yield PairedScores(cell, key.config["seed"], own, other, gaps)
+        yield PairedScores(cell, key.config["seed"], own, other, gaps, (key.name, pair[1].key.name))
 
 
 def cited_scores(claim: Claim) -> tuple[float, float] | None:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+from collections.abc import Mapping
 from pathlib import Path
 
 import nbformat
@@ -65,13 +66,19 @@ def write_student_notebooks(folder: Path) -> list[Path]:
         folder / f"{number:02}-{name}.ipynb": nbformat.writes(for_students(chapters[name])) + "\n"
         for number, name in enumerate(taught, 1)
     }
+    write_new_files(texts)
+    write_wheel(folder, with_chapters=False)
+    return list(texts)
+
+
+def write_new_files(texts: Mapping[Path, str]) -> None:
+    """Write `texts`, unless one of their files exists and differs."""
     for path, text in texts.items():
         if path.exists() and path.read_bytes() != text.encode():
             raise UserError(f"{path}: differs, and may hold somebody's work; choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
+    for path in texts:
+        path.parent.mkdir(parents=True, exist_ok=True)
     write_files(texts)
-    write_wheel(folder)
-    return list(texts)
 
 
 def answer_stub(solution: str) -> str:

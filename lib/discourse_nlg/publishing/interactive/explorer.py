@@ -4,6 +4,7 @@ The files are scripts, since a page that is opened from disk may load nothing el
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,20 +12,35 @@ from typing import NamedTuple
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.pipeline.treebanks import load_treebank
+from discourse_nlg.publishing.interactive.choices import Choice, menu_choice
 from discourse_nlg.realisation.corpora.items import bare_text
 from discourse_nlg.realisation.corpora.published import CORPUS_FILES
 from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.realisation.corpora.splits import WEATHER
+from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG
 from discourse_nlg.realisation.corpora.weather.corpus import WEATHER_FILES
 from discourse_nlg.realisation.evaluation.findings import checks_made, findable, findings
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.structuring.systems.registry import SYSTEMS
-from discourse_nlg.study.grids.realisation import CONTROLS
-from discourse_nlg.study.identity import OUTSIDE, digest
+from discourse_nlg.study.identity import digest
 from discourse_nlg.study.store import TASKS, Record, Run, Store
 
-_FILES_OF = {"published": [*CORPUS_FILES], "builtin": [], WEATHER: [*WEATHER_FILES.values()]}
+#: By corpus, in lower case, the published files that it is read from.
+_FILES_OF = {
+    "published": [*CORPUS_FILES],
+    "builtin": [],
+    WEATHER: [*WEATHER_FILES.values()],
+    "neurips": published_names("nseg/"),
+    **{name: published_names(f"{name}/") for name in (WEBNLG, "scidtb", "gum")},
+}
+_CORPUS_NAMES = {"published": "Methodius", "builtin": "built-in", WEBNLG: "WebNLG"}
+_HOW_TREES_ARE_DRAWN = (
+    "Units are numbered by their true position, and an arrow runs from a head to its dependent. An "
+    "orange unit does not follow the one that it should, and a dashed arrow has the wrong head."
+)
+_NO_TREEBANK = (
+    "This site lacks the words and true trees of this treebank, so wrong heads are counted but not "
+    "marked. The built-in treebank has both."
+)
 
 
 class _Test(NamedTuple):
@@ -38,7 +54,7 @@ class _Test(NamedTuple):
 
 class _Outputs(NamedTuple):
     name: str  # In the address of a view.
-    label: str
+    choice: Choice
     rows: list[Record]
     sample: Record | None = None  # A text's scores, which show what was checked.
 
@@ -55,25 +71,40 @@ def write_explorer_data(stores: Sequence[Store], folder: Path, with_test_sets: b
             tests.setdefault(test, {})[outputs.name] = outputs
     folder.mkdir()
     index: list[Record] = []
-    for test, runs in sorted(tests.items(), key=lambda pair: -len(pair[1])):
+    for test in sorted(tests, key=lambda test: (test.kind, -len(tests[test]))):
+        runs = list(tests[test].values())
         sources = _sources(test) if with_test_sets or test.corpus == "builtin" else None
-        samples = [run.sample for run in runs.values() if run.sample]
+        samples = [run.sample for run in runs if run.sample]
+        notes = checks_made(max(samples, key=len)) if samples else []
+        if test.kind == "trees":
+            notes = [_HOW_TREES_ARE_DRAWN, *([] if sources else [_NO_TREEBANK])]
+        corpus = _CORPUS_NAMES.get(test.corpus, test.corpus)
         index.append(
             {
                 "id": "-".join(filter(None, [*test[:3], test.checksum[:6]])),
+                "name": test.name,
                 "kind": test.kind,
-                "label": f"Part {'I' if test.kind == 'texts' else 'II'}, {test.corpus}, "
-                + test.name.replace("_", " "),
-                "checks": checks_made(max(samples, key=len)) if samples else [],
+                "label": f"{test.kind.capitalize()}: {corpus}, {test.name.replace('_', ' ')}",
+                "notes": notes,
                 "faults": {kind: text for row in samples for kind, text in findable(row).items()},
                 "sources": sources and _write(folder, sources),
-                "runs": [
-                    {"id": run.name, "label": run.label, "file": _write(folder, run.rows)}
-                    for run in sorted(runs.values(), key=lambda run: run.label)
-                ],
+                "runs": _menu(runs, folder),
             }
         )
-    _write(folder, {"tests": sorted(index, key=lambda test: test["kind"])}, "index")
+    _write(folder, {"tests": index}, "index")
+
+
+def _menu(runs: Sequence[_Outputs], folder: Path) -> list[Record]:
+    """Best first, among those that answer the most items. No two have the same labels."""
+    labels = Counter(run.choice[:3] for run in runs)
+    menu = []
+    for run in sorted(runs, key=lambda run: (-len(run.rows), run.choice.rank, run.name)):
+        system, data, seed, score, _ = run.choice
+        if labels[system, data, seed] > 1:
+            seed += f", {run.name}"
+        entry = {"id": run.name, "system": system, "data": data, "seed": seed, "score": score}
+        menu.append(entry | {"file": _write(folder, run.rows)})
+    return menu
 
 
 def _write(folder: Path, value: object, name: str = "") -> str:
@@ -86,45 +117,29 @@ def _write(folder: Path, value: object, name: str = "") -> str:
 def _outputs_of(run: Run) -> Iterator[tuple[_Test, _Outputs]]:
     key = run.key
     for name, rows in run.items.items():
+        choice = menu_choice(run, name)
         if key.task == "structuring":
             test = _Test("trees", key.corpus, name, key.data.get(name, ""))
-            yield test, _Outputs(key.name, _label(run), _trees(rows))
+            yield test, _Outputs(key.name, choice, _trees(rows))
         elif key.task == "realisation":
-            yield _Test("texts", key.corpus, name), _texts(key.name, _label(run), rows)
+            yield _Test("texts", key.corpus, name), _texts(key.name, choice, rows)
         else:  # Part III writes the Standard test once from each source of plans.
-            label = f"Part III, from {name} plans ({key.profile})"
-            outputs = _texts(f"{key.name}-{name}", label, rows)
-            yield _Test("texts", key.corpus, "standard"), outputs
+            yield _Test("texts", key.corpus, "standard"), _texts(f"{key.name}-{name}", choice, rows)
 
 
-def _label(run: Run) -> str:
-    config, profile = run.key.config, run.key.profile
-    if profile == OUTSIDE:
-        parts = [config["system"]]
-    elif run.key.task == "structuring":
-        parts = [SYSTEMS.get(config["system"], config["system"]), f"{config['train_share']:.0%}"]
-    else:
-        parts = [config["variant"], f"{config['shots']}-shot", f"{config['portion']:g}%"]
-        controls = [name for name, changes in CONTROLS.items() if changes.items() <= config.items()]
-        parts += controls[-1:]
-        if "system" in config:  # The default is not recorded.
-            parts.insert(0, config["system"])
-    return f"{', '.join(parts)}, seed {config['seed']} ({profile})"
-
-
-def _texts(name: str, label: str, rows: Sequence[Record]) -> _Outputs:
+def _texts(name: str, choice: Choice, rows: Sequence[Record]) -> _Outputs:
     shown = [
         {"id": row["line"], "text": bare_text(row["output"])}
         | {"verdict": verdict_of(row), "faults": findings(row)}
         for row in rows
     ]
-    return _Outputs(name, label, shown, rows[0] if rows else None)
+    return _Outputs(name, choice, shown, rows[0] if rows else None)
 
 
 def _trees(rows: Iterable[Record]) -> list[Record]:
     return [
         {name: row.get(name) for name in ("id", "order", "heads")}
-        | {name: round(row[name], 1) for name in ("blocked_tau", "tau")}
+        | {name: row[name] and round(row[name], 1) for name in ("blocked_tau", "tau", "uas")}
         for row in rows
     ]
 
@@ -132,16 +147,23 @@ def _trees(rows: Iterable[Record]) -> list[Record]:
 def _sources(test: _Test) -> Record | None:
     """By item, what the systems were given and what was wanted, if the corpus is at hand."""
     name = test.corpus.lower()
+    if name not in _FILES_OF:
+        return None
     try:
-        if test.kind == "texts" and name in _FILES_OF:
-            published_files(_FILES_OF[name], download=False)
-            items = enumerate(load_corpus(name).all_tests[test.name], 1)
-            return {str(n): {"plan": str(item.plan), "reference": item.text} for n, item in items}
-        if test.kind == "trees" and name in ("scidtb", "gum", "builtin"):
-            published_files(published_names(f"{name}/"), download=False)
-            treebank = load_treebank(StructuringConfig(treebank=name))
-            if treebank.checksums[test.name] == test.checksum:
-                return {d.id: {"units": d.edus, "heads": d.heads} for d in treebank.sets[test.name]}
+        published_files(_FILES_OF[name], download=False)
+        if test.kind == "texts":
+            corpus = load_corpus(name)
+            items = corpus.all_tests.get(test.name) or corpus.scored_rows(test.name)
+            return {
+                str(line): {"plan": str(item.plan), "reference": item.text}
+                for line, item in enumerate(items, 1)
+            }
+        treebank = load_treebank(StructuringConfig(treebank=name))
+        if treebank.checksums[test.name] == test.checksum:
+            return {
+                each.id: {"units": each.edus, "heads": each.heads if each.has_tree else None}
+                for each in treebank.sets[test.name]
+            }
     except UserError as error:
         notice(f"the explorer lacks the {test.name} set of {test.corpus}: {error}")
     return None

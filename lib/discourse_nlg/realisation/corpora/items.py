@@ -86,7 +86,8 @@ def has_other_notation(path: Path) -> bool:
     """Return whether the rows at `path` are in E2E's notation or WebNLG's, and not in brackets."""
     if is_xml(path):
         return True
-    return any(is_other_notation(cells[0]) for _, cells in islice(_data_rows(path), 1))
+    # Past the first row, so that a title is reported as such.
+    return any(is_other_notation(cells[0]) for _, cells in islice(_data_rows(path), 5))
 
 
 def bare_text(text: str) -> str:

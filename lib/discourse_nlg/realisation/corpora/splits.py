@@ -21,7 +21,7 @@ WEBNLG: Final = "webnlg"
 DESCRIPTION_CHECKSUM = "description"  # The entry that only a `DescribedCorpus` has.
 #: The tokeniser of WebNLG's published scores, and those of sacreBLEU that download no model.
 Tokenize = Literal["webnlg", "13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"]
-# Chosen on WebNLG's development set, by `experiments.benchmark_trials`.
+# Chosen on WebNLG's development set, by `experiments.runs.benchmark_trials`.
 FOR_TRIPLES = {"by_sentence": "false", "placeholders_for": "unwritable"}
 
 

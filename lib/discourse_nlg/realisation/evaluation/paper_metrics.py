@@ -1,6 +1,7 @@
 """The four metrics of Neural Methodius Revisited, counted as its released scripts count them.
 
-Their quirks are kept on purpose, so that our figures compare with the paper's.
+Their quirks are kept on purpose, so that our figures compare with the paper's. The fourth,
+`words.unseen_words`, stands apart so that this module runs in a browser, on the standard library.
 """
 
 import re
@@ -10,7 +11,6 @@ from typing import NamedTuple
 
 from discourse_nlg.realisation.corpora.lexicon import Lexicon, is_content_terminal
 from discourse_nlg.realisation.plans import ENTITIES, Plan
-from discourse_nlg.realisation.words import words_of
 
 # The scripts rename this type, so that it is not found as a "relief".
 _LONG_TYPE, _ITS_TERMINAL = "relief tomb stele", "grave"
@@ -70,8 +70,3 @@ def mistaken_identity(plan: Plan, output: str, ignore_case: bool = False) -> boo
     output = output.replace(_LONG_TYPE, _ITS_TERMINAL)
     first, second = (output.find(name.lower() if ignore_case else name) for name in types)
     return first >= second >= 0
-
-
-def unseen_words(output: str, vocabulary: frozenset[str]) -> list[str]:
-    """Return the lexical hallucinations of `output`: its words that are not in `vocabulary`."""
-    return [word for word in words_of(output) if word not in vocabulary]

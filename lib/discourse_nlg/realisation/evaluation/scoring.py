@@ -17,6 +17,7 @@ from discourse_nlg.realisation.evaluation.values import (
     has_any,
     misspelt_names,
 )
+from discourse_nlg.realisation.words import unseen_words
 
 PAPER_METRICS = (
     "relation_errors",
@@ -94,7 +95,7 @@ def score_outputs(
         _add_paper_metrics(rows, items, outputs, lexicon, ignore_case, description)
         if vocabulary is not None:
             for row, output in zip(rows, outputs, strict=True):
-                row["lexical_hallucinations"] = len(paper_metrics.unseen_words(output, vocabulary))
+                row["lexical_hallucinations"] = len(unseen_words(output, vocabulary))
     if "faulty_items" not in description.metrics:
         unchecked = {"faulty_items": None, UNJUDGED: None}
         return Scores([row | unchecked | {"faults": []} for row in rows], ignore_case)

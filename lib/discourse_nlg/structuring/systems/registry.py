@@ -194,7 +194,7 @@ for _spec in (
         all_shares=False,
         needs_trees=False,
     ),
-    # Each has the settings of its best trial in `experiments.tuning`.
+    # Each has the settings of its best trial in `experiments.runs.tuning`.
     _with_minilm(
         _POINTER,
         "#CC6677",

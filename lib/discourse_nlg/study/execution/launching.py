@@ -37,7 +37,8 @@ def run_profile(
 
     Args:
         profile: "demo", "cpu" or "paper".
-        corpus: "published", which "auto" also means here, "builtin", "weather" or your own folder.
+        corpus: "published", which "auto" also means here, "builtin", "weather", "webnlg" or your
+            own folder.
         only: Filters such as "variant=rstt2t" or "part=structuring".
         seeds: How many seeds each cell gets, in place of the profile's numbers.
         folder: The results folder.
@@ -52,7 +53,7 @@ def run_profile(
         A row for each run, with its `state`, "done" or "pending", its `task` and its name in `run`.
 
     >>> import discourse_nlg as dn
-    >>> dn.study(corpus="builtin", only="system=template", folder="mine")[["state", "task"]]
+    >>> dn.study(corpus="builtin", only="system=template", folder="runs")[["state", "task"]]
       state         task
     0  done  realisation
     1  done  realisation

@@ -8,6 +8,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "realisation": [
             "OTHER_MODELS",
             "WEATHER_PORTION",
+            "WEBNLG_PORTION",
             "realisation_config",
             "realisation_grid",
             "variant_configs",

@@ -1,0 +1,1 @@
+"""The experiments that store runs. The others store figures."""

@@ -1,0 +1,1 @@
+"""What a class needs: students' notebooks, slides and assignments."""

@@ -1,0 +1,1 @@
+"""What the site's scripts load: the explorer's runs, and the playgrounds' code."""

@@ -1,0 +1,301 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Planning and writing on WebNLG
+#
+# In this chapter you will learn:
+#
+# - how a standard benchmark records the plans that its writers followed;
+# - how far a planner gets by counting alone;
+# - how to set a score beside a published one, and how a benchmark can leak its answers.
+#
+# In WebNLG {cite:p}`gardent2017`, people wrote short texts from sets of up to seven *triples*, such
+# as `Ada | birthPlace | London`. Its enriched release {cite:p}`castroferreira2018` also records how
+# each text orders the triples and groups them into sentences. So both papers' questions can be
+# asked of plans that people made. The test set has *seen* categories, which training has too, and
+# *unseen* ones. Nothing is trained on this page.
+
+# %% tags=["parameters", "remove-cell"]
+profile: str = "demo"  # demo shows the cpu profile's runs, which ship with the book.
+results: str = "_build/results"
+
+# %% tags=["hide-input"]
+from statistics import fmean
+
+import pandas as pd
+
+from discourse_nlg.analysis import (
+    ALL_DATA,
+    webnlg_figures,
+    webnlg_findings,
+    webnlg_runs,
+    writing_trials,
+)
+from discourse_nlg.pipeline import triples_document
+from discourse_nlg.plots import dependency_drawing, findings_table, use_book_style
+from discourse_nlg.publishing import check_parameters, expect, glue, listing, study_to_show
+from discourse_nlg.realisation import (
+    TRIPLES,
+    CountingPlanner,
+    Item,
+    RealisationConfig,
+    Sentences,
+    parse_any_notation,
+    plan_of,
+    sentences_in,
+    triple_text,
+)
+from discourse_nlg.structuring import SYSTEMS
+from discourse_nlg.study import study_runs
+from discourse_nlg.study.grids import WEBNLG_PORTION
+
+check_parameters(globals())
+use_book_style()
+
+# %% tags=["hide-input", "helpers"]
+SETS = ("seen", "unseen")
+CITED = {
+    "BLEU": {"t5-small": ("65.05", "45.37"), "T5-large": ("64.71", "53.67")},
+    "order": {"Majority": ("51", "44"), "GRU": ("56", "10"), "Transformer": ("56", "9")},
+    "grouping": {"Majority": ("45", "6"), "GRU": ("63", "13"), "Transformer": ("59", "12")},
+}
+
+
+def mean(values):
+    """A mean to one decimal place, or a note that there is nothing to average."""
+    values = list(values)
+    return f"{fmean(values):.1f}" if values else "not run"
+
+
+def planner_rows(runs, measure):
+    """The cited percentages of right answers, and then each of our planners'."""
+    rows = {f"{name} (cited)": [*scores, ""] for name, scores in CITED[measure].items()}
+    for system in ("chance", "counts", "pointer", "depstructurer", "pairwise"):
+        own = [run.scores["test_short"] for run in runs if run.key.config["system"] == system]
+        means = [mean(each[f"{measure}_{name}"] for each in own) for name in SETS]
+        rows[SYSTEMS[system]] = [*means, str(len(own) or "")]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=["Seen", "Unseen", "Seeds"])
+
+
+def headline_table(realisers, planners):
+    """BLEU and right orders, as published and from our stored runs."""
+    rows = {f"{name} (cited)": [*scores, ""] for name, scores in CITED["BLEU"].items()}
+    ours = {"Ours, all the data": ALL_DATA, f"Ours, {WEBNLG_PORTION}% of it": "predicted plan"}
+    for label, source in ours.items():
+        own = realisers[source].values()
+        rows[label] = [
+            *(mean(r.scores[name]["bleu"] for r in own) for name in SETS),
+            len(own) or "",
+        ]
+    orders = planner_rows(planners, "order")
+    writing = pd.DataFrame.from_dict(rows, orient="index", columns=orders.columns)
+    return pd.concat({"BLEU": writing, "Right order (%)": orders})
+
+
+def source_table(totals):
+    """For each system's runs, given as totals by test set, the means over runs and both sets."""
+
+    def omitted(sets):
+        return 100 * sum(s["omitted_values"] for s in sets) / sum(s["items"] for s in sets)
+
+    rows = {
+        name: {
+            "Runs": len(runs),
+            "Omitted values per 100 texts": mean(omitted(each.values()) for each in runs),
+            "BLEU, other references": mean(
+                each[test]["bleu_other_references"] for each in runs for test in SETS
+            ),
+        }
+        for name, runs in totals.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+# %% tags=["remove-input"]
+profile, store = study_to_show(profile, results)
+realisers, figures = webnlg_runs(store, profile), webnlg_figures()
+planners = study_runs(store, profile, benchmarks=True).get("WebNLG", [])
+*about_plans, about_trees = webnlg_findings(store, profile)
+for name, value in {
+    "rescored": " and ".join(str(figures["outputs"]["t5-small"][each]["bleu"]) for each in SETS),
+    "leaked": figures["test_entries_in_training"],
+    "plans": f"{figures['training_plans']:,} of the {figures['training_texts']:,}",
+    "portion": WEBNLG_PORTION,
+    "omissions": about_plans[0].answer,
+}.items():
+    glue(f"webnlg_{name}", value)
+headline_table(realisers, planners)
+
+# %% [markdown]
+# The cited BLEU scores are from {cite:t}`ribeiro2021`, and the cited planners from
+# {cite:t}`castroferreira2019`. The comparison is not exact.
+#
+# - Our BLEU is computed as theirs is. It gives their t5-small outputs {glue:text}`webnlg_rescored`.
+#   But their models trained on a GPU until they stopped improving.
+# - The cited planners used version 1.4 of the corpus, and we use 1.6. We leave out the texts whose
+#   plan lacks a triple, and train on the other {glue:text}`webnlg_plans`.
+# - {glue:text}`webnlg_leaked` test entries have the same triples as a training entry. We keep them,
+#   as the published results do.
+#
+# ## Planning
+#
+# A triple is a fact, and a plan is a list of sentences. For a structurer we write it as a tree.
+# Within a sentence, a triple depends on the one before it. A sentence's first triple depends on
+# that of the next sentence.
+
+# %%
+born, country, field = parse_any_notation(
+    "Ada | birthPlace | London && London | country | England && Ada | field | mathematics"
+).facts
+plan = plan_of([[born, country], [field]])
+document = triples_document(plan)
+dependency_drawing(document.edus, document.heads, "A plan of two sentences")
+
+# %% [markdown]
+# The order of the triples in WebNLG's files is often that of a reference text. So we shuffle them
+# as we read them, before any planner or realiser sees them.
+#
+# The simplest planner only counts. How often does one predicate come before another? How often does
+# it continue the other's sentence? For predicates that it has never seen, it falls back on a
+# coarser count: what usually happens to two triples that share a subject, or that form a chain.
+
+# %% tags=["remove-input"]
+listing(CountingPlanner.chance, CountingPlanner.plan)
+
+# %% [markdown]
+# Here it has seen only the plan above, and is given triples on another subject.
+
+# %%
+new = parse_any_notation("Tyne | flowsInto | North Sea && Swing Bridge | crosses | Tyne").facts
+for sentence in sentences_in(CountingPlanner.learned([plan]).plan(new)):
+    print(" and ".join(map(triple_text, sentence)))
+
+# %% [markdown]
+# An order is right if its predicates come in the sequence of any reference. The first table has
+# those scores. Grouping is scored apart, on each order that a reference has, and the next table
+# gives the percentage that is right. The cited systems were given that order. Ours keep the
+# sentences that they chose without it, which is harder. A system with no tree gives each triple a
+# sentence.
+
+# %% tags=["remove-input"]
+planner_rows(planners, "grouping")
+
+# %% [markdown]
+# This treebank has about ten times the documents of SciDTB, so it is a fairer place to ask the
+# second paper's question: does the tree help to find the order?
+
+# %% tags=["remove-input"]
+findings_table([about_trees])
+
+# %% [markdown]
+# ## Writing
+#
+# The realiser is that of [an earlier chapter](sentences.ipynb), with two changes. It writes the
+# whole text at once, so that it can use a pronoun for something in an earlier sentence. And only
+# the words that T5 cannot spell get a placeholder, since people reword most of the other values.
+
+# %%
+settings = RealisationConfig(
+    system="sentences", model="google-t5/t5-small", by_sentence=False, placeholders_for="unwritable"
+)
+realiser = Sentences(settings, TRIPLES)
+realiser.prepare((), ())
+facts = parse_any_notation("Artur | birthPlace | Łódź && Łódź | country | Poland").facts
+print(*realiser.pairs(Item(plan_of([facts]), "Artur was born in Łódź, Poland."))[0], sep="\n")
+
+# %% [markdown]
+# We chose those settings by these trials, each with one seed, on a sample of the development set.
+
+# %% tags=["remove-input"]
+trials = {
+    (
+        "sentences" if run.key.config.get("by_sentence", True) else "whole texts",
+        run.key.config.get("placeholders_for", "values"),
+    ): {"Entries": each["items"], "BLEU": each["bleu"], "Omitted values": each["omitted_values"]}
+    for run in writing_trials()
+    for each in run.scores.values()
+}
+pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes", "Placeholders"])
+
+# %% [markdown]
+# We took the best BLEU, though its lead over writing by sentences is too small to trust. If a
+# missing value matters more to you than fluency, set `placeholders_for` to `values`.
+#
+# ## Does a plan help?
+#
+# **{glue:text}`webnlg_omissions`**
+#
+# This is the first paper's question again. Two models learn from the same
+# {glue:text}`webnlg_portion`% of the texts. One gets shuffled triples. The other gets each text's
+# own plan in training, and the counting planner's in the test. That planner has counted all the
+# training plans.
+
+# %% tags=["remove-input"]
+findings_table(about_plans)
+
+# %% [markdown]
+# A human plan shows the most that a planner could give. But a plan gives away much of the text that
+# it came from, so that text must not serve as a reference. The BLEU in this table leaves it out for
+# every system, and so is lower than the BLEU above. The row for human plans covers only the entries
+# that have another reference.
+
+# %% tags=["remove-input"]
+ours = {f"Ours, {name}": [run.scores for run in runs.values()] for name, runs in realisers.items()}
+source_table({f"Published {name}": [each] for name, each in figures["outputs"].items()} | ours)
+
+# %% [markdown]
+# The [reference](reference/benchmarks.md) shows how to score your own system on this corpus, and
+# how to turn triples of your own into a text.
+#
+# ## Summary
+#
+# - WebNLG records the order and the sentences of each text, so planning and writing can be scored
+#   apart.
+# - Try counting before a network. It also gives a way to plan predicates that are new.
+# - A benchmark can leak through the order of its files, and a ceiling through its references.
+#
+# ## Exercises
+#
+# **1.** The cited GRU beats the majority baseline on seen categories, and collapses on unseen ones.
+# Why does the counting planner not collapse?
+
+# %% [markdown] tags=["solution"]
+# The GRU writes out a sequence of predicates, and cannot write one that it has never seen. The
+# counting planner only ever rearranges the triples that it is given. When it knows nothing of their
+# predicates, it still knows how they are linked.
+
+# %% [markdown]
+# **2.** Write the measure of order. Each entry has one predicted order, and a list of its
+# references' orders. An order is a list of predicates.
+
+
+# %% tags=["solution"]
+def order_accuracy(predicted, references):
+    """The percentage of entries whose order is that of any of their references."""
+    return 100 * fmean(order in known for order, known in zip(predicted, references, strict=True))
+
+
+# %% tags=["check"]
+order_accuracy = expect(order_accuracy, float)
+known = [[["a", "b"]], [["a", "b", "c"], ["c", "a", "b"]]]
+assert order_accuracy([["a", "b"], ["c", "a", "b"]], known) == 100, (
+    "Any of an entry's references will do, and the result is a percentage."
+)
+assert order_accuracy([["b", "a"], ["a", "b", "c"]], known) == 50, (
+    "The same predicates in another sequence are a wrong order."
+)
+print("Passed.")
+
+# %% [markdown]
+# **3.** A system reads the triples in the order of the files, and has no planner. Why might it
+# score better on this benchmark than it would in use?
+
+# %% [markdown] tags=["solution"]
+# That order often agrees with a reference, so the system gets part of a human plan for nothing. A
+# database would return the same triples in some other order.

@@ -1,0 +1,41 @@
+"""The assignments, through the nbgrader commands that the instructors' page gives."""
+
+import csv
+import subprocess
+import sys
+
+import pytest
+
+#: By assignment, a mistake that the visible tests pass, and the marks that it loses.
+MISTAKES = {
+    "texts": ("re.escape(v)", "v", 3),
+    "trees": ("len(leads) < 6", "len(leads) < 2", 5),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_solution_gets_full_marks_a_blank_none_and_a_mistake_loses_its_part(name, cli, tmp_path):
+    def nbgrader(*words):
+        command = [sys.executable, "-m", "nbgrader", *words]
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+
+    assert cli("assignments", tmp_path).exit_code == 0
+    nbgrader("generate_assignment", name)
+    source, blank = (
+        (tmp_path / f"{k}/{name}/{name}.ipynb").read_text() for k in ("source", "release")
+    )
+    right, wrong, lost = MISTAKES[name]
+    assert right not in blank and "HIDDEN TESTS" not in blank
+    for student, text in {
+        "all": source,
+        "none": blank,
+        "most": source.replace(right, wrong),
+    }.items():
+        (folder := tmp_path / "submitted" / student / name).mkdir(parents=True)
+        (folder / f"{name}.ipynb").write_text(text)
+    nbgrader("autograde", name)
+    nbgrader("export")
+    with (tmp_path / "grades.csv").open() as file:
+        marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+    assert marks == {"all": 20, "none": 0, "most": 20 - lost}
