@@ -198,7 +198,7 @@ findings_table([about_trees])
 #
 # The realiser is that of [an earlier chapter](sentences.ipynb), with two changes. It writes the
 # whole text at once, so that it can use a pronoun for something in an earlier sentence. And only
-# the words that T5 cannot spell get a placeholder, since people reword most of the other values.
+# the words that T5 cannot spell get a placeholder, since people often reword a value.
 
 # %%
 settings = RealisationConfig(

@@ -33,7 +33,7 @@ document.addEventListener("DOMContentLoaded", () => {
     "which is in Norway.", "It was buried in a field,", "where a farmer dug it up.",
   ];
   const ORDERS = {
-    "Two halves swapped": [5, 6, 1, 2, 3, 4],
+    "Last sentence first": [5, 6, 1, 2, 3, 4],
     "Sentences reversed": [5, 6, 3, 4, 1, 2],
     "Neighbours swapped": [2, 1, 4, 3, 6, 5],
     "The true order": [1, 2, 3, 4, 5, 6],

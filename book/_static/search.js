@@ -33,7 +33,10 @@ document.addEventListener("DOMContentLoaded", async () => {
   }
 
   try {
-    const found = (await loadData("sections.js")).filter((section) => rank(section) >= 0).sort((a, b) => rank(a) - rank(b));
+    const ranked = (await loadData("sections.js")).filter((section) => rank(section) >= 0).sort((a, b) => rank(a) - rank(b));
+    // The words apart are a last resort.
+    const whole = ranked.filter(({ title, text }) => phrase.test(title) || phrase.test(text));
+    const found = whole.length ? whole : ranked;
     const shown = found.length > MOST_RESULTS ? ` Here are the first ${MOST_RESULTS}.` : "";
     results.replaceChildren(
       quiet(`Sections that match: ${found.length}.${shown}`),

@@ -1,4 +1,4 @@
-// Sets columns of numbers flush right, and marks the cell that names each row.
+// Sets columns of numbers flush right, marks the cell that names each row, and says where a table is cut.
 document.addEventListener("DOMContentLoaded", () => {
   const NUMBER = /^([-+−]?\d[\d.,]*[%×]?(\s*[(±].*|\s(of|to)\s[-+−\d.]+)?|[–-]?|not\srun|needs \d seeds)$/;
   for (const table of document.querySelectorAll(".cell_output table:not(.texts)")) {
@@ -21,5 +21,11 @@ document.addEventListener("DOMContentLoaded", () => {
       const name = values ? row.cells[row.cells.length - values - 1] : row.cells[0];
       if (name?.colSpan === 1) name.classList.add("row-name");
     }
+    // Or a number that the edge cuts through would pass for a shorter one.
+    const box = table.closest(".text_html, .pst-scrollable-table-container");
+    if (!box) continue;
+    const mark = () => box.classList.toggle("goes-on", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
+    box.addEventListener("scroll", mark);
+    new ResizeObserver(mark).observe(box);
   }
 });

@@ -95,7 +95,7 @@ def test_a_page_of_results_names_a_folder_that_is_missing_or_empty(tmp_path, cap
 
 
 def test_a_slow_chapter_is_announced_with_its_measured_times():
-    assert re.search(r"about \d+ min in bf16", building._estimate("finetuning"))
+    assert re.search(r"about \d+ min in (bf16|fp32)", building._estimate("finetuning"))
     assert building._estimate("scoreboard") == ""
 
 

@@ -131,6 +131,7 @@ def test_on_a_phone_a_row_keeps_its_name_and_the_front_plan_shows_its_values(sit
     table = page.locator(".text_html", has_text="More texts that omit").first
     name = table.locator("tbody th").first
     before = name.bounding_box()["x"]
+    assert "gradient" in table.evaluate("box => getComputedStyle(box).maskImage"), "a cut fades"
     assert table.evaluate("box => (box.scrollLeft = 1000, box.scrollLeft)") > 50
     assert name.bounding_box()["x"] == pytest.approx(before, abs=8)
     visit(page, site, "index")

@@ -1,9 +1,12 @@
+import ast
+
 import networkx
 import numpy as np
 import pytest
 
+from discourse_nlg.publishing.chapters import read_script
 from discourse_nlg.structuring.algorithms.spanning import best_tree, best_tree_among_roots
-from discourse_nlg.structuring.documents import depths
+from discourse_nlg.structuring.documents import all_trees, depths
 
 
 def totals(arcs, roots, trees):
@@ -55,3 +58,15 @@ def test_the_papers_decoder_compares_only_the_arcs_under_the_best_roots(all_tree
         trees = [tree for tree in all_trees(5) if tree.index(0) in allowed]
         expected = trees[totals(arcs, np.zeros(5), trees).argmax()]
         assert tuple(best_tree_among_roots(arcs, roots, candidates)) == expected
+
+
+def test_the_chapters_own_chu_liu_edmonds_finds_the_best_heads_there_are():
+    source = next(c.source for c in read_script("structurer").cells if "def chu_liu" in c.source)
+    exec(ast.unparse(ast.parse(source).body[0]), defined := {})
+    rng = np.random.default_rng(0)
+    for _ in range(50):
+        scores = rng.normal(size=(5, 4))
+        scores[0] -= 100  # So that one root is best.
+        score = {(h, u): scores[h, u - 1] for h in range(5) for u in range(1, 5) if h != u}
+        best = max(all_trees(4), key=lambda heads: scores[heads, range(4)].sum())
+        assert defined["chu_liu_edmonds"](score) == dict(enumerate(best, 1))

@@ -9,7 +9,7 @@ from discourse_nlg.study.store import Record
 
 _KINDS = {"comparison": PALETTE[2], "other relation": PALETTE[0], "fact": INK}
 _KINDS |= {"optional type": PALETTE[6]}
-_LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 60, 40, 170
+_LEVEL_WIDTH, _ROW_HEIGHT, _LEAF_WIDTH = 72, 40, 160
 
 
 def plan_layout(plan: Plan) -> tuple[list[Record], list[Record]]:
@@ -66,7 +66,7 @@ def plan_tree(plan: Plan) -> alt.LayerChart:
         .transform_calculate(label="split(replace(datum.label, ', ', ',\\n'), '\\n')")
         .mark_text(align="left", dx=8, dy=-6, fontSize=12),
         labels.transform_filter("!datum.leaf").mark_text(
-            dy=-11, dx=-8, fontSize=12, fontWeight="bold"
+            dy=-11, dx=-3, fontSize=12, fontWeight="bold"
         ),
     ).properties(
         width=round(width * _LEVEL_WIDTH),

@@ -32,7 +32,7 @@ from discourse_nlg.realisation.corpora.registry import is_described_corpus
 from discourse_nlg.study.profiles import check_overrides
 
 README_CHART = PAGES / "_static" / "headline.svg"
-_SET_BY_MAKE = {"rivals"}  # With these, the estimates of time are only a little too high.
+_SET_BY_MAKE = {"rivals"}  # The estimates of time were measured with these.
 # The other chapters need the museum's relations, or a treebank.
 _TAKE_ANY_CORPUS = ("corpus", "finetuning")
 

@@ -25,7 +25,7 @@ _SETTINGS = {
     "revealjs_static_path": [str(PAGES / "slides" / "_static")],
     "root_doc": "class-1",
     "revealjs_css_files": ["slides.css"],
-    "revealjs_script_conf": {"hash": True, "slideNumber": True, "width": 1100},
+    "revealjs_script_conf": {"hash": True, "slideNumber": "c", "width": 1100},
     "revealjs_script_plugins": [{"name": "RevealNotes", "src": "revealjs/plugin/notes/notes.js"}],
     "suppress_warnings": ["toc.not_included"],
 }
