@@ -19,6 +19,7 @@ from statistics import fmean
 from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     FOLLOW_UPS,
+    STRUCTURING_FOLLOW_UPS,
     planner_runs,
     realisation_findings,
     realisation_results,
@@ -32,7 +33,9 @@ stored, by_treebank = realisation_results(store, profile), study_runs(store, pro
 relations, _, _, flat, *_ = realisation_findings(stored)
 (longer,) = realisation_findings(stored, FOLLOW_UPS[3:4])
 (pairs,) = structuring_findings(by_treebank["SciDTB"], FINE_TUNED_CLAIMS[2:3])
-for name, found in {"relations": relations, "flat": flat, "longer": longer, "pairs": pairs}.items():
+(tree,) = structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS[4:])
+cited = {"relations": relations, "flat": flat, "longer": longer, "pairs": pairs, "tree": tree}
+for name, found in cited.items():
     glue(f"advice_{name}", f"{found.favoured_score:.1f} against {found.rival_score:.1f}")
 
 
@@ -95,9 +98,10 @@ glue("advice_neural", f"{fmean(r.scores['predicted']['tau'] for r in planned['po
 # | Facts, and many plans of your own | A [pointer network](pipeline.ipynb#with-a-realiser-of-sentences), with one fact in each sentence. For longer sentences and a few more faults, DepStructurer. | On museum texts its order has a τ of {glue:text}`advice_neural`, against {glue:text}`advice_rule` for a simple rule. It trains in minutes. |
 # | Clauses or sentences in free words | `discourse-nlg train structurer`, which [scores pairs](pairwise.ipynb) | On SciDTB it beats a pointer network with the same encoder, by {glue:text}`advice_pairs` in Blocked τ. It trains in about {glue:text}`advice_pairs_minutes` minutes on one core. |
 #
-# Do not annotate discourse trees just to get a better order. They
-# [did not help](structuring_results.ipynb) on either of our treebanks, though they did in the paper,
-# with over a hundred times the data.
+# You can do without discourse trees. Reading the order off a tree
+# [did not help](structuring_results.ipynb) on either of our treebanks, though it did in the paper,
+# with over a hundred times the data. If you have trees, let the pairwise model learn them as well.
+# On SciDTB, that gives {glue:text}`advice_tree` in Blocked τ.
 #
 # ## How far the evidence goes
 #

@@ -67,8 +67,8 @@ glue("front_missed", further_findings()["missed"])
 #   model learns from them sooner.
 # - **[Writing one sentence at a time works best](sentences.ipynb):** with the names filled in
 #   afterwards, only {glue:text}`front_faulty` of our museum texts have a fault.
-# - **[A discourse tree did not help to put clauses in order](structuring_results.ipynb)** on our
-#   data, which is far smaller than the paper's.
+# - **[Reading the order of clauses off a discourse tree did not help](structuring_results.ipynb)**
+#   on our data, which is far smaller than the paper's.
 # - **[Scoring each pair of clauses orders them better](pairwise.ipynb)** than choosing one clause
 #   after another.
 # - **[The first paper's metrics miss many errors](audit.ipynb):** they pass
