@@ -164,7 +164,7 @@ for number, lab in enumerate(labs, 1):
 #   discussion.
 #
 # Lab (runs in {glue:text}`class_lab_5`)
-# : Set `rivals = False`, which shortens the run. Write `count_trees`, `biaffine` and
+# : Set `rivals = False`, as that time assumes. Write `count_trees`, `biaffine` and
 #   `one_tree_loss`, and try the saved model on clauses of your own.
 #
 # Discussion

@@ -287,8 +287,31 @@ controls = conditions(
 caption = f"{stored.caption}; few-shot, 5%; both test sets"
 condition_chart(controls, "faulty_items", caption) if ours else Markdown("*Not run.*")
 
+# %% tags=["remove-cell"]
+for name, (control, variant, test) in {
+    "on_challenge": ("sentences", "rstt2t", "challenge"),
+    "on_new": ("sentences", "rstt2t", "new_values"),
+    "unsplit": ("sentences, whole texts", "rstt2t", "challenge"),
+    "copied": ("sentences, no placeholders", "rstt2t", "new_values"),
+    "unrelated": ("sentences", "factt2t", "standard"),
+}.items():
+    runs = stored.control(control).seeds(variant, *cell).values()
+    glue(f"sentences_{name}", per_100(on(test, runs), "faulty_items"))
+on_all_data = stored.control("sentences").seeds("rstt2t", "few", 100).values()
+glue("sentences_all_data", per_100(on("standard", on_all_data), "faulty_items"))
+
 # %% [markdown]
-# CONTROLS
+# So far, each part seems to do a job of its own. These figures are faulty texts per 100.
+#
+# - **Placeholders copy new names.** Without them, the set of new values has
+#   {glue:text}`sentences_copied`, against {glue:text}`sentences_on_new`.
+# - **Single sentences help most on the Challenge test.** Whole texts from the same input have
+#   {glue:text}`sentences_unsplit` there, against {glue:text}`sentences_on_challenge`.
+# - **Relations still matter.** Without them, the Standard test has
+#   {glue:text}`sentences_unrelated`, against {glue:text}`sentences_ours`. The model must then
+#   notice for itself whether two facts share a value.
+#
+# With all the training data, the Standard test's figure is: {glue:text}`sentences_all_data`.
 #
 # ## Why not prompt a chat model?
 #
