@@ -3,7 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 
 PAGE_TESTS := tests/publishing/test_site.py tests/publishing/test_chapters.py \
-	tests/publishing/test_explorer.py tests/publishing/test_playground.py
+	tests/publishing/test_explorer.py tests/publishing/test_playground.py \
+	tests/publishing/test_building.py
 
 .PHONY: book test test-pages test-package unit lint bench setup pyodide lock
 

@@ -22,7 +22,7 @@ def counts(result):
     return json.loads(result.stdout)
 
 
-@pytest.mark.parametrize(("profile", "runs"), [("demo", 4), ("cpu", 186), ("paper", 276)])
+@pytest.mark.parametrize(("profile", "runs"), [("demo", 4), ("cpu", 188), ("paper", 276)])
 def test_each_profile_lists_its_runs(cli, tmp_path, profile, runs):
     words = ["study", "--corpus", "builtin", "--results", tmp_path, "--only", "part=realisation"]
     assert counts(cli(*words, "--profile", profile, "--dry-run", "--json")) == {

@@ -3,6 +3,7 @@
 import csv
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -17,7 +18,7 @@ MISTAKES = {
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_solution_gets_full_marks_a_blank_none_and_a_mistake_loses_its_part(name, cli, tmp_path):
     def nbgrader(*words):
-        command = [sys.executable, "-m", "nbgrader", *words]
+        command = [Path(sys.executable).with_name("nbgrader"), *words]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
 
     assert cli("assignments", tmp_path).exit_code == 0

@@ -120,13 +120,19 @@ def test_each_row_of_the_scoreboard_opens_its_two_runs(site, any_page):
 
 
 @pytest.mark.slow
-def test_a_missing_run_or_a_failed_load_says_so_and_shows_no_texts(site, browser, pair):
+def test_a_missing_run_or_a_failed_load_says_so_and_shows_no_texts(site, browser, pair, tmp_path):
+    (lost,) = (
+        run["file"]
+        for test in data(site / "explorer-data", "index")["tests"]
+        for run in test["runs"]
+        if (test["name"], run["id"]) == ("standard", pair[0].key.name)
+    )
+    site = shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns(f"{lost}.js"))
     page = browser.new_page()
     expect(opened(page, site)).to_contain_text("Page 1 of")
     expect(opened(page, site, a="gone")).to_contain_text("no run called gone")
     assert page.locator("#explorer .item").count() == 0
     expect(opened(page, site)).to_contain_text("Page 1 of")
-    page.route("**/explorer-data/*", lambda route: route.abort())
     expect(opened(page, site, a=pair[0].key.name)).to_contain_text("Could not load")
     assert page.locator("#explorer .item").count() == 0
     page.close()
@@ -159,7 +165,7 @@ def test_part_two_is_readable_with_no_published_corpus(site, any_page):
     for row, item in zip(rows, any_page.locator("#explorer .item").all(), strict=True):
         wrong_heads = round(row["units"] * (1 - row["uas"] / 100))
         assert item.locator("svg").nth(1).locator("path.wrong").count() == wrong_heads
-        assert "This is" in item.locator("details").text_content()
+        assert re.search(r"\[1\] \w+ \w+", item.locator("details").text_content()), "its words"
 
 
 @pytest.mark.slow

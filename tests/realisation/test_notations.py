@@ -5,11 +5,13 @@ from pathlib import Path
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.realisation import load_corpus
+from discourse_nlg.realisation import TRIPLES, load_corpus
 from discourse_nlg.realisation.corpora.items import read_items
+from discourse_nlg.realisation.evaluation.choosing import TextChecker
 from discourse_nlg.realisation.notations import parse_any_notation
 from discourse_nlg.realisation.planning import sentences_in
 from discourse_nlg.realisation.plans import Fact, parse_any_plan
+from discourse_nlg.scoring.reading.outputs import read_outputs
 
 BORN, FIELD, CITY = (
     "Ada | birthPlace | Łódź",
@@ -131,3 +133,20 @@ def test_a_folder_may_keep_the_names_that_either_benchmark_gives_its_files():
     triples = load_corpus("triples")
     assert [item.text for item in triples.train] == TEXTS[:1]
     assert triples.planner.plan(triples.standard[0].plan.facts) == triples.train[0].plan
+
+
+def test_a_triples_first_capital_may_be_dropped_but_not_an_inner_one():
+    plan = parse_any_notation("Ada | instrument | Piano && Ada | birthPlace | New York")
+    checker = TextChecker([plan], TRIPLES, lambda *_: True)
+    assert not checker.check(plan, "Ada, of New York, plays the piano.").faults
+    (fault,) = checker.check(plan, "Ada, of new york, plays the piano.").faults
+    assert (fault["kind"], fault["detail"]) == ("misspelt_name", "New York")
+
+
+def test_a_column_of_triples_places_each_text_whatever_their_order():
+    written("test/a.xml", xml(eid=1))
+    written("test/b.xml", xml([BORN], eid=2))
+    rows = ["input\ttext", f"{BORN}\t{TEXTS[0]}", f"{FIELD} && {CITY} && {BORN}\t{TEXTS[1]}"]
+    written("out.tsv", "\n".join(rows))
+    placed = read_outputs(Path("out.tsv"), read_items(Path("test"), True), Path("test")).texts
+    assert placed == {1: TEXTS[1], 2: TEXTS[0]}

@@ -14,8 +14,8 @@ from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation import load_corpus, model_input, read_items
 from discourse_nlg.realisation.plans import parse_any_plan
 from discourse_nlg.scoring import files
-from discourse_nlg.scoring.alignment import PlanMatcher
-from discourse_nlg.scoring.outputs import read_outputs
+from discourse_nlg.scoring.reading.alignment import PlanMatcher
+from discourse_nlg.scoring.reading.outputs import read_outputs
 from discourse_nlg.study import Store
 
 AWKWARD = 'It is "red", not blue; see\nthe label.'

@@ -19,14 +19,16 @@ SMALL = {"treebank": "builtin", "train_documents": 4, "dev_documents": 2, "short
 COUNT_RUNS = """
 import json, sys
 from discourse_nlg.study.grids.expansion import study_jobs
-from discourse_nlg.analysis.results import realisation_results, weather_results
+from discourse_nlg.analysis import realisation_results, weather_results, webnlg_runs
 from discourse_nlg.study.store import Store
 from discourse_nlg.study.jobs.structuring import study_runs
 
 store, jobs = Store(sys.argv[1]), study_jobs("cpu", "published", {})
-jobs += study_jobs("cpu", "weather", {})
+jobs += study_jobs("cpu", "weather", {}) + study_jobs("cpu", "webnlg", {})
+jobs += study_jobs("cpu", "published", {}, ["treebank=neurips"])
 tables = [results(store, "cpu").all_runs for results in (realisation_results, weather_results)]
-tables += study_runs(store, "cpu").values()
+tables += [*study_runs(store, "cpu").values(), *study_runs(store, "cpu", True).values()]
+tables += [runs.values() for runs in webnlg_runs(store, "cpu").values()]
 print(json.dumps({
     "with_dummy": sum(hasattr(job.config, "dummy") for job in jobs) / len(jobs),
     "done": sorted(job.key.name for job in jobs if job.key in store),

@@ -13,7 +13,7 @@ from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
 from discourse_nlg.scoring.files import notice_reading
 from discourse_nlg.scoring.listing import View, run_frame
-from discourse_nlg.scoring.outputs import read_outputs
+from discourse_nlg.scoring.reading.outputs import read_outputs
 from discourse_nlg.structuring.config import Rule, StructuringConfig
 from discourse_nlg.study.outside import check_sets, store_outside, texts_run, trees_run
 from discourse_nlg.study.store import TASKS, Run, Store

@@ -14,7 +14,7 @@ from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.webnlg.corpus import webnlg_corpus
 from discourse_nlg.realisation.notations import triple_fact, triple_text
 from discourse_nlg.realisation.planning import CountingPlanner, plan_of, sentences_in
-from discourse_nlg.realisation.plans import Fact, Plan
+from discourse_nlg.realisation.plans import Fact, Plan, PlanError
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure
@@ -107,7 +107,7 @@ def webnlg_treebank() -> TripleTreebank:
 
 
 class Counts(System):
-    """The counting planner as a structurer, whose units must be triples."""
+    """The counting planner as a structurer. A unit that is no triple counts by its first word."""
 
     def __init__(self, config: StructuringConfig) -> None:
         super().__init__(config.seed)
@@ -117,7 +117,7 @@ class Counts(System):
         """Count the orders and sentences of the training `documents`."""
         self.planner = CountingPlanner.learned(
             triples_plan(
-                [*map(triple_fact, each.edus)], Structure((*range(1, len(each) + 1),), each.heads)
+                [*map(_fact, each.edus)], Structure((*range(1, len(each) + 1),), each.heads)
             )
             for each in documents
         )
@@ -126,12 +126,19 @@ class Counts(System):
         """Return the planner's order and sentences for each set of `batch`."""
         answers = []
         for units in batch:
-            facts = list(map(triple_fact, units))
+            facts = list(map(_fact, units))
             plan = self.planner.plan(facts)
             numbers = sorted(range(1, len(facts) + 1), key=lambda n: plan.facts.index(facts[n - 1]))
             in_order = Structure((*range(1, len(facts) + 1),), triples_document(plan).heads)
             answers.append(in_order.renumbered(numbers))
         return answers
+
+
+def _fact(unit: str) -> Fact:
+    try:
+        return triple_fact(unit)
+    except PlanError:
+        return Fact(unit.partition(" ")[0].lower(), unit, "")
 
 
 def _predicates(plan: Plan) -> tuple[str, ...]:

@@ -20,8 +20,8 @@ from discourse_nlg.realisation.evaluation.scoring import (
 )
 from discourse_nlg.realisation.evaluation.values import ValueChecker
 from discourse_nlg.realisation.plans import SEEN_MANY, SEEN_ONE
-from discourse_nlg.scoring.cleaning import visible, visible_item
-from discourse_nlg.scoring.outputs import Outputs, read_outputs
+from discourse_nlg.scoring.reading.cleaning import visible, visible_item
+from discourse_nlg.scoring.reading.outputs import Outputs, read_outputs
 from discourse_nlg.scoring.resources import default_resources, vocabulary_of
 
 _MANY_UNJUDGED = 0.1  # Of a file's texts. A model that writes like the corpus has fewer.

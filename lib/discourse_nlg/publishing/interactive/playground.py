@@ -9,7 +9,6 @@ from pathlib import Path
 
 import lazy_loader
 
-import discourse_nlg
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.corpora.museum import museum_corpus
 
@@ -49,7 +48,7 @@ def write_playground(folder: Path, pyodide: Path | None) -> None:
 
 
 def _package_archive() -> bytes:
-    package, buffer = Path(discourse_nlg.__file__).parent, io.BytesIO()
+    package, buffer = Path(__file__).parents[2], io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(lazy_loader.__file__, "lazy_loader.py")
         for path in sorted([*package.rglob("*.py"), *package.rglob("*.json")]):

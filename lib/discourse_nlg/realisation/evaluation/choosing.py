@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from discourse_nlg.realisation.corpora.items import Item
-from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.description import TRIPLES, Description
 from discourse_nlg.realisation.evaluation.facts.checker import judge
 from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.evaluation.values import ValueChecker, misspelt_names
@@ -32,6 +32,7 @@ class TextChecker:
     ) -> None:
         self._is_verbatim = is_verbatim  # From a label and a value, whether a text must have it.
         self.reads_facts = "faulty_items" in description.metrics
+        self._has_triples = description == TRIPLES
         self._supertypes = supertypes_in(plans, museum_supertypes())
         self._values = ValueChecker(Item(plan, None) for plan in plans)
 
@@ -51,6 +52,8 @@ class TextChecker:
         errors["foreign"] += stray_placeholders(text, plan)
         # A name that is left out altogether is not misspelt too.
         names = [n for n in misspelt_names(plan, text) if n.lower() not in errors["omitted"]]
+        if self._has_triples:  # They give a first capital to common nouns too, as in "Piano".
+            names = [name for name in names if name[0].lower() + name[1:] not in text]
         found_values = [(f"{kind}_value", value) for kind in errors for value in errors[kind]]
         found_values += [("misspelt_name", name) for name in names]
         faults = [_fault(*each) for each in found_values if value_words(each[1]) not in reworded]

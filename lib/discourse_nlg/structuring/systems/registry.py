@@ -221,7 +221,7 @@ for _spec in (
         "discourse_nlg.pipeline.triples:Counts",
         colour="#882255",
         reads=(),
-        seeds=dict.fromkeys(("token", "demo", "cpu", "paper"), 0),  # It needs triples.
+        seeds=dict.fromkeys(("token", "demo", "cpu", "paper"), 0),  # It is meant for triples.
     ),
     SystemSpec(
         "gold_tree",

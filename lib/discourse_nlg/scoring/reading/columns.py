@@ -8,7 +8,7 @@ from typing import NamedTuple
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import TABLE_SUFFIXES, Row
 from discourse_nlg.realisation.corpora.items import PLAN_COLUMN, REFERENCE_COLUMN
-from discourse_nlg.realisation.notations import parse_any_notation
+from discourse_nlg.realisation.notations import is_other_notation, parse_any_notation
 from discourse_nlg.realisation.plans import Plan, PlanError
 
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)
@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     text: str | None  # None for a blank row, which may or may not be an empty text.
     position: int | None = None  # Of its item, if the file has a `line` column.
     plan: Plan | None = None  # If the file has a column of plans.
+    is_bracketed: bool = True  # Whether that column is in our own notation.
 
 
 def entries_of(
@@ -110,6 +111,7 @@ def _entries(names: list[str], texts: int, body: list[Row], path: Path) -> list[
     bracketed = [index for index in named if index != texts and _plan(first[index])]
     # Whatever is not called a plan may be a variant's tree, so it is tried last.
     plans = min(bracketed, key=lambda index: "plan" not in names[index], default=None)
+    is_bracketed = plans is None or not is_other_notation(first[plans])
     entries = []
     for line, given in body:
         if not given:
@@ -124,7 +126,7 @@ def _entries(names: list[str], texts: int, body: list[Row], path: Path) -> list[
         plan = None if plans is None else _plan(cells[plans])
         if plans is not None and plan is None:
             raise UserError(f"{where}: its {names[plans]!r} is not a plan, as the first row's is")
-        entries.append(Entry(line, cells[texts], position, plan))
+        entries.append(Entry(line, cells[texts], position, plan, is_bracketed))
     return entries
 
 

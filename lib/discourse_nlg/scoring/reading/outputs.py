@@ -11,9 +11,9 @@ from discourse_nlg.realisation.corpora.museum import museum_corpus
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.published import lexicalised_split
 from discourse_nlg.realisation.corpora.splits import checksum
-from discourse_nlg.scoring.cleaning import visible, visible_item, without_special_tokens
-from discourse_nlg.scoring.columns import entries_of
-from discourse_nlg.scoring.placing import place
+from discourse_nlg.scoring.reading.cleaning import visible, visible_item, without_special_tokens
+from discourse_nlg.scoring.reading.columns import entries_of
+from discourse_nlg.scoring.reading.placing import place
 
 if TYPE_CHECKING:
     from discourse_nlg.study.store import Run

@@ -8,8 +8,8 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.variants import model_input
-from discourse_nlg.scoring.alignment import PlanMatcher
-from discourse_nlg.scoring.columns import Entry
+from discourse_nlg.scoring.reading.alignment import PlanMatcher
+from discourse_nlg.scoring.reading.columns import Entry
 
 #: By the row of the corpus, from 1.
 Placed = dict[int, Entry]
@@ -23,6 +23,8 @@ def place(
     A column of row numbers or of plans decides, and otherwise the order does. Texts that are
     plainly out of step are refused. With `trust_order` they are not, and plans are not looked at.
     """
+    if not all(entry.is_bracketed for entry in entries):
+        entries = _with_the_corpuss_plans(entries, plans)
     if any(entry.position is not None for entry in entries):
         placed = _by_line_column(entries, len(plans), path)
     elif any(entry.plan for entry in entries) and not trust_order:
@@ -35,6 +37,19 @@ def place(
                 raise UserError(f"{path}, line {entry.line}: its plan is not that of row {row}")
         _refuse_out_of_step(placed, PlanMatcher(plans), path)
     return placed
+
+
+def _with_the_corpuss_plans(entries: list[Entry], plans: Sequence[Plan]) -> list[Entry]:
+    """Attributes and triples name a plan in any order. A corpus in other terms ignores them."""
+
+    def unordered(plan: Plan) -> str:
+        return " ".join(sorted(map(str, plan.children)))
+
+    known = {unordered(plan): plan for plan in plans} | {str(plan): plan for plan in plans}
+    found = [e.plan and (known.get(str(e.plan)) or known.get(unordered(e.plan))) for e in entries]
+    is_usable = all(own for own, entry in zip(found, entries, strict=True) if entry.plan)
+    pairs = zip(entries, found, strict=True)
+    return [entry._replace(plan=own if is_usable else None) for entry, own in pairs]
 
 
 def _by_line_column(entries: list[Entry], count: int, path: Path) -> Placed:
