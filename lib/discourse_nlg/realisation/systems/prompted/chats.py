@@ -1,5 +1,6 @@
 """The two ways to reach a chat model. Both choose the likeliest token at each step."""
 
+import copy
 import math
 import os
 import re
@@ -35,6 +36,7 @@ class LocalModel:
         self.network = load_weights(AutoModelForCausalLM, name).to(find_device())
         # A sliding window would count the padding in the middle of a prompt as text.
         self.batch_size = 1 if getattr(self.network.config, "sliding_window", None) else 8
+        self._opening: tuple[list[int], Any] = [], None  # Tokens, and the cache after them.
 
     def replies(self, chats: list[list[Message]]) -> list[Reply]:
         """Return the model's next turn in each of `chats`."""
@@ -44,13 +46,17 @@ class LocalModel:
 
         prompts, ends = list(map(self._tokens, chats)), self.network.generation_config.eos_token_id
         # The instructions and examples are most of each prompt, so they are read only once.
-        columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
+        no_input = self._tokens([*chats[0][:-1], {"role": "user", "content": ""}])
+        columns = zip(*(prompt[:-1] for prompt in (no_input, *prompts)), strict=False)
         shared = [same[0] for same in takewhile(lambda tokens: len(set(tokens)) == 1, columns)]
         width, start = max(map(len, prompts)), len(shared)
         rows = [[*shared, *[-1] * (width - len(each)), *each[start:]] for each in prompts]
         inputs = torch.tensor(rows, device=self.network.device)  # [chats, width], -1 for padding
         with torch.no_grad(), mixed_precision(self.network.device):
-            cache = self.network.base_model(inputs[:1, :start], use_cache=True).past_key_values
+            if self._opening[0] != shared:
+                read = self.network.base_model(inputs[:1, :start], use_cache=True)
+                self._opening = shared, read.cache
+            cache = copy.deepcopy(self._opening[1])  # Writing adds to it.
             cache.batch_repeat_interleave(len(chats))
             written = self.network.generate(
                 inputs.clamp(min=0),
