@@ -100,18 +100,18 @@ in_example = [fact.value for fact in old[1].plan.facts if fact.value in relexica
 pd.DataFrame({terminal: vars(relexicaliser.phrases[terminal]) for terminal in in_example}).T
 
 # %% [markdown]
-# Does this recover what the authors had? For the published corpus we can count the rows of the
-# 2021 files that come out exactly. Validation is the best test, because it was not aligned: it
-# lends only the phrases of two rare terminals that neither test set has. These counts, like all
-# that this page gives for the published corpus, are read from the stored results.
+# Does this recover what the authors had? For the published corpus we can count the rows of the 2021
+# files that come out exactly. Validation is the best test, because we learn the phrases from the
+# other two sets. It supplies only those of two rare terminals. These counts, like all that this
+# page gives for the published corpus, are read from the stored results.
 
 # %%
 published = corpus_figures()
 pd.DataFrame(published["relexicalisation"]).T
 
 # %% [markdown]
-# The one Challenge text that differs has "they are spherical", where the authors' other rows, and
-# ours, leave a stock phrase's "is" unchanged after "they".
+# One Challenge text differs, by a single word. It has "they are spherical", where we follow the
+# authors' other rows and write "they is".
 #
 # ## Table 1, recomputed
 #
@@ -294,8 +294,9 @@ pd.DataFrame(
 )
 
 # %% [markdown]
-# A seed decides which rows are drawn, and the variant does not. All four variants of one seed see
-# the same rows, so a difference between them cannot be the luck of the draw.
+# A **seed** is the number that fixes a run's random choices. It decides which rows are drawn, and
+# the variant plays no part. All four variants of one seed see the same rows, so a difference
+# between them cannot be the luck of the draw.
 #
 # To train another system on exactly these rows, write them out with
 # [`discourse-nlg export`](reference/realisation.md#commands).

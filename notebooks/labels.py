@@ -231,8 +231,8 @@ for label in ("[__fact_made_of", "[__rst_contrast", "[__arg1"):
 # The {glue:text}`labels_random` labels that get random rows do harm of another kind. The original
 # T5 also uses its embeddings to score the next token, and it gives those rows much of its
 # probability until training corrects that. On a plain sentence with no label in it, they raise the
-# loss from {glue:text}`labels_loss_no_labels` to {glue:text}`labels_loss_checkpoint` nats per
-# token. Starting from words avoids this, and gives a loss of {glue:text}`labels_loss_words`.
+# loss from {glue:text}`labels_loss_no_labels` to {glue:text}`labels_loss_checkpoint` per token.
+# Starting from words avoids this, and gives a loss of {glue:text}`labels_loss_words`.
 #
 # The paper gives its model's size as 737,683,456 parameters. That is T5-large with 15 more rows,
 # which is what adding these labels in the usual way would give. So its authors very likely had the
@@ -286,9 +286,9 @@ fault_kind_chart(twins, caption)
 #
 # **{glue:text}`labels_start`**
 #
-# The runs marked "words" have the same rows, batches and steps as those above them. Their start
-# both parts the labels that were alike and replaces the random rows, and these runs cannot tell
-# which of the two matters more.
+# The runs marked "words" have the same rows, batches and steps as those above them. Starting from
+# words does two things: it separates the labels that were alike, and it replaces the random rows.
+# These runs cannot tell which of the two matters more.
 
 # %% tags=["hide-input"]
 both_starts = [(tree, name) for tree in ("rststruct", "factstruct") for name in ("", "words")]
@@ -438,8 +438,8 @@ validation_chart(budgets, caption)
 findings_table([flat_wins, better_start, flat_still_wins, after_both])
 
 # %% [markdown]
-# **{glue:text}`labels_conclusion`** {glue:text}`labels_left` Whatever the controls remove was never
-# about the form of the input.
+# **{glue:text}`labels_conclusion`** {glue:text}`labels_left` Only the part of the gap that the
+# controls leave can be due to the form of the input.
 #
 # The paper's question about *relations* is a separate one, since it compares a tree with a tree,
 # and flat input with flat input.

@@ -287,12 +287,11 @@ else:
 #
 # ## On the test sets
 #
-# These results are read from stored runs of the `cpu` profile, on each whole test set, with the
-# [95% interval](scoreboard.ipynb#the-rule) over seeds where there are six. The claims below the
-# table are tested on the short documents, so their differences are not quite the table's.
-# In some pairs of runs, one encoder computed in bf16 and
-# the other in fp32. We have not measured how much that changes a score, so be wary of a verdict
-# whose interval nearly touches zero.
+# **The pairwise model orders clauses better than either of the paper's models, on both treebanks.**
+# The table is from stored runs of the `cpu` profile, with the [95%
+# interval](scoreboard.ipynb#the-rule) over seeds where there are six. It covers each whole test
+# set, while the verdicts below it use only the short documents. The next chapter asks [whether
+# learning the tree helps](structuring_results.ipynb#what-does-the-tree-give).
 
 # %% tags=["hide-input"]
 stored = study_runs(Store(STORED_RESULTS), "cpu")
@@ -300,7 +299,7 @@ rivals = ["chance", "pointer", "depstructurer", "pointer_minilm", "depstructurer
 all_systems_table(stored, [*rivals, "pairwise", "pairwise_no_tree"])
 
 # %% tags=["hide-input"]
-claims = [each for each in STRUCTURING_FOLLOW_UPS + FINE_TUNED_CLAIMS if "pairwise" in each.systems]
+claims = [c for c in STRUCTURING_FOLLOW_UPS + FINE_TUNED_CLAIMS if c.section.startswith("pairwise")]
 findings = {name: structuring_findings(runs, claims) for name, runs in stored.items()}
 for name, found in findings.items():
     display(Markdown(f"**{name}**"), findings_table(found))

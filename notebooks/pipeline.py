@@ -46,9 +46,8 @@ from statistics import fmean
 import altair as alt
 import pandas as pd
 from IPython.display import HTML, display
-from scipy.stats import binomtest
 
-from discourse_nlg.analysis import more_faulty, planner_runs, texts_by_fault_kind
+from discourse_nlg.analysis import planner_runs, texts_by_fault_kind
 from discourse_nlg.pipeline import RulePlanner, as_document, as_plan, random_structure
 from discourse_nlg.plots import (
     INK,
@@ -71,9 +70,9 @@ use_book_style()
 # ## A plan as a tree of facts
 #
 # The structurer orders clauses, so each fact becomes a clause: its sentence from the flat variants,
-# with no "however" or "likewise". Its trees have no named relations, so we ask them to record only
-# the sentences. A fact depends on the one before it in its sentence, and each later sentence
-# depends on the first fact of all.
+# with no "however" or "likewise". The structurer's trees have no named relations, so ours record
+# only how the facts are grouped into sentences. A fact depends on the one before it in its
+# sentence, and each later sentence depends on the first fact of all.
 
 # %%
 plan = parse_plan("""
@@ -201,8 +200,9 @@ print(pipeline_caption(run))
 source_table(run)
 
 # %% [markdown]
-# Under `demo` this is a handful of short items, and a flat realiser that sees a plan's order and
-# comparisons but not its sentences. It shows the method.
+# Under `demo` the test has only a handful of short items, so it shows the method and proves
+# nothing. Its realiser also reads flat input, which keeps a plan's order and comparisons but not
+# its sentences.
 #
 # ## On the whole Standard test
 #
@@ -248,8 +248,13 @@ faulty_chart(stored)
 
 
 # %% tags=["hide-input", "helpers"]
+def more_faulty(run, source="predicted"):
+    """How many more texts are faulty from one source of plans than from gold plans."""
+    return run.scores[source]["faulty_items"] - run.scores["gold"]["faulty_items"]
+
+
 def extra_faulty(run, source):
-    """How many more texts are faulty than from gold plans, and the interval over items."""
+    """That number, and its interval over items."""
     own, gold = ([faulty_flags(run, name)] for name in (source, "gold"))
     return more_faulty(run, source), *difference_interval(own, gold)
 
@@ -261,8 +266,6 @@ for source in ("predicted", "random"):
     glue(f"plans_{source}_extra", extra)
 glue("plans_gold_faulty", stored.scores["gold"]["faulty_items"])
 glue("plans_items", stored.scores["gold"]["items"])
-glue("plans_same", stored.scores["predicted"]["same_plan"])
-glue("plans_changed", stored.scores["gold"]["items"] - stored.scores["predicted"]["same_plan"])
 
 # %% [markdown]
 # From gold plans, {glue:text}`plans_gold_faulty` of the {glue:text}`plans_items` texts are faulty.
@@ -293,48 +296,6 @@ fault_table(stored)
 # order. Random plans upset both the order and the sentences, which we
 # [tell apart below](#order-or-sentences).
 #
-# ### Where the planner departs from the corpus
-#
-# The totals flatter the planner. Of its plans, {glue:text}`plans_same` are simply the corpus's, and
-# give the same texts. Here are the other {glue:text}`plans_changed` on their own, with the number
-# of texts that have each kind of fault. The p-values are from a sign test over items, uncorrected.
-
-
-# %% tags=["hide-input", "helpers"]
-def changed_plans_table(run):
-    """Faults on the items whose predicted plan is not the gold one, with an exact sign test."""
-    pairs = zip(run.items["gold"], run.items["predicted"], strict=True)
-    kinds = [
-        [{fault["kind"] for fault in row["faults"]} for row in pair]
-        for pair in pairs
-        if not pair[1]["same_plan"]
-    ]
-    table = {}
-    for kind in ("any fault", *sorted({k for pair in kinds for each in pair for k in each})):
-        flags = [[bool(each) if kind == "any fault" else kind in each for each in p] for p in kinds]
-        better, worse = flags.count([True, False]), flags.count([False, True])
-        table[kind.replace("_", " ")] = {
-            "gold": sum(gold for gold, _ in flags),
-            "predicted": sum(other for _, other in flags),
-            "p": binomtest(worse, better + worse).pvalue if better + worse else 1.0,
-        }
-    return pd.DataFrame.from_dict(table, orient="index")
-
-
-# %%
-changed = changed_plans_table(stored)
-changed.round(4)
-
-# %% tags=["remove-cell"]
-glue("plans_omitted_gold", int(changed.loc["omitted", "gold"]))
-glue("plans_omitted", int(changed.loc["omitted", "predicted"]))
-glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
-
-# %% [markdown]
-# The number of faulty texts hardly moves, but their faults change. Texts that omit a fact rise from
-# {glue:text}`plans_omitted_gold` to {glue:text}`plans_omitted` (p = {glue:text}`plans_omitted_p`).
-# That is one run, and the test covers only the choice of items. Does it hold with other seeds?
-#
 # ### Other planners
 #
 # Any trained structurer can plan, and the parameter `planner` chooses it. The pointer network gives
@@ -342,9 +303,9 @@ glue("plans_omitted_p", f"{changed.loc['omitted', 'p']:.1g}")
 # ALBERT, as DepStructurer does, while the pairwise model fine-tunes MiniLM. All three keep the
 # settings chosen in Part II, with at most ten epochs.
 #
-# The table has a row for each planner, on the same test. Its last three columns give, for each
-# seed of the planner, how many more texts have a fault than from gold plans. The last is for the
-# random plans that each run draws for comparison. Three seeds are too few for a verdict.
+# The table compares each planner's texts with those from gold plans, seed by seed. A predicted plan
+# that equals the gold one gives the same text, so any difference comes from the other plans. Three
+# seeds are too few for a verdict.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -359,9 +320,6 @@ def planner_table(by_planner):
                 row[_COLUMNS[score]] = f"{fmean(each[score] for each in scores):.{digits}f}"
             row["More faulty texts"] = " ".join(f"{more_faulty(run):+}" for run in runs)
             row["More texts that omit"] = " ".join(f"{_extra_omitting(run):+}" for run in runs)
-            row["More faulty from random plans"] = " ".join(
-                f"{more_faulty(run, 'random'):+}" for run in runs
-            )
         table[SYSTEMS[system]] = row
     return pd.DataFrame(list(table.values()), list(table)).fillna("")
 
@@ -381,16 +339,14 @@ glue("plans_precision", stored.precision)
 glue("plans_later_precision", later.precision)
 
 # %% [markdown]
-# DepStructurer's plans add a few faulty texts in every seed, but the rise in omissions is much
-# smaller in its later seeds than in the first. The pairwise model, the best at ordering in Part II,
-# recovers fewer of the corpus's plans and adds more faults.
+# DepStructurer's plans add a few faulty texts in every seed. The pairwise model, the best at
+# ordering in Part II, recovers fewer of the corpus's plans and adds more faults.
 #
 # ```{note}
-# The run examined above has a realiser that was trained in {glue:text}`plans_precision`. All the
-# other runs share one trained in {glue:text}`plans_later_precision`, with the same seed and rows.
-# It writes {glue:text}`plans_later_faulty` faulty texts from gold plans, where the first writes
-# {glue:text}`plans_gold_faulty`. So each run is compared with its own realiser's texts from gold
-# plans, and DepStructurer's first seed differs from the others in its realiser too.
+# DepStructurer's first seed, which we examined above, has a realiser that was trained in
+# {glue:text}`plans_precision`. The other runs share one that was trained in
+# {glue:text}`plans_later_precision`, and writes {glue:text}`plans_later_faulty` faulty texts from
+# gold plans. Each run is compared with its own realiser's texts.
 # ```
 #
 # ### Order or sentences?

@@ -116,22 +116,20 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 #
 # ## How to read the charts
 #
-# The charts follow the paper's grid, and the book's own results have a run in every cell. With
-# other results, a cell says "not run" until you [run it](reproducing.ipynb).
+# Each row is one combination of settings, or *cell*, of the paper's grid.
 #
-# A dot is one run. A tick is the mean over seeds, and the line through it a 95% bootstrap interval
-# over runs and items. A ring is a cell's only run: it has no interval, and another seed could land
-# far from it.
+# | Mark | Meaning |
+# |---|---|
+# | A dot | One run. Point at it for its details. |
+# | A tick and a line | The mean over seeds, and its 95% bootstrap interval over runs and items |
+# | A ring | A cell's only run. Another seed could land far from it. |
+# | \* | Fewer errors than its twin, by the paper's test over items. This is [easy to get](audit.ipynb#a-test-over-runs). |
+# | † | Fewer errors than its twin, by the exact test over paired runs. This takes at least six seeds. |
 #
-# Runs can also differ in the [precision](reference/building.md#precision) of their arithmetic, bf16
-# or fp32, which can itself change a short run's errors. Point at a dot or a ring to see its
-# precision. The tests and verdicts here pair only runs that share one, but charts show all runs.
-#
-# Each variant with relations is tested against its twin without, and a mark follows the one with
-# fewer errors: \* if p < 0.05 by the paper's test over items, and † by the exact test over paired
-# runs. Both have Holm's correction for all the pairs in the chart. As the [audit](audit.ipynb)
-# showed, a star is easy to get. A verdict needs six seeds. So does a dagger, and more
-# than six once Holm's correction covers several tests.
+# A variant's *twin* is the same form of input with the relations added or removed. Both tests ask
+# for p < 0.05, after Holm's correction for all the pairs in the chart. They pair only runs that
+# were trained in the same [precision](reference/building.md#precision), though the charts show
+# every run.
 #
 # ## Do relations help when data is scarce?
 #
@@ -342,10 +340,10 @@ error_chart(stored, "faulty_items", all_data)
 
 # %% [markdown]
 # To show that two systems are level is harder than to show that they differ, since the whole
-# interval must fit inside the *margin*, the smallest difference that we think matters. At the
-# largest portion that has several seeds, the standard deviation of a seed's difference is
-# {glue:text}`texts_spread`. If it is as large with all the data, and the variants are truly equal
-# there, an 80% chance of showing so would take about {glue:text}`texts_needed` seeds.
+# interval must fit inside the *margin*, the smallest difference that we think matters. It would
+# take about {glue:text}`texts_needed` seeds to have an 80% chance of showing it here. That estimate
+# assumes that the seeds vary as much as they do at the largest portion that has several, where the
+# standard deviation of the difference is {glue:text}`texts_spread`.
 #
 # ## Do three examples teach a new construction?
 #
@@ -376,8 +374,8 @@ error_chart(stored, "relation_errors", zero_shot, figures="Figures 13 to 16")
 #
 # The paper's Examples 1 and 2 suggest that zero-shot models reword or skip, while few-shot models
 # attempt the construction and sometimes swap the roles. The paper says this of models that had all
-# the data. Of the portions with the most kinds of shots, the table shows the largest, and the one
-# with the most runs. It pools seeds, so a row with more texts has more runs behind it.
+# the data. The table shows our largest portion and our most repeated one. It pools seeds, so a row
+# with more texts has more runs behind it.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -670,12 +668,14 @@ own_table(own_runs(results, "realisation", stored.all_runs), stored)
 # %% [markdown]
 # ## Summary
 #
-# Of the paper's claims, {glue:text}`texts_tally`. The table gives the errors per 100 items of the
-# runs that each claim favours and of their rivals. The advantage is the second minus the first, and
-# is the difference on the [scoreboard](scoreboard.ipynb). The last column names the cells that
-# count, which are those with six seeds, or else those with the most.
+# - Of the paper's claims, {glue:text}`texts_tally`.
+# - A count of errors can favour the model that attempts less, so read the texts too.
+# - A control, such as the short rows, separates a cause from the things that come with it.
+#
+# The folded table gives the errors per 100 items behind each verdict, and the difference in each
+# seed.
 
-# %% tags=["hide-input"]
+# %% tags=["hide-cell"]
 paired_table(findings)
 
 # %% [markdown]

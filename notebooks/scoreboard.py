@@ -9,9 +9,10 @@
 # %% [markdown]
 # # Scoreboard
 #
-# Here is each claim of the two papers, with a verdict that is computed from our stored runs by
-# [one rule](#the-rule). A claim links to its evidence. The column "Here" gives the verdict and our
-# difference, and its link opens the outputs of a typical pair of runs.
+# Here is each claim of the two papers, with a verdict that is computed from our stored runs by [one
+# rule](#the-rule). Training involves chance, so we repeat each comparison with several random
+# *seeds*. A claim links to its evidence. The column "Here" gives the verdict and our difference,
+# and its link opens the outputs of a typical pair of runs.
 #
 # Holds
 # : Over six seeds or more, both 95% intervals of the difference agree with the claim.
@@ -104,18 +105,14 @@ for name, value in {
 # %% [markdown]
 # ## Neural Methodius Revisited
 #
-# The evidence is {glue:text}`board_runs_1` planned runs ({glue:text}`board_setting_1`). Of the
-# claims, {glue:text}`board_tally_1`. A difference is in errors avoided per 100 items, and "limited"
-# means up to {glue:text}`board_limited`% of the training set. A run trains on
-# {glue:text}`board_budget`. Its validation set shrinks with its portion, to
-# {glue:text}`board_least_rows` rows at 1%. The paper gives most of its results as charts, with no
-# numbers to cite. After each claim come its measure and the runs that it favours, by
-# [variant](corpus.ipynb#four-variants) and portion. Only cells with six seeds count, or else those
-# with the most.
+# **Of this paper's claims, {glue:text}`board_tally_1`.** Each difference is the number of errors
+# avoided in 100 texts. The brackets after a claim name the kind of error, and the runs that the
+# claim favours: their [form of input](corpus.ipynb#four-variants), and their share of the training
+# data.
 #
-# One row is ours, and is not in that count. In the row "flat input beats trees", the trees' labels
-# start nearly alike and have little time to learn. The row below it
-# [removes both handicaps](labels.ipynb), so read the two together.
+# The fifth row is a question of our own, and belongs with the row above it. There, the trees'
+# labels start nearly alike and have little time to learn. The fifth row [removes both
+# handicaps](labels.ipynb).
 
 # %% tags=["remove-input"]
 findings_table([*part_1[:4], follow_ups[3], *part_1[4:]])
@@ -124,13 +121,18 @@ findings_table([*part_1[:4], follow_ups[3], *part_1[4:]])
 # A *relation error* is a wrong, missing or needless "like" or "unlike". *RHO errors* are pieces of
 # content that were repeated, hallucinated or omitted. In a *mistaken identity* two exhibits swap
 # their types. A *faulty text* is one in which our fact checker finds anything amiss.
+#
+# The evidence is {glue:text}`board_runs_1` planned runs ({glue:text}`board_setting_1`). "Limited"
+# means up to {glue:text}`board_limited`% of the training set. A run trains on
+# {glue:text}`board_budget`. Its validation set shrinks with its training set, to
+# {glue:text}`board_least_rows` rows at 1%. The paper gives most of its results as charts, so we
+# have no numbers of its own to cite.
 
 # %% [markdown]
 # ## DepStructurer
 #
-# The evidence is {glue:text}`board_runs_2` planned runs ({glue:text}`board_setting_2`).
-# {glue:text}`board_tally_2` A difference is in points out of 100. The paper's is from its Table 1,
-# and like ours it is a mean over two sizes of training set. The paper's treebank, MEGA-DT, is over
+# **{glue:text}`board_tally_2`** Each difference is in points out of 100. The paper's is from its
+# Table 1, and like ours it is a mean over two sizes of training set. Its treebank, MEGA-DT, is over
 # a hundred times as large as SciDTB or GUM, so a claim that fails on these "did not transfer".
 
 # %% tags=["remove-input"]
@@ -140,9 +142,9 @@ for treebank, found in part_2.items():
 # %% [markdown]
 # *Kendall's τ* is the share of pairs of clauses that are in the right order, minus the share that
 # are not. *Blocked τ* first merges clauses that are rightly side by side. *UAS* is the share of
-# clauses that have the right head in the tree. TI+LMD, UTI and LMD are the paper's
-# [simpler systems](structurer.ipynb#three-more-rivals). SciDTB has too few long documents to test
-# the claim about them.
+# clauses that have the right head in the tree. TI+LMD, UTI and LMD are the paper's [simpler
+# systems](structurer.ipynb#three-more-rivals). SciDTB has too few long documents to test the claim
+# about them. The evidence is {glue:text}`board_runs_2` planned runs ({glue:text}`board_setting_2`).
 
 # %% tags=["remove-input"]
 headline_chart(by_treebank, encoder)
@@ -159,21 +161,12 @@ headline_chart(by_treebank, encoder)
 # - **Blocked τ can be fooled.** SciDTB's test abstracts score {glue:text}`board_backwards` with
 #   their sentences in reverse, though their Kendall's τ is then {glue:text}`board_backwards_tau`
 #   ([measuring an order](order_metrics.ipynb)).
-# - **DepStructurer's plans are much better than random ones, and a little worse than the
-#   corpus's.** Of {glue:text}`board_items` texts by t5-small, they make
-#   {glue:text}`board_extra_depstructurer` more faulty, and random plans
-#   {glue:text}`board_extra_random` more. The pairwise model's plans add
-#   {glue:text}`board_extra_pairwise` faulty texts. The pointer network gives each fact a sentence
-#   of its own, and adds {glue:text}`board_extra_pointer`. These are ranges over
-#   {glue:text}`board_planner_seeds` seeds of each planner, with one seed of t5-small that was
-#   trained in two precisions ([Part III](pipeline.ipynb)). A realiser that writes a sentence at a
-#   time [copes with the pointer network's plans](pipeline.ipynb#with-a-realiser-of-sentences).
+# - **A realiser of whole texts needs plans like those that it was trained on.** It breaks when the
+#   same facts are grouped into other sentences ([Part III](pipeline.ipynb#order-or-sentences)).
 #
-# The remaining questions have the same rule as the papers' claims. In Part I, we ask whether trees
-# lose only because their labels start with no meaning, and whether the added examples help only by
-# being short. We also try ten examples where the paper did not, and our own way of writing. The
-# last rows ask the first paper's question of another corpus ({glue:text}`board_setting_weather`),
-# for both forms of input together and then for each.
+# The remaining questions are our own, and have the same rule as the papers' claims. The first rows
+# are about Part I's museum. The last three ask the first paper's question of another corpus
+# ({glue:text}`board_setting_weather`).
 
 # %% tags=["remove-input"]
 on_weather = realisation_findings(weather, [WEATHER_CLAIM])
@@ -204,8 +197,9 @@ findings_table(webnlg_findings(store, profile))
 #
 # Two runs form a **pair** if they have the same seed and differ only in what the claim is about.
 # Pairs of one seed share their training rows, so they are not separate evidence: **the seed is the
-# unit of evidence**. A claim's differences are averaged within each seed, over the cells of the
-# grid that have six seeds, or else over those that have the most.
+# unit of evidence**. A claim may cover several *cells*, which are combinations of settings, such as
+# `rstt2t` on 5% of the data. We use the cells that have six seeds, or else those that have the
+# most, and average their differences within each seed.
 #
 # An exact sign-flip permutation test on these averages gives a 95% confidence interval. Five seeds
 # all fall on one side by chance once in 16 times, so **a verdict needs six seeds**. With six, the

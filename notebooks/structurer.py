@@ -130,7 +130,7 @@ jobs = system_jobs(
 )
 config, store = jobs["depstructurer"].config, Store(results)
 settings = {"here": vars(config), "paper": vars(structuring_config("paper"))}
-pd.DataFrame(settings, dtype=object).map(str).query("here != paper")
+pd.DataFrame(settings, dtype=object).drop("treebank").map(str).query("here != paper")
 
 # %% [markdown]
 # ## Encoding a set

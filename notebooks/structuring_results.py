@@ -65,8 +65,10 @@ use_book_style()
 profile, store = study_to_show(profile, results)
 by_treebank, encoder = study_runs(store, profile), structuring_config(profile).encoder_name
 findings = {treebank: structuring_findings(some) for treebank, some in by_treebank.items()}
-ours = {name: structuring_findings(s, STRUCTURING_FOLLOW_UPS) for name, s in by_treebank.items()}
-tuned = {name: structuring_findings(s, FINE_TUNED_CLAIMS) for name, s in by_treebank.items()}
+about_trees = [c for c in STRUCTURING_FOLLOW_UPS if c.section.startswith("structuring_results")]
+about_encoders = [claim for claim in FINE_TUNED_CLAIMS if claim.is_papers]
+ours = {name: structuring_findings(some, about_trees) for name, some in by_treebank.items()}
+tuned = {name: structuring_findings(some, about_encoders) for name, some in by_treebank.items()}
 
 
 def answers(found, claim):
@@ -86,7 +88,7 @@ for name, value in {
     "long": answers(findings, 1),
     "tuned": answers(tuned, 0),
     "chains": answers(ours, 0),
-    "pairwise": answers(ours, 4),
+    "pairwise": answers(ours, 1),
 }.items():
     glue(f"trees_{name}", value)
 
@@ -126,11 +128,10 @@ all_systems_table(by_treebank, store=store)
 #
 # **{glue:text}`trees_tally`**
 #
-# A claim that one system is better holds if an exact test over seeds gives a one-sided p of at most
-# 0.025, and the lead also survives drawing the test documents again. It fails only when the
-# difference is *shown*, in both ways, to be less than a *margin*, the smallest difference that we
-# think matters: {glue:text}`trees_margin` points. We then say that it did not transfer, since the
-# paper made it of another treebank. If the tests merely find nothing, the claim is undecided.
+# A test that finds no difference has not shown that there is none. So a claim fails only if both
+# intervals lie below a *margin* of {glue:text}`trees_margin` points, the smallest difference that
+# we think matters. We then say that it did not transfer, since the paper made it of another
+# treebank.
 
 # %% tags=["hide-input"]
 for treebank, found in findings.items():
@@ -314,9 +315,8 @@ for treebank, found in tuned.items():
 #
 # **{glue:text}`trees_pairwise`**
 #
-# With six seeds, a system counts as better only if it is ahead in every seed, and the first
-# interval's lower end is the smallest of the six differences. Where either interval ends near zero,
-# the verdict could easily have been "undecided", so confirm it before you build on it.
+# Where either interval ends near zero, the verdict could easily have been "undecided", so confirm
+# it before you build on it.
 
 # %% tags=["hide-input"]
 for treebank, found in ours.items():
@@ -374,11 +374,14 @@ own_table(own_runs(results, "structuring", shown), by_treebank)
 # %% [markdown]
 # ## Summary
 #
-# {glue:text}`trees_tally` The tables give the mean score of the runs that each claim favours and of
-# their rivals, on the documents that both answered. The advantage is the first minus the second,
-# and is the difference on the [scoreboard](scoreboard.ipynb).
+# - A claim can be tested once it names two systems, one measure and one test set.
+# - "Undecided" is not "no". To show that a gain is absent, rule out every gain large enough to
+#   matter.
+# - A result that fails on other data did not transfer. Controls can narrow down why.
+#
+# The folded tables give the scores behind each verdict, and the difference in each seed.
 
-# %% tags=["hide-input"]
+# %% tags=["hide-cell"]
 for treebank in by_treebank:
     found = findings[treebank] + tuned[treebank] + ours[treebank]
     display(Markdown(f"**{treebank}**"), paired_table(found))
@@ -387,7 +390,7 @@ for treebank in by_treebank:
 # ## Exercises
 #
 # **1.** TI+LMD is slow, so it has only one seed under the `cpu` profile. Would five have been
-# enough for a verdict on it, which needs a one-sided p of at most 0.025?
+# enough for a verdict on it, which needs a one-sided p of at most 0.025 from the test over seeds?
 
 # %% [markdown] tags=["solution"]
 # No. Even if all five differences favour one system, that happens by chance one time in $2^5$,

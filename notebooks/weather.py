@@ -159,11 +159,11 @@ inputs = {name: model_input(item.plan, name, description=WEATHER_DESCRIPTION) fo
 labelled_texts(inputs | {"text": item.text})
 
 # %% [markdown]
-# These are the four variants of the earlier chapters: a tree (`struct`) or flat text (`t2t`),
-# with relations (`rst`) or without (`fact`). The same code makes them for
-# [a corpus of your own](reference/experiment.md). The model does not see the question. The flat
-# variants are not fluent, since we wrote no templates for them, but they use only words that T5
-# knows. So that the trees do too, their labels [start from words](labels.ipynb).
+# These are the four variants of the earlier chapters: a tree (`struct`) or flat text (`t2t`), with
+# relations (`rst`) or without (`fact`). The same code makes them for [a corpus of your
+# own](reference/experiment.md). The model does not see the question. The flat variants are not
+# fluent, since we wrote no templates for them, but they use only words that T5 knows. To be fair to
+# the trees, we [start their labels from words](labels.ipynb).
 #
 # ## The data
 #

@@ -19,7 +19,8 @@
 # as `Ada | birthPlace | London`. Its enriched release {cite:p}`castroferreira2018` also records how
 # each text orders the triples and groups them into sentences. So both papers' questions can be
 # asked of plans that people made. The test set has *seen* categories, which training has too, and
-# *unseen* ones. Nothing is trained on this page.
+# *unseen* ones. The table sets our stored runs beside published results. It scores the texts by
+# BLEU, and the plans by how often their order is one that a person chose.
 
 # %% tags=["parameters", "remove-cell"]
 profile: str = "demo"  # demo shows the cpu profile's runs, which ship with the book.
@@ -60,10 +61,21 @@ use_book_style()
 
 # %% tags=["hide-input", "helpers"]
 SETS = ("seen", "unseen")
+GROUPING = ("counts", "depstructurer", "pairwise")  # The planners that make sentences.
 CITED = {
     "BLEU": {"t5-small": ("65.05", "45.37"), "T5-large": ("64.71", "53.67")},
-    "order": {"Majority": ("51", "44"), "GRU": ("56", "10"), "Transformer": ("56", "9")},
-    "grouping": {"Majority": ("45", "6"), "GRU": ("63", "13"), "Transformer": ("59", "12")},
+    "order": {
+        "Random": ("29", "35"),
+        "Majority": ("51", "44"),
+        "GRU": ("56", "10"),
+        "Transformer": ("56", "9"),
+    },
+    "grouping": {
+        "Random": ("29", "30"),
+        "Majority": ("45", "6"),
+        "GRU": ("63", "13"),
+        "Transformer": ("59", "12"),
+    },
 }
 
 
@@ -73,10 +85,10 @@ def mean(values):
     return f"{fmean(values):.1f}" if values else "not run"
 
 
-def planner_rows(runs, measure):
+def planner_rows(runs, measure, systems):
     """The cited percentages of right answers, and then each of our planners'."""
     rows = {f"{name} (cited)": [*scores, ""] for name, scores in CITED[measure].items()}
-    for system in ("chance", "counts", "pointer", "depstructurer", "pairwise"):
+    for system in systems:
         own = [run.scores["test_short"] for run in runs if run.key.config["system"] == system]
         means = [mean(each[f"{measure}_{name}"] for each in own) for name in SETS]
         rows[SYSTEMS[system]] = [*means, str(len(own) or "")]
@@ -93,7 +105,7 @@ def headline_table(realisers, planners):
             *(mean(r.scores[name]["bleu"] for r in own) for name in SETS),
             len(own) or "",
         ]
-    orders = planner_rows(planners, "order")
+    orders = planner_rows(planners, "order", ("chance", "pointer", *GROUPING))
     writing = pd.DataFrame.from_dict(rows, orient="index", columns=orders.columns)
     return pd.concat({"BLEU": writing, "Right order (%)": orders})
 
@@ -117,7 +129,7 @@ def source_table(totals):
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-# %% tags=["remove-input"]
+# %% tags=["remove-cell"]
 profile, store = study_to_show(profile, results)
 realisers, figures = webnlg_runs(store, profile), webnlg_figures()
 planners = study_runs(store, profile, benchmarks=True).get("WebNLG", [])
@@ -130,6 +142,8 @@ for name, value in {
     "omissions": about_plans[0].answer,
 }.items():
     glue(f"webnlg_{name}", value)
+
+# %% tags=["remove-input"]
 headline_table(realisers, planners)
 
 # %% [markdown]
@@ -177,14 +191,14 @@ for sentence in sentences_in(CountingPlanner.learned([plan]).plan(new)):
     print(" and ".join(map(triple_text, sentence)))
 
 # %% [markdown]
-# An order is right if its predicates come in the sequence of any reference. The first table has
-# those scores. Grouping is scored apart, on each order that a reference has, and the next table
-# gives the percentage that is right. The cited systems were given that order. Ours keep the
-# sentences that they chose without it, which is harder. A system with no tree gives each triple a
-# sentence.
+# The first table scores the order, which is right if its predicates come in the sequence of any
+# reference. The next table gives the percentage of right *groupings* into sentences. The cited
+# systems were given a reference's order, and only had to divide it. Ours have a harder task, since
+# they keep the sentences that they chose without seeing that order. The pointer network makes no
+# groups, so it is left out.
 
 # %% tags=["remove-input"]
-planner_rows(planners, "grouping")
+planner_rows(planners, "grouping", GROUPING)
 
 # %% [markdown]
 # This treebank has about ten times the documents of SciDTB, so it is a fairer place to ask the

@@ -5,7 +5,6 @@ from statistics import fmean
 import pytest
 
 from discourse_nlg.analysis import WHOLE, structuring_findings
-from discourse_nlg.analysis.figures import planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.plots import all_systems_table
@@ -74,14 +73,3 @@ def test_an_outside_system_joins_the_rows_of_its_own_treebank(store):
     assert [row for row in table.index if "Mine" in row[1]] == [("GUM", "Mine (outside)")]
     taus = [row["tau"] for rows in run.items.values() for row in rows]
     assert table.loc[("GUM", "Mine (outside)"), "Kendall's τ"] == f"{fmean(taus):.1f}"
-
-
-def test_changed_plans_account_for_all_of_the_difference_in_faults(helpers):
-    run = planner_runs()["depstructurer"][0]
-    changed, totals = (
-        helpers("pipeline").changed_plans_table(run),
-        helpers("pipeline").fault_table(run),
-    )
-    for kind in ("omitted", "repeated"):
-        rise = changed.loc[kind, "predicted"] - changed.loc[kind, "gold"]
-        assert rise == totals.loc[kind, "predicted"] - totals.loc[kind, "gold"]

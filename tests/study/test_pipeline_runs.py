@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import pytest
 
 from discourse_nlg.analysis.figures import planner_runs
-from discourse_nlg.analysis.further import extra_faulty_range
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.runs.planners import REALISERS, planner_jobs
@@ -105,19 +104,13 @@ def test_the_planners_table_agrees_with_the_first_runs_totals(helpers):
     table = helpers("pipeline").planner_table({"depstructurer": [run, run], "pointer": []})
     extra = run.scores["predicted"]["faulty_items"] - run.scores["gold"]["faulty_items"]
     assert table.loc["DepStructurer", "More faulty texts"] == f"{extra:+} {extra:+}"
-    omitted = helpers("pipeline").changed_plans_table(run).loc["omitted"]
+    omitted = {
+        source: sum(any(fault["kind"] == "omitted" for fault in row["faults"]) for row in rows)
+        for source, rows in run.items.items()
+    }
     more = table.loc["DepStructurer", "More texts that omit"].split()
     assert int(more[0]) == omitted["predicted"] - omitted["gold"]
     assert table.loc["Pointer network", "Seeds"].split() == ["not", "run"]
-
-
-def test_extra_faulty_texts_are_counted_against_each_runs_own_gold_plans():
-    def run(gold, predicted):
-        counts = {"gold": gold, "predicted": predicted}
-        return SimpleNamespace(scores={key: {"faulty_items": n} for key, n in counts.items()})
-
-    assert extra_faulty_range([run(20, 32), run(5, 14), run(5, 15)]) == "9 to 12"
-    assert extra_faulty_range([run(20, 23), run(5, 8)]) == "3"
 
 
 def test_all_stored_planner_runs_but_the_first_share_a_realiser_as_the_chapter_says():

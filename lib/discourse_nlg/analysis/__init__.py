@@ -64,7 +64,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "tally",
             "tally_by_treebank",
         ],
-        "further": ["further_findings", "more_faulty"],
+        "further": ["further_findings"],
         "results": [
             "BOTH",
             "CHALLENGE",

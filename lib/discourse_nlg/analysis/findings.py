@@ -217,7 +217,7 @@ def structuring_findings(
                 counted_pairs(structuring.paired_scores(claim, runs)),
                 f"{favoured} scores {{}} in {METRICS[claim.metric]}, against {{}} for {rival}",
                 f"{cited[0] - cited[1]:+z.1f}" if cited else "",
-                f"structuring_results.ipynb#{claim.section}",
+                claim.section,
                 is_transfer=claim.is_papers and not is_papers_treebank,
                 view={"test": claim.test_set, "show-a": claim.metric},
             )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
 
 from discourse_nlg.analysis.figures import paper_figures
@@ -14,6 +14,7 @@ from discourse_nlg.study.store import Run
 STRUCTURING_MARGIN = 2.0
 #: A smaller test set is left out. SciDTB's long one has a single document.
 LEAST_DOCUMENTS = 10
+_RESULTS = "structuring_results.ipynb"
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,20 @@ class Claim:
     systems: tuple[str, str] | None
     kind: Kind = "better"
     test_set: str = "test_short"
-    #: The section of Part II's results that has our evidence.
-    section: str = "do-the-other-claims-hold"
+    #: The page and section that have our evidence.
+    section: str = f"{_RESULTS}#do-the-other-claims-hold"
     #: Whether the paper makes it, of its own treebank. The others are our own questions.
     is_papers: bool = True
 
 
-_MAIN, _MAIN_SECTION = ("depstructurer", "pointer"), "does-a-tree-help-to-order-clauses"
+_MAIN, _MAIN_SECTION = ("depstructurer", "pointer"), f"{_RESULTS}#does-a-tree-help-to-order-clauses"
 _TUNED, _METHOD = ("depstructurer_minilm", "pointer_minilm"), ("pairwise", "pointer_minilm")
+_TREE, _ENCODER = (
+    f"{_RESULTS}#what-does-the-tree-give",
+    f"{_RESULTS}#is-the-frozen-encoder-to-blame",
+)
+_TREE_LOSS = ("pairwise", "pairwise_no_tree")
+_PAIRS = "pairwise.ipynb#on-the-test-sets"
 
 CLAIMS = (
     Claim("DepStructurer beats the pointer network", "blocked_tau", _MAIN, section=_MAIN_SECTION),
@@ -43,7 +50,7 @@ CLAIMS = (
         "blocked_tau",
         _MAIN,
         test_set="test_long",
-        section="does-it-help-on-long-documents",
+        section=f"{_RESULTS}#does-it-help-on-long-documents",
     ),
     Claim("By Kendall's τ the two are level", "tau", _MAIN, "level", section=_MAIN_SECTION),
     Claim("TI+LMD beats the pointer network", "blocked_tau", ("ti_lmd", "pointer")),
@@ -54,25 +61,34 @@ CLAIMS = (
 
 #: Our own questions, under the same rule.
 STRUCTURING_FOLLOW_UPS = tuple(
-    Claim(text, metric, systems, section="what-does-the-tree-give", is_papers=False)
-    for text, metric, systems in [
-        ("True trees order better than chains", "blocked_tau", ("depstructurer", "chains")),
-        ("Pairwise beats the pointer network", "blocked_tau", ("pairwise", "pointer")),
-        ("It does so by Kendall's τ too", "tau", ("pairwise", "pointer")),
-        ("Its trees beat DepStructurer's", "uas", ("pairwise", "depstructurer")),
-        ("Learning the tree helps it to order", "blocked_tau", ("pairwise", "pairwise_no_tree")),
+    Claim(text, metric, systems, section=section, is_papers=False)
+    for text, metric, systems, section in [
+        ("True trees order better than chains", "blocked_tau", ("depstructurer", "chains"), _TREE),
+        ("Pairwise beats the pointer network", "blocked_tau", ("pairwise", "pointer"), _PAIRS),
+        ("It does so by Kendall's τ too", "tau", ("pairwise", "pointer"), _PAIRS),
+        ("Its trees beat DepStructurer's", "uas", ("pairwise", "depstructurer"), _PAIRS),
+        ("Learning the tree helps it to order", "blocked_tau", _TREE_LOSS, _TREE),
     ]
 )
 
 #: With one fine-tuned encoder for all: the paper's main claim again, and what our method adds.
-FINE_TUNED_CLAIMS = tuple(
-    replace(claim, section="is-the-frozen-encoder-to-blame", is_papers=claim.systems == _TUNED)
-    for claim in [
-        Claim("With MiniLM, DepStructurer beats the pointer network", "blocked_tau", _TUNED),
-        Claim("With MiniLM, the two are level by Kendall's τ", "tau", _TUNED, "level"),
-        Claim("With MiniLM, pairwise beats the pointer network", "blocked_tau", _METHOD),
-        Claim("With MiniLM, it does so by Kendall's τ too", "tau", _METHOD),
-    ]
+FINE_TUNED_CLAIMS = (
+    Claim(
+        "With MiniLM, DepStructurer beats the pointer network",
+        "blocked_tau",
+        _TUNED,
+        section=_ENCODER,
+    ),
+    Claim(
+        "With MiniLM, the two are level by Kendall's τ", "tau", _TUNED, "level", section=_ENCODER
+    ),
+    *(
+        Claim(text, metric, _METHOD, section=_PAIRS, is_papers=False)
+        for text, metric in [
+            ("With MiniLM, pairwise beats the pointer network", "blocked_tau"),
+            ("With MiniLM, it does so by Kendall's τ too", "tau"),
+        ]
+    ),
 )
 
 
