@@ -50,6 +50,24 @@ def test_a_row_becomes_a_pair_for_each_sentence():
     ]
 
 
+@pytest.mark.parametrize(
+    ("predicate", "description", "wording"),
+    [
+        ("donated_by", MUSEUM, "is donated by"),
+        ("was_on_loan_from", MUSEUM, "was on loan from"),
+        ("dates_from", MUSEUM, "dates from"),
+        ("weight", MUSEUM, "has the weight"),
+        ("date_of_sale", MUSEUM, "has the date of sale"),
+        ("painted_by", MUSEUM, "was painted by"),
+        ("donated_by", Description(templates={"*": "{subject} {predicate} {value}"}), "donated by"),
+    ],
+)
+def test_a_predicate_with_no_template_is_worded_by_its_form(predicate, description, wording):
+    plan = parse_any_plan(f"[__fact_{predicate} [__arg1 Ada ] [__arg2 Bo ] ]")
+    ((source, _),) = system(description).pairs(Item(plan, "Ada and Bo."))
+    assert source == f"after none: X1 {wording} X2."
+
+
 def test_each_control_takes_one_thing_away():
     item = Item(PLAN, TEXT)
     assert " ".join(text for _, text in system(placeholders=False).pairs(item)) == TEXT

@@ -46,10 +46,11 @@ def realise_file(
     results = []
     for (line, plan), text in zip(plans.items(), texts, strict=True):
         result = checker.chosen(plan, text, system.choices)
-        if result.faults:
+        if result.verdict == "unjudged":  # Its faults are guesses, and may name a true fact.
+            notice(f"{path}, line {line}: its text could not be checked, so read it yourself")
+        elif result.faults:
             found = "; ".join(f"{each['kind']}: {each['detail']}" for each in result.faults[:3])
-            state = "could not be checked" if result.verdict == "unjudged" else "is faulty"
-            notice(f"{path}, line {line}: its text {state} ({found})")
+            notice(f"{path}, line {line}: its text is faulty ({found})")
         results.append(result)
     return results
 

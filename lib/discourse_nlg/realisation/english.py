@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have"}
+_PREPOSITIONS = {"about", "at", "by", "for", "from", "in", "into", "of", "on", "to", "with"}
 _VOWEL_SOUND = re.compile(
     r"(?!ewe|eu|uni(?![dmn])|u[bcfklrst][aeiou]|ukr|onc?e\b)[aeiouæœø]"
     r"|hour|hono|hones|heir|8|1[18](\d\d)?(?!\d)"
@@ -42,6 +43,16 @@ def plural_verb_phrase(phrase: str) -> str:
     """Return `phrase` for a plural subject: "comes from Bergen" gives "come from Bergen"."""
     verb, space, rest = phrase.partition(" ")
     return _PLURAL_VERBS.get(verb, verb.removesuffix("s")) + space + rest
+
+
+def as_verb_phrase(predicate: str) -> str | None:
+    """Return "is owned by" for `owned_by`, and None for a noun such as `weight`."""
+    first, *rest = words = predicate.lower().split("_")
+    if rest and first in _PLURAL_VERBS:
+        return " ".join(words)
+    if not rest or rest[-1] not in _PREPOSITIONS:
+        return None
+    return " ".join(words if is_plural(first) else ["is", *words])  # A verb, as in `dates_from`.
 
 
 def article_for(word: str) -> str:

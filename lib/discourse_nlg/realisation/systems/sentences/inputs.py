@@ -5,8 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
-from discourse_nlg.realisation.description import Description
-from discourse_nlg.realisation.english import is_plural, noun_plural, plural_verb_phrase
+from discourse_nlg.realisation.description import ANY_PREDICATE, Description
+from discourse_nlg.realisation.english import (
+    as_verb_phrase,
+    is_plural,
+    noun_plural,
+    plural_verb_phrase,
+)
 from discourse_nlg.realisation.placeholders import finder, is_said, labelled_values
 from discourse_nlg.realisation.plans import (
     ENTITIES,
@@ -96,7 +101,8 @@ class SentenceInput:
         elif noun := self.plan.types.get(subject):
             many = subject == SEEN_MANY or is_plural(noun)
             types = (OptionalType(subject, self._noun(noun, many)),)
-        template = self.description.template(fact.predicate)
+        description = self._with_wording(fact.predicate)
+        template = description.template(fact.predicate)
         if "{a_value}" in template:
             value = self._noun(fact.value, many or is_plural(fact.value))
         elif many and template.startswith("{subject} {value}") and self.hides:
@@ -104,10 +110,17 @@ class SentenceInput:
         else:
             value = self._value(fact.predicate, fact.value)
         hidden = replace(fact, subject=subject, value=value)
-        clause = fact_sentence(hidden, Plan(types), self.description).removesuffix(".")
+        clause = fact_sentence(hidden, Plan(types), description).removesuffix(".")
         if fact.additive:
             clause = clause.replace("the previously seen", "the other", 1)
         return regex.sub(r"\bx(?=\d)", "X", clause)  # A type's was put in lower case.
+
+    def _with_wording(self, predicate: str) -> Description:
+        """The usual fallback would have the model write "has the donated by"."""
+        if not (phrase := as_verb_phrase(predicate)):
+            return self.description
+        fallback = {ANY_PREDICATE: f"{{subject}} {phrase} {{value}}"}
+        return replace(self.description, templates=fallback | dict(self.description.templates))
 
     def _noun(self, noun: str, many: bool) -> str:
         form = noun_plural(noun) if many else noun
