@@ -241,7 +241,7 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 # ## Assignments
 #
 # Two assignments are marked automatically by [nbgrader](https://nbgrader.readthedocs.io). They need
-# no model and no download. In a checkout of the repository:
+# no model and no download. In a checkout of the repository, with its environment active:
 #
 # ```bash
 # pip install ".[marking]"

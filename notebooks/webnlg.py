@@ -105,7 +105,7 @@ def headline_table(realisers, planners):
             *(mean(r.scores[name]["bleu"] for r in own) for name in SETS),
             len(own) or "",
         ]
-    orders = planner_rows(planners, "order", ("chance", "pointer", *GROUPING))
+    orders = planner_rows(planners, "order", ("chance", *GROUPING, "pointer"))
     writing = pd.DataFrame.from_dict(rows, orient="index", columns=orders.columns)
     return pd.concat({"BLEU": writing, "Right order (%)": orders})
 

@@ -1,6 +1,7 @@
 """The assignments, through the nbgrader commands that the instructors' page gives."""
 
 import csv
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -16,10 +17,14 @@ MISTAKES = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_solution_gets_full_marks_a_blank_none_and_a_mistake_loses_its_part(name, cli, tmp_path):
+def test_a_solution_gets_full_marks_a_blank_none_and_a_mistake_loses_its_part(
+    name, cli, tmp_path, monkeypatch
+):
+    # As in an active environment, since nbgrader looks for alembic on the path.
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
     def nbgrader(*words):
-        command = [Path(sys.executable).with_name("nbgrader"), *words]
-        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+        subprocess.run(["nbgrader", *words], cwd=tmp_path, check=True, capture_output=True)
 
     assert cli("assignments", tmp_path).exit_code == 0
     nbgrader("generate_assignment", name)

@@ -237,7 +237,7 @@ def test_texts_that_fit_rows_which_have_their_own_are_not_out_of_step(museum):
 
 @pytest.mark.published
 def test_no_stored_run_seems_out_of_step_until_it_is_shifted():
-    tests = {"published": "challenge", "weather": "disc_test"}
+    tests = {"published": "challenge", "weather": "disc_test", "webnlg": "unseen"}
     plans = {name: [item.plan for item in load_corpus(name).tests[tests[name]]] for name in tests}
     matchers = {name: PlanMatcher(plans[name]) for name in tests}
     for run in Store(STORED_RESULTS).runs("realisation"):
