@@ -106,5 +106,6 @@ glue("advice_neural", f"{fmean(r.scores['predicted']['tau'] for r in planned['po
 # ## How far the evidence goes
 #
 # All of it is for English, and for models small enough to train on a CPU. A large model may need
-# less help. The [scoreboard](scoreboard.ipynb) says which of these findings have the six seeds that
-# a verdict needs.
+# less help, though [prompting a small chat model](sentences.ipynb#why-not-prompt-a-chat-model) did
+# much worse than fine-tuning. The [scoreboard](scoreboard.ipynb) says which of these findings have
+# the six seeds that a verdict needs.

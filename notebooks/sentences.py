@@ -72,6 +72,17 @@ def on(test, runs):
     return [run.scores[test] for run in runs if test in run.scores]
 
 
+def verdict_counts(rows):
+    """How many texts got each verdict, and how many wrong ones have two sorts of fault."""
+    counts = Counter(map(verdict_of, rows))
+    wrong = [{f["kind"] for f in row["faults"]} for row in rows if verdict_of(row) == "wrong"]
+    comparisons = {"comparison_dropped", "comparison_added", "comparison_flipped"}
+    return {verdict: counts[verdict] for verdict in ("clean", "unjudged", "wrong")} | {
+        "a fact added or left out": sum(bool(k & {"unsupported", "omitted"}) for k in wrong),
+        "a wrong comparison": sum(bool(kinds & comparisons) for kinds in wrong),
+    }
+
+
 def with_verdict(row):
     """A stored text, followed by the fact checker's verdict on it."""
     return f"{row['output']} [{verdict_of(row)}]"
@@ -84,6 +95,7 @@ whole, ours, whole_on_new = (
     list(stored.control(name).seeds("rstt2t", *cell).values())
     for name in ("", "sentences", "new values")
 )
+on_all_data = stored.control("sentences").seeds("rstt2t", "few", 100).values()
 large = [scores.totals for scores in released_systems()[WITH].values()]
 (claim,) = realisation_findings(stored, FOLLOW_UPS[5:6])
 kinds = texts_by_fault_kind(row for run in whole for test in BOTH for row in run.items[test])
@@ -181,6 +193,7 @@ filled(sentence, {"X1": "inkwell", "X2": "Łódź"})
 # %% tags=["hide-input"]
 compared = {
     "t5-small, sentences": [on(test, ours) for test in (*BOTH, "new_values")],
+    "The same, on all the data": [on(test, on_all_data) for test in (*BOTH, "new_values")],
     "t5-small, whole texts": [*(on(test, whole) for test in BOTH), on("new_values", whole_on_new)],
     "T5-large, released": [large, [], []],
 }
@@ -289,36 +302,33 @@ condition_chart(controls, "faulty_items", caption) if ours else Markdown("*Not r
 
 # %% tags=["remove-cell"]
 for name, (control, variant, test) in {
-    "on_challenge": ("sentences", "rstt2t", "challenge"),
     "on_new": ("sentences", "rstt2t", "new_values"),
-    "unsplit": ("sentences, whole texts", "rstt2t", "challenge"),
+    "unsplit": ("sentences, whole texts", "rstt2t", "standard"),
     "copied": ("sentences, no placeholders", "rstt2t", "new_values"),
     "unrelated": ("sentences", "factt2t", "standard"),
 }.items():
     runs = stored.control(control).seeds(variant, *cell).values()
     glue(f"sentences_{name}", per_100(on(test, runs), "faulty_items"))
-on_all_data = stored.control("sentences").seeds("rstt2t", "few", 100).values()
-glue("sentences_all_data", per_100(on("standard", on_all_data), "faulty_items"))
 
 # %% [markdown]
-# So far, each part seems to do a job of its own. These figures are faulty texts per 100.
+# Each part seems to do a job of its own. These figures are faulty texts per 100.
 #
 # - **Placeholders copy new names.** Without them, the set of new values has
 #   {glue:text}`sentences_copied`, against {glue:text}`sentences_on_new`.
-# - **Single sentences help most on the Challenge test.** Whole texts from the same input have
-#   {glue:text}`sentences_unsplit` there, against {glue:text}`sentences_on_challenge`.
+# - **Single sentences make fewer faults.** Whole texts from the same input have
+#   {glue:text}`sentences_unsplit` on the Standard test, against {glue:text}`sentences_ours`, and
+#   vary much more from seed to seed.
 # - **Relations still matter.** Without them, the Standard test has
 #   {glue:text}`sentences_unrelated`, against {glue:text}`sentences_ours`. The model must then
 #   notice for itself whether two facts share a value.
 #
-# With all the training data, the Standard test's figure is: {glue:text}`sentences_all_data`.
-#
 # ## Why not prompt a chat model?
 #
-# The system `prompted` trains nothing. It gives SmolLM2-1.7B-Instruct some instructions, three
-# examples and the flat input. The paper's metrics do not suit its free wording, since they count
-# "whereas" as an error. So the table gives the fact checker's three verdicts on the Challenge test.
-# An unjudged text may well be true.
+# **A small chat model is much less faithful than our fine-tuned t5-small.** The system `prompted`
+# trains nothing. It gives SmolLM2-1.7B-Instruct some instructions, three examples and the flat
+# input. The paper's metrics do not suit its free wording, since they count "whereas" as an error.
+# So the table gives the fact checker's three verdicts on the Challenge test, from one run of each
+# system.
 
 # %% tags=["hide-input"]
 asked = {
@@ -329,9 +339,16 @@ asked = {
 verdicts = {}
 for name, (control, variant) in asked.items():
     run = stored.control(control).seeds(variant, *cell).get(1)
-    counts = Counter(map(verdict_of, run.items["challenge"])) if run else None
-    verdicts[name] = {v: counts[v] if run else "not run" for v in ("clean", "wrong", "unjudged")}
-pd.DataFrame(verdicts).T
+    verdicts[name] = verdict_counts(run.items["challenge"]) if run else {"clean": "not run"}
+pd.DataFrame.from_dict(verdicts, orient="index").fillna("")
+
+# %% [markdown]
+# The checker is too strict with free wording. An unjudged text may well be true, and so may a wrong
+# one that only rewords a stock phrase, with "features" for "has". The last two columns count the
+# wrong texts with faults that such rewording is less likely to cause. The comparison also favours
+# our system, whose input shows how the facts are grouped and when to write "other". A larger chat
+# model may do better, and you can [try one at an
+# endpoint](reference/realisation.md#prompting-a-chat-model).
 
 # %% [markdown]
 # ```{warning}

@@ -267,3 +267,19 @@ def wait_until_listening(server, port):
                 return
         time.sleep(0.3)
     pytest.fail("the server did not start")
+
+
+def test_the_chapter_counts_a_wrong_text_once_under_each_sort_of_fault(helpers):
+    def row(*kinds, unjudged=0):
+        faults = [{"kind": kind} for kind in kinds]
+        return {"faults": faults, "faulty_items": int(bool(kinds)), "unjudged_items": unjudged}
+
+    rows = [row(), row("omitted", "unaccounted", unjudged=1), row("wrong_value")]
+    rows += [row("omitted", "unsupported"), row("omitted", "comparison_dropped")]
+    assert helpers("sentences").verdict_counts(rows) == {
+        "clean": 1,
+        "unjudged": 1,
+        "wrong": 3,
+        "a fact added or left out": 2,
+        "a wrong comparison": 1,
+    }
