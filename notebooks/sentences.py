@@ -283,9 +283,9 @@ pd.DataFrame.from_dict(
 # ## Which part does the work?
 #
 # The method changes three things at once: the unit that the model writes, the placeholders, and an
-# input that shows how the facts are grouped. Each control below takes one thing away. The
-# `factt2t` row takes away the relations instead, which asks the paper's question again. The
-# controls have too few seeds for a verdict.
+# input that shows how the facts are grouped. Each control below takes one thing away. The `factt2t`
+# row takes away the relations instead, which asks the paper's question again. The top row is the
+# whole method, and the bottom row is the paper's. The controls have too few seeds for a verdict.
 
 # %% tags=["hide-input"]
 controls = conditions(
