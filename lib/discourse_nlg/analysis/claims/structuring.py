@@ -36,11 +36,9 @@ class Claim:
 
 _MAIN, _MAIN_SECTION = ("depstructurer", "pointer"), f"{_RESULTS}#does-a-tree-help-to-order-clauses"
 _TUNED, _METHOD = ("depstructurer_minilm", "pointer_minilm"), ("pairwise", "pointer_minilm")
-_TREE, _ENCODER = (
-    f"{_RESULTS}#what-does-the-tree-give",
-    f"{_RESULTS}#is-the-frozen-encoder-to-blame",
-)
 _TREE_LOSS = ("pairwise", "pairwise_no_tree")
+_TREE = f"{_RESULTS}#what-does-the-tree-give"
+_ENCODER = f"{_RESULTS}#is-the-frozen-encoder-to-blame"
 _PAIRS = "pairwise.ipynb#on-the-test-sets"
 
 CLAIMS = (
@@ -71,24 +69,18 @@ STRUCTURING_FOLLOW_UPS = tuple(
     ]
 )
 
+_WITH_MINILM: list[tuple[str, str, tuple[str, str], Kind, str]] = [
+    ("DepStructurer beats the pointer network", "blocked_tau", _TUNED, "better", _ENCODER),
+    ("the two are level by Kendall's τ", "tau", _TUNED, "level", _ENCODER),
+    ("pairwise beats the pointer network", "blocked_tau", _METHOD, "better", _PAIRS),
+    ("it does so by Kendall's τ too", "tau", _METHOD, "better", _PAIRS),
+]
 #: With one fine-tuned encoder for all: the paper's main claim again, and what our method adds.
-FINE_TUNED_CLAIMS = (
+FINE_TUNED_CLAIMS = tuple(
     Claim(
-        "With MiniLM, DepStructurer beats the pointer network",
-        "blocked_tau",
-        _TUNED,
-        section=_ENCODER,
-    ),
-    Claim(
-        "With MiniLM, the two are level by Kendall's τ", "tau", _TUNED, "level", section=_ENCODER
-    ),
-    *(
-        Claim(text, metric, _METHOD, section=_PAIRS, is_papers=False)
-        for text, metric in [
-            ("With MiniLM, pairwise beats the pointer network", "blocked_tau"),
-            ("With MiniLM, it does so by Kendall's τ too", "tau"),
-        ]
-    ),
+        f"With MiniLM, {text}", metric, systems, kind, section=section, is_papers=systems == _TUNED
+    )
+    for text, metric, systems, kind, section in _WITH_MINILM
 )
 
 
