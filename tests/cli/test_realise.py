@@ -58,6 +58,7 @@ def test_it_takes_the_first_text_with_no_fault(realise, choices):
     [
         (JUG, "wrong", "is faulty (omitted"),
         (f"{JUG} It originates from kyoto.", "wrong", "is faulty (misspelt_name: Kyoto)"),
+        (f"{JUG} Kioto gave birth to it.", "wrong", "is faulty (misspelt_name: Kyoto"),
         (f"{JUG} Kyoto gave birth to it.", "unjudged", "could not be checked"),
     ],
 )

@@ -42,7 +42,9 @@ class TextChecker:
             found, verdict = judge(plan, text, self._supertypes)
             faults = [fault._asdict() | {"kind": fault.kind.value} for fault in found]
             misspelt = [_fault("misspelt_name", name) for name in misspelt_names(plan, text)]
-            return Checked(text, "wrong" if misspelt and not found else verdict, faults + misspelt)
+            if misspelt and verdict != "wrong":  # The one sure fault goes before any guesses.
+                return Checked(text, "wrong", misspelt + faults)
+            return Checked(text, verdict, faults + misspelt)
         reworded = {
             value_words(value)
             for label, value in labelled_values(plan)
