@@ -41,3 +41,6 @@ class DecodedBatches:
             return answers
         self.reused_seconds += kept["seconds"]
         return kept["answers"]
+
+
+KEEP_NOTHING = DecodedBatches()

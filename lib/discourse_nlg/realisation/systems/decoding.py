@@ -7,7 +7,7 @@ import torch
 from discourse_nlg.common.devices import find_device, mixed_precision
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.progress import progress
-from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
+from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING, DecodedBatches
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.systems.beam import beam_search
 from discourse_nlg.realisation.systems.model import Realiser
@@ -22,7 +22,7 @@ _Search = Callable[[torch.Tensor, torch.Tensor], list[list[int]]]
 
 
 def realise(
-    realiser: Realiser, plans: Sequence[Plan], kept: DecodedBatches | None = None
+    realiser: Realiser, plans: Sequence[Plan], kept: DecodedBatches = KEEP_NOTHING
 ) -> list[str]:
     """Return a text for each of `plans`, which `realiser` reads in the variant that it learned."""
     form = realiser.config.variant, realiser.config.erase, realiser.description
@@ -31,13 +31,12 @@ def realise(
 
 @torch.no_grad()
 def decode(
-    realiser: Realiser, inputs: Sequence[str], kept: DecodedBatches | None = None
+    realiser: Realiser, inputs: Sequence[str], kept: DecodedBatches = KEEP_NOTHING
 ) -> list[str]:
     """Return the text that `realiser` writes by beam search for each of `inputs`.
 
     Batches already in `kept` are not decoded again.
     """
-    kept = kept or DecodedBatches()
     limit, end = realiser.output_limit, realiser.tokenizer.eos_token_id
     encoded = [tuple(tokens) for tokens in realiser.encode_inputs(inputs)]
     # Each distinct input once, beside others of its length.

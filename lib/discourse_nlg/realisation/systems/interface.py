@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from discourse_nlg.common.curves import Curve
-from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
+from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.description import Description
@@ -27,7 +27,7 @@ class System(ABC):
     #: Patterns of the files that `save` writes, without which a folder is damaged.
     saved_files: tuple[str, ...] = (SETTINGS_FILE,)
     #: Where `write` may keep what it has written so far. A run gives it a folder.
-    kept = DecodedBatches()
+    kept = KEEP_NOTHING
 
     def __init__(self, config: RealisationConfig, description: Description) -> None:
         self.config, self.description = config, description

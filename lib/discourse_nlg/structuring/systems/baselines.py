@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import torch
 
-from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
+from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING, DecodedBatches
 from discourse_nlg.structuring.algorithms.spanning import best_tree
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document, Structure, dependents, read_out
@@ -71,7 +71,7 @@ class GoldTree:
         """It is made like any system, but has no settings."""
 
     def predict(
-        self, documents: Sequence[Document], kept: DecodedBatches | None = None
+        self, documents: Sequence[Document], kept: DecodedBatches = KEEP_NOTHING
     ) -> list[Structure]:
         """Return each document as read out from its true tree."""
         return [read_out(document) for document in documents]

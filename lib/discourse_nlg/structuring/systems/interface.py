@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 from discourse_nlg.common.progress import progress
-from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
+from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING, DecodedBatches
 from discourse_nlg.structuring.documents import Dependents, Document, Structure, linearise, shuffle
 from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
 
@@ -33,7 +33,7 @@ class System(ABC):
         """A chance to do once, for all these texts, what `decode` would do batch by batch."""
 
     def structure(
-        self, sets: Sequence[Units], kept: DecodedBatches | None = None
+        self, sets: Sequence[Units], kept: DecodedBatches = KEEP_NOTHING
     ) -> list[Structure]:
         """As `decode(sets)`, but each is shuffled first, so a tie cannot favour the order given.
 
@@ -42,14 +42,12 @@ class System(ABC):
         return self._shuffled_and_decoded(sets, kept)
 
     def predict(
-        self, documents: Sequence[Document], kept: DecodedBatches | None = None
+        self, documents: Sequence[Document], kept: DecodedBatches = KEEP_NOTHING
     ) -> list[Structure]:
         """As `structure`, for the units of `documents`."""
         return self._shuffled_and_decoded([document.edus for document in documents], kept)
 
-    def _shuffled_and_decoded(
-        self, sets: Sequence[Units], kept: DecodedBatches | None
-    ) -> list[Structure]:
+    def _shuffled_and_decoded(self, sets: Sequence[Units], kept: DecodedBatches) -> list[Structure]:
         self.prepare([text for units in sets for text in units])
         answers = {}
         for batch in progress(_batches(sets), "Decoding"):
@@ -58,7 +56,7 @@ class System(ABC):
                 [sets[index][unit - 1] for unit in units]
                 for index, units in zip(batch, numbers, strict=True)
             ]
-            decoded = self._resumed(shuffled, kept) if kept else self.decode(shuffled)
+            decoded = self._resumed(shuffled, kept) if kept.folder else self.decode(shuffled)
             for index, units, answer in zip(batch, numbers, decoded, strict=True):
                 answers[index] = answer.renumbered(units)
         return [answers[index] for index in range(len(sets))]

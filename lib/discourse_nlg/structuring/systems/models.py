@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.devices import find_device
-from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
+from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING, DecodedBatches
 from discourse_nlg.structuring.algorithms.matrix_tree import tree_loss
 from discourse_nlg.structuring.algorithms.spanning import best_tree, best_tree_among_roots
 from discourse_nlg.structuring.config import StructuringConfig
@@ -64,7 +64,7 @@ class Model(System, nn.Module):
         """
 
     def structure(
-        self, sets: Sequence[Units], kept: DecodedBatches | None = None
+        self, sets: Sequence[Units], kept: DecodedBatches = KEEP_NOTHING
     ) -> list[Structure]:
         """As `System.structure`, and say if any unit is too long for the encoder."""
         notice_cut_units(self.config, [text for units in sets for text in units], "units")
