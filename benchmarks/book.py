@@ -7,41 +7,47 @@ import re
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import psutil
 from measuring import name_for_precision, stopwatch, store_figures
 
 from discourse_nlg.common.locations import PROJECT_ROOT
+from discourse_nlg.common.progress import BOOK_KERNEL
+from discourse_nlg.publishing.chapters import chapter_names
 from discourse_nlg.study.store import Record
 
 POLL_SECONDS = 0.5
 
 
-def megabytes_below(parent: psutil.Process) -> int:
-    """The memory of all of a process's descendants together."""
-    total = 0
-    with contextlib.suppress(psutil.NoSuchProcess):
-        for child in parent.children(recursive=True):
-            total += child.memory_info().rss
-    return round(total / 2**20)
+def megabytes_by_chapter(builder: psutil.Process) -> Counter[str]:
+    """The memory of the builder's descendants. Those that belong to no chapter count under ""."""
+    used: Counter[str] = Counter()
+    with contextlib.suppress(psutil.Error):  # One has just ended.
+        for child in builder.children(recursive=True):
+            used[child.environ().get(BOOK_KERNEL, "")] += round(child.memory_info().rss / 2**20)
+    return used
 
 
 def build(clone: Path, environment: dict[str, str], log: Path) -> Record:
     """Each chapter's time as the build prints it, and its peak memory as sampled meanwhile."""
-    peaks: dict[str, int] = {}
+    peaks: Counter[str] = Counter()
+    peak = 0
     with log.open("w") as file, stopwatch() as figures:
         command = [clone / ".venv" / "bin" / "discourse-nlg", "book", "-p", "rivals", "false"]
         builder = psutil.Popen(command, cwd=clone, env=environment, stderr=file)
         while builder.poll() is None:
-            chapter = ["", *re.findall(r"\[\d+/\d+\] (\w+)", log.read_text())][-1]
-            peaks[chapter] = max(peaks.get(chapter, 0), megabytes_below(builder))
+            used = megabytes_by_chapter(builder)
+            peaks, peak = peaks | used, max(peak, used.total())
             time.sleep(POLL_SECONDS)
     if builder.returncode:
         raise SystemExit(log.read_text())
-    times = re.findall(r"\[\d+/\d+\] (\w+).*?^ +(\d+) s$", log.read_text(), re.M | re.S)
-    chapters = {name: {"seconds": int(taken), "peak_mb": peaks[name]} for name, taken in times}
-    return figures | {"peak_mb": max(peaks.values()), "chapters": chapters}
+    times = dict(re.findall(r"(\w+) took (\d+) s$", log.read_text(), re.M))
+    chapters = {
+        name: {"seconds": int(times[name]), "peak_mb": peaks[name]} for name in chapter_names()
+    }
+    return figures | {"peak_mb": peak, "chapters": chapters}
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
-#: Set in a chapter's kernel under `book`, whose progress must stay out of the notebook.
+#: Under `book`, names the chapter in its kernel, whose progress must stay out of the notebook.
 BOOK_KERNEL = "DISCOURSE_NLG_BOOK_KERNEL"
 _SECONDS_BETWEEN_LINES = 60
 _SHORTEST_STAGE_SECONDS = 10

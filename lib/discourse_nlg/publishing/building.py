@@ -1,5 +1,6 @@
 """The whole build: check the parameters, execute the chapters, render the site."""
 
+import itertools
 import json
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from discourse_nlg.publishing.installing import check_replaceable
 from discourse_nlg.publishing.interactive.playground import check_pyodide
 from discourse_nlg.publishing.markup import runnable_form
 from discourse_nlg.publishing.readme import README, readme_with_findings
+from discourse_nlg.publishing.side_by_side import side_by_side, threads_each
 from discourse_nlg.publishing.site import headline_picture, render_site
 from discourse_nlg.realisation.corpora.registry import is_described_corpus
 from discourse_nlg.study.profiles import check_overrides
@@ -105,18 +107,27 @@ def _executed(
         names = " and ".join(_TAKE_ANY_CORPUS)
         notice(f"only the chapters {names} use this corpus; the others take auto")
     usual = shared.get("profile", "demo") == "demo" and parameters.keys() <= _SET_BY_MAKE
+    threads = threads_each() if usual and not chapters else None
+    numbers = itertools.count(1)
 
-    executed = {}
-    for number, (name, script) in enumerate(scripts.items(), 1):
-        estimate = _estimate(name) if usual else ""
-        print(f"[{number}/{len(scripts)}] {name}{estimate}", file=sys.stderr, flush=True)
+    def timed(name: str) -> NotebookNode:
+        _say(f"[{next(numbers)}/{len(scripts)}] {name}{_estimate(name) if usual else ''}")
         started = time.monotonic()
         given = {**shared, **parameters}
         if name not in _TAKE_ANY_CORPUS and is_described_corpus(given.get("corpus", "auto")):
             given["corpus"] = "auto"
-        executed[name] = execute(name, script, given, out / "failed")
-        print(f"      {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
-    return executed
+        notebook = execute(name, scripts[name], given, out / "failed", threads)
+        _say(f"      {name} took {time.monotonic() - started:.0f} s")
+        return notebook
+
+    if threads:
+        return side_by_side(list(scripts), timed)
+    return {name: timed(name) for name in scripts}
+
+
+def _say(line: str) -> None:
+    sys.stderr.write(f"{line}\n")  # `print` writes twice, so two chapters' lines could mingle.
+    sys.stderr.flush()
 
 
 def _estimate(chapter: str) -> str:
@@ -126,7 +137,7 @@ def _estimate(chapter: str) -> str:
         for precision, figures in benchmarks_by_precision("book").items()
     }
     listed = ", ".join(f"{duration(seconds)} in {name}" for name, seconds in times.items())
-    return f" (the first time, on two cores: about {listed})" if max(times.values()) >= 30 else ""
+    return f" (the first time, on one core: about {listed})" if max(times.values()) >= 30 else ""
 
 
 def _rendered(
@@ -137,7 +148,7 @@ def _rendered(
     pyodide: Path | None,
 ) -> Path:
     out.mkdir(parents=True, exist_ok=True)
-    print("Rendering the site", file=sys.stderr, flush=True)
+    _say("Rendering the site")
     with tempfile.TemporaryDirectory(dir=out) as workspace:
         return render_site(
             executed, Path(workspace), out / "html", results, with_test_sets, pyodide

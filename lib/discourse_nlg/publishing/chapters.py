@@ -1,25 +1,21 @@
 """Chapters: jupytext scripts, executed by papermill into notebooks."""
 
 import logging
-import os
 import re
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import jupytext
 import nbformat
 import papermill
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpec
 from nbformat import NotebookNode
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import is_disk_full, write_files
 from discourse_nlg.common.locations import PROJECT_ROOT
-from discourse_nlg.common.progress import BOOK_KERNEL
+from discourse_nlg.publishing.kernels import kernel_manager
 from discourse_nlg.publishing.markup import book_form
 from discourse_nlg.publishing.parameters import assigned_names
 from discourse_nlg.publishing.repository import set_up_cell
@@ -72,7 +68,11 @@ def trains_models(notebook: NotebookNode) -> bool:
 
 
 def execute(
-    name: str, notebook: NotebookNode, parameters: Mapping[str, object], failures: Path
+    name: str,
+    notebook: NotebookNode,
+    parameters: Mapping[str, object],
+    failures: Path,
+    threads: int | None = None,
 ) -> NotebookNode:
     """Run a chapter with those `parameters` that it declares. A crash is saved in `failures`."""
     declared = declared_parameters(notebook)
@@ -88,7 +88,7 @@ def execute(
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 stderr_file=sys.stderr,
-                kernel_manager_class=_kernel_manager(Path(folder)),
+                kernel_manager_class=kernel_manager(name, Path(folder), threads),
                 shutdown_kernel="immediate",
             )
         except papermill.PapermillExecutionError as error:
@@ -103,24 +103,6 @@ def execute(
                 f"The traceback is in {failures / name}.ipynb"
             ) from None
     return _tidied(executed)
-
-
-def _kernel_manager(folder: Path) -> type[AsyncKernelManager]:
-    # Sockets in a private folder, in place of open ports.
-    private = {"transport": "ipc", "ip": str(folder / "kernel")} if os.name == "posix" else {}
-
-    class OwnKernelManager(AsyncKernelManager):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options, **private)
-
-        @property
-        def kernel_spec(self) -> KernelSpec:
-            """This interpreter, whichever one the user has installed as the kernel "python3"."""
-            command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-            command.append("--IPKernelApp.capture_fd_output=False")  # Progress goes by this route.
-            return KernelSpec(argv=command, language="python", env={BOOK_KERNEL: "1"})
-
-    return OwnKernelManager
 
 
 def _subclass_names(kind: type[Exception]) -> list[str]:
