@@ -96,6 +96,9 @@ whole, ours, whole_on_new = (
     for name in ("", "sentences", "new values")
 )
 on_all_data = stored.control("sentences").seeds("rstt2t", "few", 100).values()
+plain, plain_on_new = (
+    stored.control(name).seeds("factt2t", *cell).values() for name in ("", "new values")
+)
 large = [scores.totals for scores in released_systems()[WITH].values()]
 (claim,) = realisation_findings(stored, FOLLOW_UPS[5:6])
 kinds = texts_by_fault_kind(row for run in whole for test in BOTH for row in run.items[test])
@@ -195,6 +198,10 @@ compared = {
     "t5-small, sentences": [on(test, ours) for test in (*BOTH, "new_values")],
     "The same, on all the data": [on(test, on_all_data) for test in (*BOTH, "new_values")],
     "t5-small, whole texts": [*(on(test, whole) for test in BOTH), on("new_values", whole_on_new)],
+    "The same, with no relations": [
+        *(on(test, plain) for test in BOTH),
+        on("new_values", plain_on_new),
+    ],
     "T5-large, released": [large, [], []],
 }
 pd.DataFrame.from_dict(
