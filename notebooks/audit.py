@@ -456,7 +456,7 @@ def false_alarm_chart(tests, title):
     colour = alt.Color("test:N", scale=alt.Scale(range=[ORANGE, BLUE]), title="Test")
     promised = alt.Chart(pd.DataFrame({"share": [LEVEL]})).encode(x)
     promised = promised.mark_rule(strokeDash=[4, 3], color=INK)
-    labels = bars.mark_text(align="left", dx=26).encode(text="label")
+    labels = bars.mark_text(align="left", dx=28).encode(text="label")
     return (bars.mark_bar().encode(colour) + labels + promised).properties(
         width=420,
         height=190,

@@ -219,7 +219,7 @@ def fine_tuning_curves(curves, subtitle):
             title="Loss per token (nats, log scale)",
             scale=alt.Scale(type="log", nice=False, padding=10),
         ),
-        variant_colour(),
+        variant_colour(list(curves)),
         alt.Tooltip(columns),
     )
     training = alt.Chart(pd.DataFrame(batches, columns=columns)).mark_line(strokeWidth=1.5)
@@ -372,7 +372,7 @@ def error_table(runs):
     rows = [
         {
             "Test": name,
-            "Variant": run.key.config["variant"],
+            "Variant": run.key.config["variant"] if run.curve else run.key.config["system"],
             "Items": len(items),
             "Clean": sum(not _error_count(item) for item in items),
             **{

@@ -204,9 +204,10 @@ for number, lab in enumerate(labs, 1):
 #
 # ## What each chapter costs
 #
-# These were measured as `make book` runs the chapters, on the published corpora, with the models
-# already downloaded ({glue:text}`class_machines`). Other processors can be several times faster or
-# slower, so time a lab on your own machines.
+# These were measured as `make book` runs the chapters, which is two at a time with one core each.
+# They used the published corpora, and the models were already downloaded
+# ({glue:text}`class_machines`). Other processors can be several times faster or slower, so time a
+# lab on your own machines.
 
 # %% tags=["remove-input"]
 tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}
@@ -254,10 +255,16 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 #
 # Each is out of 20. A part earns its marks if it passes all its tests, most of which are hidden.
 #
-# | Assignment | After class | Marking scheme |
+# | Assignment | Question | Marks |
 # |---|---|---|
-# | `texts` | 3 | Facts by sentence, 4. Missing values, 2, and 3 more for whole words. Precision and recall, 5. A randomisation test, 2 for its extremes and 4 for agreeing with the exact test. |
-# | `trees` | 6 | Recognising a tree, 5. Neighbours kept together, 4. The probability of each root, 4, and 2 more for a long document. A verdict, 5. |
+# | `texts`, after class 3 | Facts by sentence | 4 |
+# | | Missing values | 2, and 3 more for matching whole words |
+# | | Precision and recall | 5 |
+# | | A randomisation test | 2 for its extreme cases, and 4 for agreeing with the exact test |
+# | `trees`, after class 6 | Recognising a tree | 5 |
+# | | Neighbours kept together | 4 |
+# | | The probability of each root | 4, and 2 more for a long document |
+# | | A verdict | 5 |
 #
 # Marking runs your students' code, so use an account or a container that holds nothing else. The
 # solutions are in the repository's folder `assignments`, but not in the site or any wheel. If your

@@ -410,13 +410,14 @@ def validation_chart(rows, subtitle):
         losses.groupby(["variant", "control", "steps"], sort=False).mean().round(4).reset_index()
     )
     base = alt.Chart(means, width=440, height=240).encode(
-        alt.X("steps:Q", title="Training steps"),
+        alt.X("steps:Q", title="Training steps").axis(tickCount=6),
         alt.Y("loss:Q", title="Loss per token (nats, log scale)").scale(type="log", nice=False),
         variant_colour(list(means["variant"].unique())).legend(direction="vertical"),
         tooltip=list(means),
     )
-    dashes = alt.StrokeDash("control:N", title="Control", sort=None).legend(
-        direction="vertical", symbolSize=600, symbolStrokeColor=MUTED
+    dashes = alt.StrokeDash("control:N", title="Control", sort=None)
+    dashes = dashes.scale(range=[[1, 0], [10, 4], [2, 4], [10, 4, 2, 4]]).legend(
+        direction="vertical", symbolSize=1600, symbolStrokeColor=MUTED
     )
     return (base.mark_line().encode(dashes) + base.mark_circle(opacity=1)).properties(
         title=alt.Title("Validation loss, as a mean over seeds", subtitle=subtitle),

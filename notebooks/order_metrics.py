@@ -81,8 +81,8 @@ print("Blocked τ:", round(metrics.blocked_tau(order), 3))
 # transpositions, so Blocked τ is never below τ.
 #
 # The paper's Figure 4 shows two systems' orders for a review of 14 units. We take the orders from
-# the paper and compute the scores. Each block has a colour, which the middle row repeats
-# where the block belongs.
+# the paper and compute the scores. From now on, scores are in percent. Each block has a colour,
+# which the middle row repeats where the block belongs.
 
 # %%
 figure_4 = {
@@ -101,7 +101,7 @@ block_drawing(figure_4, "The orders of the paper's Figure 4")
 #
 # ## What each measure forgives
 #
-# Here are some ways to spoil a text of twelve units. From now on, scores are in percent.
+# Here are some ways to spoil a text of twelve units.
 
 
 # %% tags=["hide-input", "helpers"]

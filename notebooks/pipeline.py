@@ -109,7 +109,7 @@ as_plan(plan, read_out(document)) == plan
 
 # %% [markdown]
 # Any other order and tree gives *some* plan of the same facts. Here is a random one. Its comparison
-# is still right, but nothing keeps "Bergen is in Norway" beside the mention of Bergen.
+# is still right, but its text would not say what the exhibit is until the very end.
 
 # %%
 plan_tree(as_plan(plan, random_structure(len(plan.facts), random.Random(3))))

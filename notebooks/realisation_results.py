@@ -675,7 +675,7 @@ own_table(own_runs(results, "realisation", stored.all_runs), stored)
 # The folded table gives the errors per 100 items behind each verdict, and the difference in each
 # seed.
 
-# %% tags=["hide-cell"]
+# %% tags=["hide-cell", "scores"]
 paired_table(findings)
 
 # %% [markdown]

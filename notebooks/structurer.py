@@ -476,7 +476,7 @@ learning_curves(curves, f"{config.encoder}, {corpus_name} treebank, one seed")
 # %% [markdown]
 # ## Decoding
 #
-# A treebank lists units in their true order, and a decoder that breaks ties by position would get
+# A treebank lists units in their true order, and a search that breaks ties by position would get
 # credit for that. So every system receives its units shuffled. Here is DepStructurer's answer for
 # one held-out document. The numbers are the true positions, which the model never saw.
 

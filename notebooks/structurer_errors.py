@@ -80,10 +80,10 @@ print(structuring_caption(runs, held_out))
 # %% [markdown]
 # ## One document, closely
 #
-# We take a short document in which DepStructurer gives some unit the wrong head, and falls far
-# behind the pointer network. In a block diagram each row is an order, and each colour a
-# run of units that follow one another in the true text. Above DepStructurer's row are those arcs of
-# its tree that lie inside a block. Hover over a unit to read it.
+# We take a short document in which DepStructurer gives some unit the wrong head, and falls behind
+# the pointer network. In a block diagram each row is an order, and each colour a run of units that
+# follow one another in the true text. Above DepStructurer's row are those arcs of its tree that lie
+# inside a block. Hover over a unit to read it.
 
 # %% tags=["hide-input", "helpers"]
 _TREE, _POINTER = SYSTEMS["depstructurer"], SYSTEMS["pointer"]

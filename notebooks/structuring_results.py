@@ -139,7 +139,10 @@ for treebank, found in findings.items():
 
 # %% [markdown]
 # These claims come from the paper's Table 1, which is for MEGA-DT, with ALBERT fine-tuned on
-# 100,000 or 215,000 documents.
+# 100,000 or 215,000 documents. The folded tables give it in full, and then ours, with every measure
+# and both sizes of training set. A figure after ± is the standard deviation over seeds. Compare the
+# *ranking* of the systems, since the scores themselves depend on the genre and length of the
+# documents.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -152,16 +155,6 @@ def paper_table(half):
     )
 
 
-# %% tags=["hide-input"]
-paper_table("whole")
-
-# %% [markdown]
-# Now ours, trained on a part and on all of each treebank's training set. A figure after ± is the
-# standard deviation over seeds. Compare the *ranking* of systems with the paper's, and each score
-# with chance. The scores themselves depend on the genre and length of the documents.
-
-
-# %% tags=["hide-input", "helpers"]
 def our_table(profile, runs, sets, shared=False):
     """One treebank's scores, averaged over documents and then over seeds.
 
@@ -199,7 +192,8 @@ def _means(rows):
     return shown
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-cell", "scores"]
+display(Markdown("**MEGA-DT (cited)**"), paper_table("whole"))
 for treebank, some in by_treebank.items():
     display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE))
 
@@ -208,7 +202,7 @@ for treebank, some in by_treebank.items():
 # folded cell shows all the systems on just those documents. Use it only to place LMD: in so small a
 # sample, two close systems can change places.
 
-# %% tags=["hide-cell"]
+# %% tags=["hide-cell", "scores"]
 for treebank, some in by_treebank.items():
     display(Markdown(f"**{treebank}**"), our_table(profile, some, WHOLE, shared=True))
 
@@ -218,7 +212,7 @@ for treebank, some in by_treebank.items():
 # **{glue:text}`trees_long`**
 #
 # The lower half of Table 1 is for documents of 35 units or more, longer than any seen in training.
-# Again the paper's figures come first. SciDTB has too few such documents to show.
+# The paper's figures come first, and then ours. SciDTB has too few such documents to show.
 
 # %% tags=["hide-input"]
 paper_table("long")
@@ -381,7 +375,7 @@ own_table(own_runs(results, "structuring", shown), by_treebank)
 #
 # The folded tables give the scores behind each verdict, and the difference in each seed.
 
-# %% tags=["hide-cell"]
+# %% tags=["hide-cell", "scores"]
 for treebank in by_treebank:
     found = findings[treebank] + tuned[treebank] + ours[treebank]
     display(Markdown(f"**{treebank}**"), paired_table(found))

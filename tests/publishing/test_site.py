@@ -192,6 +192,16 @@ def test_a_solution_and_its_check_are_folded_until_asked_for(site, page):
     assert solution.locator("pre").is_visible()
 
 
+def test_one_link_opens_a_tables_code_and_says_what_it_hides(site, page):
+    page.goto((site / "structuring_results.html").as_uri())
+    section = page.locator("#do-the-other-claims-hold")
+    links = section.locator("summary .collapsed").all_inner_texts()
+    assert links == ["Show the code", "Show the scores", "Show the scores"]
+    section.get_by_text("Show the scores").first.click()
+    assert section.get_by_text("MEGA-DT (cited)").is_visible()
+    assert "def paper_table" in section.locator("details[open]").inner_text()
+
+
 def test_a_page_has_launch_buttons_only_if_there_is_a_repository(site):
     has_button = "colab.research" in (site / "corpus.html").read_text("utf-8")
     assert has_button == bool(repository.site_settings()["repository"]["url"])

@@ -90,6 +90,7 @@ def headline_picture(notebook: NotebookNode) -> str:
 def _as_page(notebook: NotebookNode) -> NotebookNode:
     """With solutions and checks folded, and charts left for `_static/charts.js` to draw."""
     notebook = copy.deepcopy(notebook)
+    _join_folded_code(notebook)
     _fold_parameters(notebook)
     for cell in filter(is_solution, notebook.cells):
         if cell.cell_type == "markdown":
@@ -104,8 +105,9 @@ def _as_page(notebook: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         if "check" in cell.metadata.get("tags", ()):  # Its hints give much of the answer away.
             cell.metadata["tags"].append("hide-cell")
-            prompts = {"code_prompt_show": "Show the check", "code_prompt_hide": "Hide the check"}
-            cell.metadata["mystnb"] = prompts
+            cell.metadata["mystnb"] = _prompts("the check")
+        elif "scores" in cell.metadata.get("tags", ()):
+            cell.metadata["mystnb"] = _prompts("the scores")
         elif "helpers" in cell.metadata.get("tags", ()):
             cell.metadata["mystnb"] = {"code_prompt_show": "Show how this chapter draws it"}
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
@@ -113,6 +115,23 @@ def _as_page(notebook: NotebookNode) -> NotebookNode:
             element = f'<div class="chart" data-spec="{html.escape(json.dumps(spec))}"></div>'
             output.data = {"text/html": element}
     return notebook
+
+
+def _prompts(contents: str) -> dict[str, str]:
+    return {"code_prompt_show": f"Show {contents}", "code_prompt_hide": f"Hide {contents}"}
+
+
+def _join_folded_code(notebook: NotebookNode) -> None:
+    """Folded code with no output joins the folded cell after it, so that one link opens both."""
+    for index in reversed(range(1, len(notebook.cells))):
+        first, second = notebook.cells[index - 1 : index + 1]
+        if _is_folded(first) and not first.outputs and _is_folded(second):
+            second.source = f"{first.source}\n\n\n{second.source}"
+            del notebook.cells[index - 1]
+
+
+def _is_folded(cell: NotebookNode) -> bool:
+    return bool({"hide-input", "hide-cell"} & set(cell.metadata.get("tags", ())))
 
 
 def _fold_parameters(notebook: NotebookNode) -> None:
