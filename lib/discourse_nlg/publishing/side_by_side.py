@@ -33,7 +33,7 @@ def side_by_side(
 
     pool = ThreadPoolExecutor(len(CHAINS))
     futures = [pool.submit(in_turn, chain) for chain in chains]
-    executed = {}
+    executed: dict[str, NotebookNode] = {}
     try:
         for future in as_completed(futures):
             executed |= future.result()
