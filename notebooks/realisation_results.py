@@ -41,6 +41,8 @@ from discourse_nlg.analysis import (
     LEVEL,
     METRIC_NAMES,
     REALISATION_MARGIN,
+    WITH,
+    WITHOUT,
     WITHOUT_RELATIONS,
     Place,
     answer_by_form,
@@ -53,6 +55,7 @@ from discourse_nlg.analysis import (
     paper_figures,
     realisation_findings,
     realisation_results,
+    released_systems,
     seeds_for_level,
     tally,
 )
@@ -68,7 +71,7 @@ from discourse_nlg.publishing import check_parameters, expect, glue, study_to_sh
 from discourse_nlg.realisation import OUTCOMES, VARIANTS
 from discourse_nlg.scoring import holm, mean_interval, p_items, p_runs
 from discourse_nlg.study import outside_rivals
-from discourse_nlg.study.grids import OTHER_MODELS, realisation_grid
+from discourse_nlg.study.grids import OTHER_MODELS, T5_LARGE
 
 check_parameters(globals())
 use_book_style()
@@ -83,9 +86,8 @@ zero_shot = [("zero", portion) for portion in PORTIONS]
 all_data = [(shots, 100) for shots in SHOTS]
 
 # %% tags=["remove-cell"]
-planned = len(list(realisation_grid(profile, {})))
 left_out = f"; {stored.left_out} with other settings are left out" if stored.left_out else ""
-glue("texts_runs", f"{len(stored.all_runs)} of the {planned}")
+glue("texts_runs", stored.share_of_grid)
 glue("texts_setting", stored.caption + left_out)
 glue("texts_tally", tally(findings))
 questions = ("relations", "content", "level", "flat", "data", "shots", "ten")
@@ -585,6 +587,13 @@ display(
 
 
 # %% tags=["hide-input", "helpers"]
+_MODEL_METRICS = {
+    "Relation errors": "relation_errors",
+    "RHO errors": "rho",
+    "Faulty texts": "faulty_items",
+}
+
+
 def model_table(results, store=None):
     """Each model's errors per 100 items at few-shot 5%, and then the outside systems'."""
     table = {}
@@ -606,16 +615,13 @@ def model_table(results, store=None):
 
 
 def _error_rates(runs):
-    metrics = {
-        "Relation errors": "relation_errors",
-        "RHO errors": "rho",
-        "Faulty texts": "faulty_items",
+    return {
+        title: _mean_and_range([error_rate(run, metric, BOTH) for run in runs])
+        for title, metric in _MODEL_METRICS.items()
     }
-    return {title: _mean_and_range(runs, metric) for title, metric in metrics.items()}
 
 
-def _mean_and_range(runs, metric):
-    rates = [error_rate(run, metric, BOTH) for run in runs]
+def _mean_and_range(rates):
     if len(rates) == 1:
         return f"{rates[0]:.1f}"
     return f"{fmean(rates):.1f} ({min(rates):.1f} to {max(rates):.1f})"
@@ -628,6 +634,36 @@ model_table(stored, store)
 # One seed gets no verdict, and we did not tune the two other models' learning rates. So this shows
 # that the method carries over, and cannot rank the models.
 #
+# The paper's own model is T5-large. The next table sets it beside t5-small, with flat input at
+# few-shot 5% and the same budget of rows. The last rows are the outputs that the authors released,
+# whose variant and portion are not stated. Those are for the Standard test alone, so the whole
+# table is too. It gives no verdict.
+
+
+# %% tags=["hide-input", "helpers"]
+def size_table(results):
+    """Errors per 100 items on the Standard test, by the model's size and who trained it."""
+    totals = {
+        (model, relations): [
+            run.scores["standard"]
+            for run in results.control(control).seeds(variant, "few", 5).values()
+        ]
+        for model, control in (("t5-small", ""), (T5_LARGE, T5_LARGE))
+        for relations, variant in ((WITH, "rstt2t"), (WITHOUT, "factt2t"))
+    }
+    for relations, runs in released_systems().items():
+        totals[f"{T5_LARGE}, the authors'", relations] = [each.totals for each in runs.values()]
+    table = {name: {"Runs": str(len(runs) or "not run")} for name, runs in totals.items()}
+    for (name, runs), (title, metric) in product(totals.items(), _MODEL_METRICS.items()):
+        rates = [100 * each[metric] / each["items"] for each in runs]
+        table[name][title] = _mean_and_range(rates) if rates else ""
+    return pd.DataFrame.from_dict(table, orient="index")
+
+
+# %% tags=["hide-input"]
+size_table(stored) if profile == "cpu" else Markdown("*This table is for the `cpu` profile.*")
+
+# %% [markdown]
 # ## Your own runs
 #
 # The [fine-tuning chapter](finetuning.ipynb) stores its runs in the folder `results`, whether you

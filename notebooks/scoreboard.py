@@ -63,7 +63,6 @@ from discourse_nlg.realisation import portion_size
 from discourse_nlg.study import study_runs
 from discourse_nlg.study.grids import (
     realisation_config,
-    realisation_grid,
     structuring_config,
     structuring_grid,
 )
@@ -82,7 +81,7 @@ weather = weather_results(store, profile)
 budget = realisation_config(profile).row_budget
 
 for name, value in {
-    "runs_1": f"{len(texts.all_runs)} of the {len(list(realisation_grid(profile, {})))}",
+    "runs_1": texts.share_of_grid,
     "runs_2": f"{len(trees)} of the {len(list(structuring_grid(profile, {})))}",
     "setting_1": f"{texts.caption}, {seeds(texts.runs.values())}",
     "setting_2": f"{encoder} for the paper's systems, {profile} profile, "

@@ -21,7 +21,12 @@ from discourse_nlg.publishing import chapters
 from discourse_nlg.publishing.course.handouts import for_jupyter
 from discourse_nlg.realisation import RealisationConfig
 from discourse_nlg.realisation.evaluation.scoring import METRICS
-from discourse_nlg.study.grids.realisation import realisation_grid
+from discourse_nlg.study.grids.realisation import (
+    CONTROLS,
+    T5_LARGE,
+    realisation_config,
+    realisation_grid,
+)
 from discourse_nlg.study.identity import RunKey
 from discourse_nlg.study.store import Run, Store
 
@@ -42,7 +47,7 @@ def made_up(profile, config):
     ends = ["skipped" if config.shots == "zero" else "realised"] * 3 + ["roles swapped"]
     rows = [row | {"opening": ends.pop() if ends else None} for row in rows]
     rows = [row | {"line": line} for line, row in enumerate(rows, 1)]
-    totals = dict.fromkeys(METRICS, wrong + config.seed)
+    totals = dict.fromkeys(METRICS, wrong + config.seed) | {"items": ITEMS}
     key = RunKey("realisation", "run", profile, "builtin", asdict(config), {}, 1)
     scores, items = (dict.fromkeys(("standard", "challenge"), each) for each in (totals, rows))
     losses = [0.3, 0.1, 0.2] if config.variant == "rstt2t" else [0.3, 0.2, 0.1]
@@ -115,6 +120,21 @@ def test_other_models_stand_beside_t5_and_in_none_of_its_figures(store, tmp_path
         .model_table(realisation_results(Store(tmp_path / "none"), "cpu"))
         .data
     )
+
+
+def test_t5_large_stands_beside_t5_small_and_is_no_part_of_the_grid(store, helpers):
+    cell = {"variant": "factt2t", "shots": "few", "portion": 5}
+    store.put(made_up("cpu", realisation_config("cpu", **cell, **CONTROLS[T5_LARGE])))
+    results = realisation_results(store, "cpu")
+    assert (results.share_of_grid, results.left_out) == (f"{PLANNED} of the {PLANNED}", 0)
+    table = helpers("realisation_results").size_table(results)
+    assert table[["Runs", "Faulty texts"]][:4].to_numpy().tolist() == [
+        ["6", "36.5 (34.0 to 39.0)"],
+        ["6", "56.5 (54.0 to 59.0)"],
+        ["not run", ""],
+        ["1", "54.0"],
+    ]
+    assert table["Runs"][4:].tolist() == ["5", "5"]
 
 
 def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items(store, helpers):

@@ -13,7 +13,13 @@ from discourse_nlg.analysis.figures import corpus_figures
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation.config import VARIANTS, RealisationConfig
 from discourse_nlg.realisation.corpora.splits import DESCRIPTION_CHECKSUM, WEATHER
-from discourse_nlg.study.grids.realisation import CONTROLS, realisation_config, weather_grid
+from discourse_nlg.study.grids.realisation import (
+    CONTROLS,
+    T5_LARGE,
+    realisation_config,
+    realisation_grid,
+    weather_grid,
+)
 from discourse_nlg.study.identity import RunKey, digest, recorded_settings
 from discourse_nlg.study.jobs.realisation import TASK
 from discourse_nlg.study.store import Run, Store
@@ -55,6 +61,12 @@ class RealisationResults:
     def all_runs(self) -> list[Run]:
         """The runs of the grid and of its controls."""
         return [run for runs in (self.runs, *self.controls.values()) for run in runs.values()]
+
+    @property
+    def share_of_grid(self) -> str:
+        """How many of the profile's planned runs are here, as in "3 of the 60"."""
+        made = len(self.all_runs) - len(self.control(T5_LARGE).runs)
+        return f"{made} of the {len(list(realisation_grid(self.profile, {})))}"
 
     def control(self, name: str) -> "RealisationResults":
         """Return a control's runs as a grid. "" is the grid itself."""

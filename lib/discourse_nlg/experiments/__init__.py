@@ -9,7 +9,7 @@ _OF_FIGURES = (
     *("audit", "audit_sample", "corpus", "labels", "precedence", "selection"),
     *("spoiled_orders", "supertypes", "treebanks", "weather", "webnlg"),
 )
-_OF_RUNS = ("benchmark_trials", "demo_trees", "planners", "tuning")
+_OF_RUNS = ("benchmark_trials", "demo_trees", "planners", "t5_large", "tuning")
 #: By name, its module, whose function `run` does the work and has a line that describes it.
 EXPERIMENTS = {
     name: f"{__name__}.runs.{name}" if name in _OF_RUNS else f"{__name__}.{name}"

@@ -7,6 +7,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submod_attrs={
         "realisation": [
             "OTHER_MODELS",
+            "T5_LARGE",
             "WEATHER_PORTION",
             "WEBNLG_PORTION",
             "realisation_config",

@@ -42,6 +42,8 @@ OTHER_MODELS: dict[str, Mapping[str, object]] = {
         "learning_rate": 3e-4,
     },
 }
+#: The paper's model. It needs 19 GB, so `experiment t5_large` runs it, and no grid does.
+T5_LARGE = "T5-large"
 _SENTENCES = {"system": "sentences", "new_values": True}
 #: The controls of the cpu profile: by name, what each changes in a run of its grid.
 CONTROLS: dict[str, Mapping[str, object]] = {
@@ -49,6 +51,7 @@ CONTROLS: dict[str, Mapping[str, object]] = {
     "longer": {"row_budget": 4 * _ROW_BUDGET},
     "words, longer": {"label_init": "words", "row_budget": 4 * _ROW_BUDGET},
     **OTHER_MODELS,
+    T5_LARGE: {"model": _PAPER.model, "learning_rate": 3e-4},  # Usual for it, and not tuned.
     "new values": {"new_values": True},
     "sentences": _SENTENCES,
     "sentences, whole texts": _SENTENCES | {"by_sentence": False},
