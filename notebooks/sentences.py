@@ -13,7 +13,7 @@
 #
 # - why a model that writes a whole text omits facts and misspells new names;
 # - how to train on single sentences, with placeholders for the values;
-# - how far that takes t5-small, and what the evidence does not yet show.
+# - how far that takes t5-small, and which part of the method does the work.
 #
 # This method is our own, and it is what `discourse-nlg train realiser` trains. Nothing is trained
 # here. The live examples use the built-in corpus, and the figures come from stored runs.
