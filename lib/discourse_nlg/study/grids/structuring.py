@@ -53,10 +53,11 @@ BENCHMARKS = {
     "webnlg": {"chance": 1, "counts": 1, "pointer": 6, "depstructurer": 6, "pairwise": 1},
     "neurips": {"chance": 1, "pointer": 3, "pairwise": 3},
 }
-#: By treebank and system, where the cpu profile departs from its settings on those.
+#: By treebank and system, where the cpu profile departs from its settings on those. Each is the
+#: trial in `experiments.runs.benchmark_trials` with the most right orders.
 _BENCHMARK_SETTINGS: dict[tuple[str, str], Mapping[str, object]] = {
     ("webnlg", "pointer"): {"epochs": 10},
-    ("webnlg", "depstructurer"): {"epochs": 10},
+    ("webnlg", "depstructurer"): {"epochs": 4},
     ("webnlg", "pairwise"): {"epochs": 2},
 }
 
