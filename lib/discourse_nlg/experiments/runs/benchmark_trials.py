@@ -35,7 +35,6 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         for epochs in choices
     ],
     "ordering": [
-        {"treebank": "neurips", "system": "pointer"},
         *({"treebank": "neurips", "system": "pairwise", "epochs": epochs} for epochs in (4, 8)),
         {
             "treebank": "neurips",
