@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from discourse_nlg.experiments.runs.benchmark_trials import benchmark_trial_jobs
 from discourse_nlg.experiments.runs.tuning import TRIALS, TUNED_SYSTEMS, TUNING, trial_runs
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.registry import SYSTEMS
@@ -11,7 +12,7 @@ from discourse_nlg.study.grids.structuring import structuring_config
 def test_every_trial_is_stored_and_none_has_seen_a_test_set():
     runs = list(TUNING.runs("structuring"))
     assert [len(trial_runs(system)) for system in TUNED_SYSTEMS] == [len(TRIALS)] * 2
-    assert len(runs) == 2 * len(TRIALS)
+    assert sum(run.key.corpus == "SciDTB" for run in runs) == 2 * len(TRIALS)
     assert {name for run in runs for name in run.scores} == {"dev_short"}
 
 
@@ -24,3 +25,12 @@ def test_the_study_uses_the_settings_of_the_best_trial_which_the_table_marks(sys
     assert structuring_config("cpu", system=system) == replace(tried, held_out="test")
     rows = helpers("structuring_results").trials_table().loc[SYSTEMS[system]]
     assert [name.split()[0] for name in rows.index if "chosen" in name] == [str(best + 1)]
+
+
+@pytest.mark.parametrize("system", ["pointer", "depstructurer", "pairwise"])
+def test_a_planner_of_triples_has_the_settings_of_its_trial_with_the_most_right_orders(system):
+    stored = {StructuringConfig(**run.key.config): run for run in TUNING.runs("structuring")}
+    tried = [job.config for job in benchmark_trial_jobs("planning") if job.config.system == system]
+    best = max(tried, key=lambda config: stored[config].scores["dev_short"]["order"])
+    chosen = structuring_config("cpu", treebank="webnlg", system=system)
+    assert chosen == replace(best, held_out="test")
