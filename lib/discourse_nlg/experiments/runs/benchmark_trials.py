@@ -35,11 +35,13 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         for epochs in choices
     ],
     "ordering": [
-        *({"treebank": "neurips", "system": "pairwise", "epochs": epochs} for epochs in (4, 8)),
-        {
+        *({"treebank": "neurips", "system": "pairwise", "epochs": epochs} for epochs in (2, 4)),
+        {  # The published systems' encoder, at a rate usual for it.
             "treebank": "neurips",
             "system": "pairwise",
-            "encoder": "sentence-transformers/all-MiniLM-L12-v2",
+            "epochs": 2,
+            "encoder": "google-bert/bert-base-uncased",
+            "encoder_learning_rate": 5e-5,
         },
     ],
 }
