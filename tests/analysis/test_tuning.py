@@ -27,10 +27,16 @@ def test_the_study_uses_the_settings_of_the_best_trial_which_the_table_marks(sys
     assert [name.split()[0] for name in rows.index if "chosen" in name] == [str(best + 1)]
 
 
-@pytest.mark.parametrize("system", ["pointer", "depstructurer", "pairwise"])
-def test_a_planner_of_triples_has_the_settings_of_its_trial_with_the_most_right_orders(system):
+@pytest.mark.parametrize(
+    ("kind", "system", "metric"),
+    [
+        *(("planning", system, "order") for system in ("pointer", "depstructurer", "pairwise")),
+        ("ordering", "pairwise", "tau"),
+    ],
+)
+def test_a_structurer_has_the_settings_of_its_best_trial_on_a_benchmark(kind, system, metric):
     stored = {StructuringConfig(**run.key.config): run for run in TUNING.runs("structuring")}
-    tried = [job.config for job in benchmark_trial_jobs("planning") if job.config.system == system]
-    best = max(tried, key=lambda config: stored[config].scores["dev_short"]["order"])
-    chosen = structuring_config("cpu", treebank="webnlg", system=system)
+    tried = [job.config for job in benchmark_trial_jobs(kind) if job.config.system == system]
+    best = max(tried, key=lambda config: stored[config].scores["dev_short"][metric])
+    chosen = structuring_config("cpu", treebank=best.treebank, system=system)
     assert chosen == replace(best, held_out="test")

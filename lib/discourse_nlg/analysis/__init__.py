@@ -49,6 +49,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "precedence_trials",
             "selection_figures",
             "spoiled_order_figures",
+            "structurer_trials",
             "treebank_figures",
             "trial_runs",
             "weather_figures",

@@ -37,6 +37,11 @@ def writing_trials() -> list[Run]:
     return list(TUNING.runs("realisation"))
 
 
+def structurer_trials(treebank: str) -> list[Run]:
+    """Return the structurers that were tried on the development set of a `treebank`."""
+    return [run for run in TUNING.runs("structuring") if run.key.config["treebank"] == treebank]
+
+
 def selection_figures() -> dict[str, Record]:
     """Return, by system, the totals before and after the fact checker chooses among its texts."""
     return stored_figures("selection")["systems"]

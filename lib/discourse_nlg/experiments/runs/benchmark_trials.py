@@ -19,6 +19,9 @@ _WRITING = {
     "test_set": "validation",
     "max_test_rows": 250,
 }
+_MINILM = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "encoder_learning_rate": 1.2e-4}
+# The published systems' encoder, at a rate usual for it.
+_BERT = {"encoder": "google-bert/bert-base-uncased", "encoder_learning_rate": 5e-5}
 TRIALS: dict[str, list[Mapping[str, object]]] = {
     "writing": [
         {"by_sentence": False, "placeholders_for": "unwritable"},
@@ -35,14 +38,8 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         for epochs in choices
     ],
     "ordering": [
-        *({"treebank": "neurips", "system": "pairwise", "epochs": epochs} for epochs in (2, 4)),
-        {  # The published systems' encoder, at a rate usual for it.
-            "treebank": "neurips",
-            "system": "pairwise",
-            "epochs": 2,
-            "encoder": "google-bert/bert-base-uncased",
-            "encoder_learning_rate": 5e-5,
-        },
+        {"treebank": "neurips", "system": "pairwise", "epochs": epochs, **encoder}
+        for encoder, epochs in ((_MINILM, 2), (_MINILM, 4), (_BERT, 2))
     ],
 }
 

@@ -54,11 +54,16 @@ BENCHMARKS = {
     "neurips": {"chance": 1, "pointer": 3, "pairwise": 3},
 }
 #: By treebank and system, where the cpu profile departs from its settings on those. Each is the
-#: trial in `experiments.runs.benchmark_trials` with the most right orders.
+#: best trial in `experiments.runs.benchmark_trials`: by right orders on WebNLG, and τ on NeurIPS.
 _BENCHMARK_SETTINGS: dict[tuple[str, str], Mapping[str, object]] = {
     ("webnlg", "pointer"): {"epochs": 10},
     ("webnlg", "depstructurer"): {"epochs": 4},
     ("webnlg", "pairwise"): {"epochs": 2},
+    ("neurips", "pairwise"): {
+        "epochs": 2,
+        "encoder": "google-bert/bert-base-uncased",
+        "encoder_learning_rate": 5e-5,
+    },
 }
 
 
