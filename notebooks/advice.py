@@ -55,8 +55,9 @@ pairwise = [run for run in by_treebank["SciDTB"] if run.key.config["system"] == 
 glue("advice_minutes", minutes(ours))
 glue("advice_pairs_minutes", minutes(pairwise))
 planners = study_runs(store, profile, benchmarks=True)["WebNLG"]
-(counts,) = (run for run in planners if run.key.config["system"] == "counts")
-glue("advice_counts", f"{counts.scores['test_short']['order']:.0f}%")
+for system in ("counts", "pairwise"):
+    (run,) = (run for run in planners if run.key.config["system"] == system)
+    glue(f"advice_order_{system}", f"{run.scores['test_short']['order']:.0f}%")
 planned = planner_runs(realiser="sentences")
 glue("advice_rule", f"{planned['rule'][0].scores['predicted']['tau']:.0f}")
 glue("advice_neural", f"{fmean(r.scores['predicted']['tau'] for r in planned['pointer']):.0f}")
@@ -94,14 +95,14 @@ glue("advice_neural", f"{fmean(r.scores['predicted']['tau'] for r in planned['po
 #
 # | You have | Use | Why |
 # |---|---|---|
-# | Triples, on any subject | The [counting planner](webnlg.ipynb#planning) | It learns in seconds, and finds a human order for {glue:text}`advice_counts` of WebNLG's test entries. |
+# | Triples, on any subject | The [counting planner](webnlg.ipynb#planning) | It learns in seconds, and finds a human order for {glue:text}`advice_order_counts` of WebNLG's test entries. The pairwise model reached {glue:text}`advice_order_pairwise` with one seed, but was worse at dividing the triples into sentences. |
 # | Facts, and many plans of your own | A [pointer network](pipeline.ipynb#with-a-realiser-of-sentences), with one fact in each sentence. For longer sentences and a few more faults, DepStructurer. | On museum texts its order has a τ of {glue:text}`advice_neural`, against {glue:text}`advice_rule` for a simple rule. It trains in minutes. |
 # | Clauses or sentences in free words | `discourse-nlg train structurer`, which [scores pairs](pairwise.ipynb) | On SciDTB it beats a pointer network with the same encoder, by {glue:text}`advice_pairs` in Blocked τ. It trains in about {glue:text}`advice_pairs_minutes` minutes on one core. |
 #
 # You can do without discourse trees. Reading the order off a tree
-# [did not help](structuring_results.ipynb) on either of our treebanks, though it did in the paper,
-# with over a hundred times the data. If you have trees, let the pairwise model learn them as well.
-# On SciDTB, that gives {glue:text}`advice_tree` in Blocked τ.
+# [did not help](structuring_results.ipynb) on SciDTB, GUM or [WebNLG](webnlg.ipynb#does-the-tree-help),
+# though it did in the paper, with far more data. If you have trees, let the pairwise model learn
+# them as well. On SciDTB, that gives {glue:text}`advice_tree` in Blocked τ.
 #
 # ## How far the evidence goes
 #

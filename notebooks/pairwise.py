@@ -52,6 +52,7 @@ from discourse_nlg.analysis import (
     document_scores,
     machine,
     precedence_trials,
+    structurer_trials,
     structuring_caption,
     structuring_findings,
 )
@@ -339,31 +340,46 @@ glue("pairs_machine", machine(measured))
 #
 # ## Beside published results: NeurIPS abstracts
 #
-# The usual benchmark for ordering sentences is a set of abstracts from NeurIPS, which have no
-# trees. The table has two published systems, and our stored runs with what they cost to train.
+# **The pairwise model comes close to B-TSort, and is well behind BERSON.** The usual benchmark for
+# ordering sentences is a set of abstracts from NeurIPS, which have no trees. The table has those two
+# published systems, and our stored runs with what they cost to train, in bf16.
 
 
 # %% tags=["hide-input", "helpers"]
+def scores_and_cost(runs, held_out):
+    """The means of these runs' scores on one set, and of their time in training."""
+    scores = pd.DataFrame(run.scores[held_out] for run in runs)[["tau", "pos", "pmr"]].mean()
+    seconds = fmean(run.timings["training"] * run.provenance["hardware"]["threads"] for run in runs)
+    row = {metrics.METRICS[name]: f"{mean:.1f}" for name, mean in scores.items()}
+    return row | {"Seeds": str(len(runs)), "Core-minutes": f"{seconds / 60:.0f}"}
+
+
 def neurips_table(runs):
     """The cited scores, and the means of our runs."""
-    columns = ["Kendall's τ", "POS", "PMR", "Seeds", "Core-minutes"]
     table = {
-        "B-TSort (cited)": ["81", "61.5", "32.6", "", ""],
-        "BERSON (cited)": ["85", "", "48.0", "", ""],
+        "B-TSort (cited)": {"Kendall's τ": "81", "POS": "61.5", "PMR": "32.6"},
+        "BERSON (cited)": {"Kendall's τ": "85", "PMR": "48.0"},
     }
     for system in ("chance", "pointer", "pairwise"):
         own = [run for run in runs if run.key.config["system"] == system]
-        rows = [[run.scores["test_short"][name] for name in ("tau", "pos", "pmr")] for run in own]
-        seconds = [r.timings["training"] * r.provenance["hardware"]["threads"] for r in own]
-        table[SYSTEMS[system]] = ["not run", "", "", "", ""]
-        if own:
-            means = [f"{fmean(scores):.1f}" for scores in zip(*rows, strict=True)]
-            table[SYSTEMS[system]] = [*means, str(len(own)), f"{fmean(seconds) / 60:.0f}"]
-    return pd.DataFrame.from_dict(table, orient="index", columns=columns)
+        table[SYSTEMS[system]] = scores_and_cost(own, "test_short")
+    return pd.DataFrame(table.values(), index=list(table)).fillna("")
+
+
+def neurips_trials_table(trials):
+    """Each trial's scores on the development set, by its encoder and epochs."""
+    rows = {
+        (run.key.config["encoder"].split("/")[-1], run.key.config["epochs"]): scores_and_cost(
+            [run], "dev_short"
+        )
+        for run in trials
+    }
+    table = pd.DataFrame.from_dict(rows, orient="index").drop(columns="Seeds")
+    return table.sort_index().rename_axis(["Encoder", "Epochs"])
 
 
 # %% tags=["remove-input"]
-neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True).get("NeurIPS", []))
+neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True)["NeurIPS"])
 
 # %% [markdown]
 # The comparison is not exact. B-TSort {cite:p}`prabhumoye2020` was tested on another split, of 402
@@ -373,6 +389,14 @@ neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True).get("Neu
 #
 # [b-tsort]: https://github.com/Vaishakh-K/11711-Reproduce-Results-Topological-Sort-For-Sentence-Ordering
 #
+# Here the pairwise model fine-tunes BERT-base, as both published systems do, while the pointer
+# network keeps frozen ALBERT. We chose the encoder by these trials, each with one seed, on the
+# development set. More epochs gained little, and the larger encoder more.
+
+# %% tags=["remove-input"]
+neurips_trials_table(structurer_trials("neurips"))
+
+# %% [markdown]
 # ## Summary
 #
 # - Scoring pairs turns ordering into a search, in which local and global evidence can be weighed.

@@ -33,11 +33,13 @@ import pandas as pd
 
 from discourse_nlg.analysis import (
     ALL_DATA,
+    structurer_trials,
     webnlg_figures,
     webnlg_findings,
     webnlg_runs,
     writing_trials,
 )
+from discourse_nlg.common import STORED_RESULTS, best_epoch
 from discourse_nlg.pipeline import triples_document
 from discourse_nlg.plots import dependency_drawing, findings_table, use_book_style
 from discourse_nlg.publishing import check_parameters, expect, glue, listing, study_to_show
@@ -53,7 +55,7 @@ from discourse_nlg.realisation import (
     triple_text,
 )
 from discourse_nlg.structuring import SYSTEMS
-from discourse_nlg.study import study_runs
+from discourse_nlg.study import Store, study_runs
 from discourse_nlg.study.grids import WEBNLG_PORTION
 
 check_parameters(globals())
@@ -133,13 +135,17 @@ def source_table(totals):
 profile, store = study_to_show(profile, results)
 realisers, figures = webnlg_runs(store, profile), webnlg_figures()
 planners = study_runs(store, profile, benchmarks=True).get("WebNLG", [])
+longest = webnlg_runs(Store(STORED_RESULTS), "cpu")[ALL_DATA][1]
 *about_plans, about_trees = webnlg_findings(store, profile)
 for name, value in {
     "rescored": " and ".join(str(figures["outputs"]["t5-small"][each]["bleu"]) for each in SETS),
     "leaked": figures["test_entries_in_training"],
     "plans": f"{figures['training_plans']:,} of the {figures['training_texts']:,}",
     "portion": WEBNLG_PORTION,
+    "best_epoch": f"{best_epoch(longest.curve)} of {len(longest.curve)}",
     "omissions": about_plans[0].answer,
+    "bleu": about_plans[1].answer,
+    "tree": about_trees.answer,
 }.items():
     glue(f"webnlg_{name}", value)
 
@@ -147,6 +153,10 @@ for name, value in {
 headline_table(realisers, planners)
 
 # %% [markdown]
+# In our stored runs, the best planners find a human order more often than the cited ones, but the
+# realiser is behind the cited t5-small in BLEU. It does
+# [omit fewer values](#does-a-plan-help).
+#
 # The cited BLEU scores are from {cite:t}`ribeiro2021`, and the cited planners from
 # {cite:t}`castroferreira2019`. The comparison is not exact.
 #
@@ -201,8 +211,23 @@ for sentence in sentences_in(CountingPlanner.learned([plan]).plan(new)):
 planner_rows(planners, "grouping", GROUPING)
 
 # %% [markdown]
-# This treebank has about ten times the documents of SciDTB, so it is a fairer place to ask the
-# second paper's question: does the tree help to find the order?
+# The networks keep the settings that they have in Part II, except for the number of epochs. We
+# chose that by these trials on the development set, each with one seed.
+
+# %% tags=["remove-input"]
+orders = {
+    (SYSTEMS[run.key.config["system"]], run.key.config["epochs"]): run.scores["dev_short"]["order"]
+    for run in structurer_trials("webnlg")
+}
+pd.Series(orders).round(1).sort_index().rename_axis(["", "Epochs"]).to_frame("Right order (%)")
+
+# %% [markdown]
+# ### Does the tree help?
+#
+# **{glue:text}`webnlg_tree`**
+#
+# This is the second paper's question again. WebNLG has about ten times the documents of SciDTB, but
+# they are short, and their trees say only where each sentence ends.
 
 # %% tags=["remove-input"]
 findings_table([about_trees])
@@ -241,9 +266,14 @@ pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes
 # We took the best BLEU, though its lead over writing by sentences is too small to trust. If a
 # missing value matters more to you than fluency, set `placeholders_for` to `values`.
 #
+# In our stored runs, training on all the data raises BLEU on the seen categories, and not on the
+# unseen ones. That run also overfits: its validation loss is lowest after epoch
+# {glue:text}`webnlg_best_epoch`. It has the settings of the small runs, with no dropout, and we
+# have tried no others.
+#
 # ## Does a plan help?
 #
-# **{glue:text}`webnlg_omissions`**
+# **{glue:text}`webnlg_omissions`** And does it raise BLEU? {glue:text}`webnlg_bleu`
 #
 # This is the first paper's question again. Two models learn from the same
 # {glue:text}`webnlg_portion`% of the texts. One gets shuffled triples. The other gets each text's
@@ -254,6 +284,10 @@ pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes
 findings_table(about_plans)
 
 # %% [markdown]
+# Both models train only briefly, so this shows that a plan helps a model with little data. With all
+# the data and no planner, the published t5-small also omits far less than our model without a plan,
+# as the next table shows.
+#
 # A human plan shows the most that a planner could give. But a plan gives away much of the text that
 # it came from, so that text must not serve as a reference. The BLEU in this table leaves it out for
 # every system, and so is lower than the BLEU above. The row for human plans covers only the entries

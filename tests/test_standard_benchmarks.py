@@ -10,12 +10,14 @@ import pytest
 import discourse_nlg as dn
 from discourse_nlg.analysis import webnlg_figures
 from discourse_nlg.analysis.claims.benchmarks import plan_pairs
+from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.experiments.webnlg import published_scores
 from discourse_nlg.pipeline.treebanks import TREEBANKS
 from discourse_nlg.realisation import load_corpus
 from discourse_nlg.realisation.corpora.sampling import draw_sample
 from discourse_nlg.realisation.systems.sentences import system as sentences
+from discourse_nlg.study import Store
 from discourse_nlg.study.grids import realisation_config
 from discourse_nlg.study.grids.expansion import study_jobs
 
@@ -84,6 +86,13 @@ def test_a_study_of_either_benchmark_has_its_own_grid():
     assert systems("auto", "treebank=neurips") == {"chance": 1, "pointer": 3, "pairwise": 3}
     assert systems("webnlg", "part=realisation") == {"sentences": 3 * 6 + 1}
     assert systems("webnlg", "part=structuring")["depstructurer"] == 6
+
+
+@published
+@pytest.mark.parametrize(("corpus", "only"), [("auto", ["treebank=neurips"]), ("webnlg", [])])
+def test_every_run_of_either_benchmark_ships_with_the_book(corpus, only):
+    keys = [job.key for job in study_jobs("cpu", corpus, {}, only)]
+    assert [key.name for key in keys if key not in Store(STORED_RESULTS)] == []
 
 
 @published

@@ -58,4 +58,4 @@ def webnlg_findings(store: Store, profile: str) -> list[Finding]:
     ]
     planners = study_runs(store, profile, benchmarks=True).get("WebNLG", [])
     (tree,) = structuring_findings(planners, TREE_CLAIMS)
-    return [*findings, replace(tree, link="webnlg.ipynb#planning", is_transfer=True)]
+    return [*findings, replace(tree, link="webnlg.ipynb#does-the-tree-help", is_transfer=True)]
