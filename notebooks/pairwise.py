@@ -390,8 +390,11 @@ neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True)["NeurIPS
 # [b-tsort]: https://github.com/Vaishakh-K/11711-Reproduce-Results-Topological-Sort-For-Sentence-Ordering
 #
 # Here the pairwise model fine-tunes BERT-base, as both published systems do, while the pointer
-# network keeps frozen ALBERT. We chose the encoder by these trials, each with one seed, on the
-# development set. More epochs gained little, and the larger encoder more.
+# network keeps frozen ALBERT. Its cost leaves out the few minutes in which ALBERT reads the
+# sentences, once for all seeds.
+#
+# We chose the pairwise model's encoder by these trials, each with one seed, on the development set.
+# A larger encoder gained more than further epochs did.
 
 # %% tags=["remove-input"]
 neurips_trials_table(structurer_trials("neurips"))

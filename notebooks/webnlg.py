@@ -212,7 +212,8 @@ planner_rows(planners, "grouping", GROUPING)
 
 # %% [markdown]
 # The networks keep the settings that they have in Part II, except for the number of epochs. We
-# chose that by these trials on the development set, each with one seed.
+# chose that by these trials on the development set, each with one seed. The pairwise model is
+# slower, and had only one trial.
 
 # %% tags=["remove-input"]
 orders = {
@@ -298,6 +299,9 @@ ours = {f"Ours, {name}": [run.scores for run in runs.values()] for name, runs in
 source_table({f"Published {name}": [each] for name, each in figures["outputs"].items()} | ours)
 
 # %% [markdown]
+# In our stored runs, human plans give almost no more BLEU than the counting planner's, and no fewer
+# omissions. So a better planner would do little for this realiser.
+#
 # The [reference](reference/benchmarks.md) shows how to score your own system on this corpus, and
 # how to turn triples of your own into a text.
 #
@@ -305,6 +309,7 @@ source_table({f"Published {name}": [each] for name, each in figures["outputs"].i
 #
 # - WebNLG records the order and the sentences of each text, so planning and writing can be scored
 #   apart.
+# - With little data, a plan prevents most omissions. A tree does not help to find that plan.
 # - Try counting before a network. It also gives a way to plan predicates that are new.
 # - A benchmark can leak through the order of its files, and a ceiling through its references.
 #
