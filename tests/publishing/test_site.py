@@ -198,7 +198,7 @@ def test_one_link_opens_a_tables_code_and_says_what_it_hides(site, page):
     links = section.locator("summary .collapsed").all_inner_texts()
     assert links == ["Show the code", "Show the scores", "Show the scores"]
     section.get_by_text("Show the scores").first.click()
-    assert section.get_by_text("MEGA-DT (cited)").is_visible()
+    assert section.get_by_text("MEGA-DT (cited)", exact=True).is_visible()
     assert "def paper_table" in section.locator("details[open]").inner_text()
 
 

@@ -242,9 +242,11 @@ def test_no_stored_run_seems_out_of_step_until_it_is_shifted():
     matchers = {name: PlanMatcher(plans[name]) for name in tests}
     for run in Store(STORED_RESULTS).runs("realisation"):
         matcher = matchers[run.key.corpus]
-        texts = [row["output"] for row in run.items[tests[run.key.corpus]]]
-        assert not matcher.displaced(dict(enumerate(texts, 1))), run.key.label
-        assert matcher.displaced(dict(enumerate(texts[1:], 1))), run.key.label
+        # A run on human plans skips the entries that have no second reference.
+        texts = {row["line"]: row["output"] for row in run.items[tests[run.key.corpus]]}
+        shifted = {line - 1: text for line, text in texts.items() if line > 1}
+        assert not matcher.displaced(texts), run.key.label
+        assert matcher.displaced(shifted), run.key.label
 
 
 def test_special_tokens_and_invisible_characters_change_no_score(read, items, texts, capsys):
