@@ -54,7 +54,11 @@ class PlanMatcher:
         plain = [each for each, fit in moved.items() if fit >= _GOOD_FIT]
         if len({each.fits for each in plain}) > max(2, _MANY * len(texts)):
             return plain
-        if any(_are_related(*pair) for pair in combinations(plain, 2)):
+        # A text that only omits part of its own plan may fit a smaller plan by chance.
+        strays = [each for each in plain if words[each.position] - self._plans[each.position - 1]]
+        if any(_moved_together(*pair) for pair in combinations(plain, 2)):
+            return plain
+        if {each.fits for each in strays} & {each.position for each in strays}:
             return plain
         if len({each.fits for each in moved}) > max(2, len(texts) / 2):
             return list(moved)
@@ -91,13 +95,12 @@ class PlanMatcher:
         return []
 
 
-def _are_related(first: Displaced, second: Displaced) -> bool:
-    """Whether one belongs in the other's place, or they are neighbours that moved equally far."""
+def _moved_together(first: Displaced, second: Displaced) -> bool:
+    """Whether they swapped places, or are neighbours that moved equally far."""
     same_shift = first.fits - first.position == second.fits - second.position
     are_near = abs(first.position - second.position) <= _NEIGHBOURS
-    return (
-        (same_shift and are_near) or first.fits == second.position or second.fits == first.position
-    )
+    are_swapped = (first.fits, second.fits) == (second.position, first.position)
+    return are_swapped or (same_shift and are_near)
 
 
 def _overlap(plan: frozenset[str], text: frozenset[str]) -> float:
