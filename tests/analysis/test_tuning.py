@@ -12,7 +12,8 @@ from discourse_nlg.study.grids.structuring import structuring_config
 def test_every_trial_is_stored_and_none_has_seen_a_test_set():
     runs = list(TUNING.runs("structuring"))
     assert [len(trial_runs(system)) for system in TUNED_SYSTEMS] == [len(TRIALS)] * 2
-    assert sum(run.key.corpus == "SciDTB" for run in runs) == 2 * len(TRIALS)
+    on_benchmarks = benchmark_trial_jobs("planning") + benchmark_trial_jobs("ordering")
+    assert len(runs) == 2 * len(TRIALS) + len(on_benchmarks)
     assert {name for run in runs for name in run.scores} == {"dev_short"}
 
 
