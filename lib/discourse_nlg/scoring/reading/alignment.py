@@ -54,10 +54,11 @@ class PlanMatcher:
         plain = [each for each, fit in moved.items() if fit >= _GOOD_FIT]
         if len({each.fits for each in plain}) > max(2, _MANY * len(texts)):
             return plain
-        # A text that only omits part of its own plan may fit a smaller plan by chance.
-        strays = [each for each in plain if words[each.position] - self._plans[each.position - 1]]
         if any(_moved_together(*pair) for pair in combinations(plain, 2)):
             return plain
+        # One text may belong in another's row. That counts only if both have words from outside
+        # their own plans, since a text that just omits facts can fit a smaller plan by chance.
+        strays = [each for each in plain if words[each.position] - self._plans[each.position - 1]]
         if {each.fits for each in strays} & {each.position for each in strays}:
             return plain
         if len({each.fits for each in moved}) > max(2, len(texts) / 2):
