@@ -340,9 +340,9 @@ glue("pairs_machine", machine(measured))
 #
 # ## Beside published results: NeurIPS abstracts
 #
-# **The pairwise model comes close to B-TSort, and is well behind BERSON.** The usual benchmark for
-# ordering sentences is a set of abstracts from NeurIPS, which have no trees. The table has those two
-# published systems, and our stored runs with what they cost to train, in bf16.
+# **The pairwise model comes close to one published system, B-TSort, and is well behind another,
+# BERSON.** The usual benchmark for ordering sentences is a set of abstracts from the conference
+# NeurIPS, which have no trees. The table also gives what our stored runs cost to train, in bf16.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -390,8 +390,8 @@ neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True)["NeurIPS
 # [b-tsort]: https://github.com/Vaishakh-K/11711-Reproduce-Results-Topological-Sort-For-Sentence-Ordering
 #
 # Here the pairwise model fine-tunes BERT-base, as both published systems do, while the pointer
-# network keeps frozen ALBERT. Its cost leaves out the few minutes in which ALBERT reads the
-# sentences, once for all seeds.
+# network keeps frozen ALBERT. The pointer network's cost leaves out the few minutes in which ALBERT
+# reads the sentences, once for all seeds.
 #
 # We chose the pairwise model's encoder by these trials, each with one seed, on the development set.
 # A larger encoder gained more than further epochs did.

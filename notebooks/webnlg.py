@@ -154,8 +154,8 @@ headline_table(realisers, planners)
 
 # %% [markdown]
 # In our stored runs, the best planners find a human order more often than the cited ones, but the
-# realiser is behind the cited t5-small in BLEU. It does
-# [omit fewer values](#does-a-plan-help).
+# realiser is behind the cited t5-small in BLEU. With all the data, it
+# [omits fewer values](#does-a-plan-help) in total, though more on the seen categories.
 #
 # The cited BLEU scores are from {cite:t}`ribeiro2021`, and the cited planners from
 # {cite:t}`castroferreira2019`. The comparison is not exact.
