@@ -30,6 +30,7 @@ sphinx:
       - discourse_nlg.publishing.extensions.excerpts
       - discourse_nlg.publishing.extensions.glossary
       - discourse_nlg.publishing.extensions.launchers
+      - discourse_nlg.publishing.extensions.signatures
       - jupyter_book
       - myst_nb
       - sphinx.ext.autodoc

@@ -170,6 +170,15 @@ def test_on_a_laptop_code_and_tables_need_no_scrolling_and_no_word_of_code_break
     assert page.eval_on_selector_all("article code .pre", broken) == []
 
 
+def test_the_api_page_shows_no_raw_signature_and_takes_no_sentence_for_a_type(site, page):
+    visit(page, site, "reference/api")
+    signatures = page.locator("dt.sig").all_inner_texts()
+    assert any("Realiser(" in each for each in signatures)
+    assert [each for each in signatures if re.search("[~<{]", each)] == []
+    # Napoleon reads whatever precedes a colon in an attribute's first line as its type.
+    assert page.locator(".field-list > dt", has_text="Type").count() == 0
+
+
 def test_a_phones_menu_button_opens_the_contents(site, page):
     page.goto((site / "index.html").as_uri())
     page.locator(".bd-header-article .primary-toggle").click()

@@ -49,7 +49,7 @@ class Finding:
     wording: str  # A clause, with a field for each of the two mean scores.
     paper: str
     link: str
-    #: In Part I, the favoured runs that count: each variant's portions.
+    #: In Part I, each variant's portions at which the favoured runs count.
     portions: Mapping[str, Sequence[float]] = field(default_factory=dict)
     #: Whether a paper made the claim of other data than these runs had.
     is_transfer: bool = False
@@ -86,7 +86,7 @@ class Finding:
 
     @property
     def seed_scores(self) -> tuple[list[float], list[float]]:
-        """Each seed's mean score: the favoured runs', and then their rivals'."""
+        """The favoured runs' mean score in each seed, and then their rivals'."""
         return (
             seed_means(PairedDifference(p.cell, p.seed, p.favoured) for p in self.pairs),
             seed_means(PairedDifference(p.cell, p.seed, p.rival) for p in self.pairs),

@@ -44,7 +44,7 @@ class Corpus:
     lexicon: Lexicon  # Empty if it has none.
     description: Description = field(default=MUSEUM, compare=False)
     tokenize: Tokenize | None = None  # For BLEU, in place of sacreBLEU's default.
-    #: The validation rows as a test set has them, if that differs: with all their references.
+    #: The validation rows with all their references, as a test set has them, if that differs.
     development: tuple[Item, ...] = ()
 
     @property

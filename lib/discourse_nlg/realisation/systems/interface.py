@@ -27,6 +27,8 @@ class System(ABC):
     #: Patterns of the files that `save` writes, without which a folder is damaged.
     saved_files: tuple[str, ...] = (SETTINGS_FILE,)
     #: Where `write` may keep what it has written so far. A run gives it a folder.
+    #:
+    #: :meta hide-value:
     kept = KEEP_NOTHING
 
     def __init__(self, config: RealisationConfig, description: Description) -> None:
