@@ -68,7 +68,7 @@ glue("front_missed", further_findings()["missed"])
 # - **[Writing one sentence at a time works best](sentences.ipynb):** with the names filled in
 #   afterwards, only {glue:text}`front_faulty` of our museum texts have a fault.
 # - **[Reading the order of clauses off a discourse tree did not help](structuring_results.ipynb)**
-#   on our data, which is far smaller than the paper's.
+#   on our data, which is far smaller than the second paper's.
 # - **[Scoring each pair of clauses orders them better](pairwise.ipynb)** than choosing one clause
 #   after another.
 # - **[The first paper's metrics miss many errors](audit.ipynb):** they pass
@@ -78,8 +78,9 @@ glue("front_missed", further_findings()["missed"])
 headline_chart(study_runs(store, profile), structuring_config(profile).encoder_name)
 
 # %% [markdown]
-# DepStructurer builds a tree, and the pointer network does not. The tree wins in the paper, on the
-# data at the top, but not on either of our two sets.
+# Blocked τ measures how close a model's order of clauses is to the author's. DepStructurer builds a
+# tree, and the pointer network does not. The tree wins on the second paper's data, at the top, but
+# not on either of our two sets.
 #
 # **If you are building a generator,** give it plain sentences with words such as "however", let it
 # write one sentence at a time, and check each text against its facts. [What to use](advice.ipynb)
