@@ -20,7 +20,7 @@ def setup(app: Any) -> dict[str, bool]:
 def _short_signature(_app: Any, what: str, _name: str, thing: Any, *_: Any) -> Any:
     if what != "class" or not is_dataclass(thing):
         return None
-    whole: Any = signature(thing)  # type: ignore[arg-type]
+    whole = signature(thing)
     short = whole.replace(parameters=list(map(_shortened, whole.parameters.values())))
     text = stringify_signature(short, show_return_annotation=False, unqualified_typehints=True)
     return text, None
