@@ -108,10 +108,10 @@ def gap_left():
     if not (flat_wins.differences and after_both.differences):
         return "The stored runs do not yet show what both controls leave of the gap."
     before, after = (fmean(each.differences) for each in (flat_wins, after_both))
+    doubt = " We cannot tell whether any lead is left." if after_both.verdict == "undecided" else ""
     return (
         f"With longer training as well as the better start, flat input's lead goes from "
-        f"{before:z.1f} to {after:z.1f} faulty texts in 100. The table says how many seeds and "
-        "which variants each figure rests on."
+        f"{before:z.1f} to {after:z.1f} faulty texts in 100.{doubt}"
     )
 
 

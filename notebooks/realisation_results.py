@@ -51,6 +51,7 @@ from discourse_nlg.analysis import (
     error_rate,
     errors,
     findings_by_form,
+    machine,
     own_runs,
     paper_figures,
     realisation_findings,
@@ -660,8 +661,23 @@ def size_table(results):
     return pd.DataFrame.from_dict(table, orient="index")
 
 
+def large_cost(results):
+    """How long our runs of T5-large took, if there are any."""
+    if not (runs := list(results.control(T5_LARGE).runs.values())):
+        return Markdown("*T5-large: not run.*")
+    minutes = fmean(sum(run.timings.values()) for run in runs) / 60
+    return Markdown(
+        f"Our {T5_LARGE} has one seed, and an untuned learning rate of "
+        f"{runs[0].key.config['learning_rate']:g}. A run took about {minutes:.0f} minutes to train "
+        f"and decode ({machine(vars(runs[0]))})."
+    )
+
+
 # %% tags=["hide-input"]
-size_table(stored) if profile == "cpu" else Markdown("*This table is for the `cpu` profile.*")
+if profile == "cpu":
+    display(size_table(stored), large_cost(stored))
+else:
+    display(Markdown("*This table is for the `cpu` profile.*"))
 
 # %% [markdown]
 # ## Your own runs

@@ -137,6 +137,17 @@ def test_t5_large_stands_beside_t5_small_and_is_no_part_of_the_grid(store, helpe
     assert table["Runs"][4:].tolist() == ["5", "5"]
 
 
+def test_t5_larges_cost_is_that_of_training_and_decoding(store, helpers):
+    large_cost = helpers("realisation_results").large_cost
+    assert "not run" in large_cost(realisation_results(store, "cpu")).data
+    config = realisation_config("cpu", variant="rstt2t", portion=5, **CONTROLS[T5_LARGE])
+    hardware = {"processor": "A chip", "threads": 2, "gpu": None, "precision": "bf16"}
+    cost = {"timings": {"training": 420, "decoding": 180}, "provenance": {"hardware": hardware}}
+    store.put(replace(made_up("cpu", config), **cost))
+    said = large_cost(realisation_results(store, "cpu")).data
+    assert "about 10 minutes to train and decode (A chip, 2 threads, bf16)" in said
+
+
 def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items(store, helpers):
     results = realisation_results(store, "cpu")
 

@@ -10,7 +10,7 @@ from discourse_nlg.study.store import Store
 
 
 def run() -> None:
-    """Store T5-large on flat input, with relations and without. It needs 19 GB, and hours."""
+    """Store T5-large on flat input, with relations and without. It needs 21 GB of memory."""
     store, corpus = Store(STORED_RESULTS), load_corpus("published")
     for variant in ("rstt2t", "factt2t"):
         cell = {"variant": variant, "shots": "few", "portion": 5}

@@ -42,7 +42,7 @@ OTHER_MODELS: dict[str, Mapping[str, object]] = {
         "learning_rate": 3e-4,
     },
 }
-#: The paper's model. It needs 19 GB, so `experiment t5_large` runs it, and no grid does.
+#: The paper's model. It needs 21 GB, so `experiment t5_large` runs it, and no grid does.
 T5_LARGE = "T5-large"
 _SENTENCES = {"system": "sentences", "new_values": True}
 #: The controls of the cpu profile: by name, what each changes in a run of its grid.
