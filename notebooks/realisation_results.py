@@ -508,6 +508,10 @@ condition_chart(added, "relation_errors", caption, CHALLENGE)
 # rules out a gain as large as the margin, {glue:text}`texts_margin` per 100 items. Where an error
 # is about as rare as the margin, a gain that halves it can still go unseen.
 #
+# Our stored `cpu` runs are a weak test for another reason too. With all the data they meet each
+# example only once, and the [table of outcomes](#do-three-examples-teach-a-new-construction) shows
+# that `rststruct` then skips most opening comparisons. So it has few chances to swap their roles.
+#
 # We also ask a question of our own, which is no test of the paper's claim. Do ten examples help
 # `rstt2t`, when it has little data? {glue:text}`texts_ten_flat`
 
