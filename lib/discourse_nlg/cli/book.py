@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from discourse_nlg.cli import options
+from discourse_nlg.common.interpreter import speed_up
 
 
 @click.command()
@@ -41,6 +42,7 @@ def book(
     pyodide: Path | None,
 ) -> None:
     """Execute the chapters, or those named, and build the site in OUT/html."""
+    speed_up()
     from discourse_nlg.publishing.building import build_book, update_notebooks
 
     if (no_execute or update) and (

@@ -9,6 +9,7 @@ from weakref import WeakSet
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpec
 
+from discourse_nlg.common.interpreter import SPEED_UP
 from discourse_nlg.common.progress import BOOK_KERNEL
 
 _MANAGERS: WeakSet[AsyncKernelManager] = WeakSet()
@@ -30,6 +31,7 @@ def kernel_manager(chapter: str, folder: Path, threads: int | None) -> type[Asyn
             """This interpreter, whichever one the user has installed as the kernel "python3"."""
             command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
             command.append("--IPKernelApp.capture_fd_output=False")  # Progress goes by this route.
+            command.append(f"--IPKernelApp.exec_lines={SPEED_UP}")
             return KernelSpec(argv=command, language="python", env=variables)
 
     return OwnKernelManager

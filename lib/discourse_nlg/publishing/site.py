@@ -16,6 +16,7 @@ from nbformat import NotebookNode
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import is_disk_full
+from discourse_nlg.common.interpreter import SPEED_UP
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.storage import DEMO
 from discourse_nlg.plots.style import VEGA_LITE, VEGA_LITE_VERSION
@@ -55,7 +56,8 @@ def render_site(
     # In a function, or its one-letter names clash with those of Sphinx's scripts.
     (source / "_static" / "vega.js").write_text(f"(() => {{\n{bundle}\n}})();", encoding="utf-8")
 
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
+    jupyter_book = f"{SPEED_UP}; from jupyter_book.cli.main import main; main()"
+    command = [sys.executable, "-c", jupyter_book, "build"]
     command += [str(source), "--config", str(workspace / "_config.yml"), "--toc", str(CONTENTS)]
     command += ["--path-output", str(workspace), "--warningiserror", "--keep-going", "--quiet"]
     pages = workspace / "_build" / "html"
