@@ -61,6 +61,15 @@ def test_a_chapter_runs_in_our_interpreter_whatever_the_users_kernel(tmp_path, m
 
 
 @pytest.mark.slow
+def test_a_chapters_kernel_is_spared_the_work_that_it_does_not_need(tmp_path):
+    code = "import gc, jsonschema as j; gc.get_threshold()[0], 'iri' in j.FormatChecker.checkers"
+    notebook = chapters.read_script("corpus")
+    notebook.cells = [nbformat.v4.new_code_cell(code)]
+    executed = chapters.execute("corpus", notebook, {}, tmp_path)
+    assert executed.cells[0].outputs[0].data["text/plain"] == "(200000, False)"
+
+
+@pytest.mark.slow
 def test_updating_needs_no_symbolic_link_and_leaves_no_local_path(tmp_path, monkeypatch):
     (tmp_path / "corpus.py").write_text('# %% tags=["parameters"]\nresults = ""\n# %%\nresults\n')
     monkeypatch.setattr(chapters, "SCRIPTS", tmp_path)

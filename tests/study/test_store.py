@@ -53,3 +53,14 @@ def test_a_damaged_or_newer_run_is_refused_by_name(tmp_path):
     (folder / "run.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(UserError, match="format 99"):
         read_run(folder)
+
+
+def test_only_the_wanted_runs_are_read_but_an_unreadable_key_is_never_passed_over(tmp_path):
+    store, other = Store(tmp_path), replace(KEY, profile="cpu")
+    store.put(RUN)
+    store.put(replace(RUN, key=other))
+    (store.run_folder(other) / "items.json.gz").unlink()
+    assert list(store.runs("realisation", lambda key: key.profile == "demo")) == [RUN]
+    (store.run_folder(other) / "run.json").write_text("{")
+    with pytest.raises(UserError, match=r"run\.json is damaged"):
+        list(store.runs("realisation", lambda key: key.profile == "demo"))

@@ -28,9 +28,9 @@ def webnlg_runs(store: Store, profile: str) -> dict[str, dict[int, Run]]:
     found: dict[str, dict[int, Run]] = {name: {} for name in (*WEBNLG_PLANS, ALL_DATA)}
     planned = webnlg_grid(profile, FOR_TRIPLES, seeds=100)
     settings = [recorded_settings(TASK, config) for config in planned]
-    for run in store.runs(TASK):
+    for run in store.runs(TASK, lambda key: (key.profile, key.corpus) == (profile, WEBNLG)):
         config = run.key.config
-        if (run.key.profile, run.key.corpus) == (profile, WEBNLG) and config in settings:
+        if config in settings:
             # The first source changes no setting, and so fits any run.
             *_, source = (
                 name for name, own in WEBNLG_PLANS.items() if own.items() <= config.items()

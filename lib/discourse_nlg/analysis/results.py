@@ -107,8 +107,10 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
     The runs of its controls come with it. Those on the weather corpus or a user's folder do not,
     since they lack the paper's two test sets.
     """
-    stored = (run for run in store.runs(TASK) if run.key.profile == profile)
-    groups, keys = _grouped([run for run in stored if DESCRIPTION_CHECKSUM not in run.key.data])
+    stored = store.runs(
+        TASK, lambda key: key.profile == profile and DESCRIPTION_CHECKSUM not in key.data
+    )
+    groups, keys = _grouped(stored)
     if not groups:
         return RealisationResults(profile, {})
     # The claims are about fine-tuning, so another system's runs come second, however many.
@@ -121,7 +123,7 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
 def weather_results(store: Store, profile: str) -> RealisationResults:
     """Return the runs that belong to a profile's grid on the weather corpus."""
     planned = [recorded_settings(TASK, config) for config in weather_grid(profile, {})]
-    stored = [r for r in store.runs(TASK) if r.key.profile == profile and r.key.corpus == WEATHER]
+    stored = list(store.runs(TASK, lambda key: (key.profile, key.corpus) == (profile, WEATHER)))
     # Flat variants have no labels, so their start does not set them apart from the trees.
     groups, _ = _grouped([run for run in stored if run.key.config in planned], label_init=None)
     runs = max(groups.values(), key=len, default={})
@@ -132,11 +134,11 @@ def own_runs(folder: str, task: str, shown: Iterable[Run]) -> list[Run]:
     """Return the runs in a reader's folder that neither ship with the book nor are `shown`."""
     known = {each.name for each in Store(STORED_RESULTS).folders(task)}
     known |= {run.key.name for run in shown}
-    return [run for run in Store(folder).runs(task) if run.key.name not in known]
+    return list(Store(folder).runs(task, lambda key: key.name not in known))
 
 
 def _grouped(
-    runs: Sequence[Run], **changes: object
+    runs: Iterable[Run], **changes: object
 ) -> tuple[dict[str, dict[Place, Run]], dict[str, RunKey]]:
     """The runs that differ only in their place, and a key of each such group."""
     groups: dict[str, dict[Place, Run]] = {}

@@ -77,9 +77,9 @@ def outside_rivals(store: Store, ours: Sequence[Run]) -> dict[str, list[Run]]:
     rivals: dict[str, list[Run]] = {}
     if ours:
         fullest = max(ours, key=lambda run: sum(_test_sizes(run).values()))
-        for run in store.runs(fullest.key.task):
+        for run in store.runs(fullest.key.task, lambda key: key.profile == OUTSIDE):
             is_alike = run.key.data.items() <= fullest.key.data.items()
-            if run.key.profile == OUTSIDE and is_alike and _test_sizes(run) == _test_sizes(fullest):
+            if is_alike and _test_sizes(run) == _test_sizes(fullest):
                 rivals.setdefault(f"{run.key.config['system']} ({OUTSIDE})", []).append(run)
     return rivals
 

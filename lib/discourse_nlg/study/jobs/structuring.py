@@ -188,22 +188,25 @@ def study_runs(store: Store, profile: str, benchmarks: bool = False) -> dict[str
 
     They are those on WebNLG and NeurIPS if `benchmarks`, and otherwise all the others.
     """
-    found: dict[str, dict[str, Run]] = {}
-    versions: dict[str, dict[str, str]] = {}
-    for run in store.runs(TASK):
-        key = run.key
+
+    def wanted(key: RunKey) -> bool:
         if (key.profile, key.recipe) != (profile, RECIPE) or key.config["system"] not in REGISTRY:
-            continue
+            return False
         if (key.config["treebank"].lower() in BENCHMARKS) != benchmarks:
-            continue
+            return False
         cell = {name: key.config[name] for name in ("treebank", "system", "train_share", "seed")}
         own = recorded_settings(TASK, structuring_config(profile, **cell))
-        if settings_read(TASK, key.config) == settings_read(TASK, own):
-            runs = found.setdefault(key.corpus, {})
-            runs.setdefault(key.identity, run)  # Unread settings once made a run of their own.
-            if key.data != versions.setdefault(key.corpus, key.data):
-                raise UserError(
-                    f"{store.root}: holds runs on two versions of {key.corpus}, which cannot "
-                    "share a table; move one version's runs to another folder"
-                )
+        return settings_read(TASK, key.config) == settings_read(TASK, own)
+
+    found: dict[str, dict[str, Run]] = {}
+    versions: dict[str, dict[str, str]] = {}
+    for run in store.runs(TASK, wanted):
+        key = run.key
+        runs = found.setdefault(key.corpus, {})
+        runs.setdefault(key.identity, run)  # Unread settings once made a run of their own.
+        if key.data != versions.setdefault(key.corpus, key.data):
+            raise UserError(
+                f"{store.root}: holds runs on two versions of {key.corpus}, which cannot "
+                "share a table; move one version's runs to another folder"
+            )
     return {corpus: list(runs.values()) for corpus, runs in found.items()}
