@@ -64,7 +64,8 @@ glue("front_missed", further_findings()["missed"])
 # - **[Telling a model how the facts relate helps](realisation_results.ipynb):** with little
 #   training data, it cuts wrong comparisons by {glue:text}`front_cut`.
 # - **[A model learns sooner from plain sentences than from a bracketed tree](labels.ipynb)**, but
-#   most of the gap closes with longer training and a better start for the tree's labels.
+#   most of the gap closes if it trains for longer, and is told which words the tree's labels
+#   stand for.
 # - **[Writing one sentence at a time works best](sentences.ipynb):** with the names filled in
 #   afterwards, only {glue:text}`front_faulty` of our museum texts have a fault.
 # - **[Reading the order of clauses off a discourse tree did not help](structuring_results.ipynb)**

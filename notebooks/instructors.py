@@ -28,7 +28,7 @@ from discourse_nlg.publishing import glue
 
 use_book_style()
 measured = benchmarks_by_precision("book")
-glue("class_machines", "; and ".join(map(machine, measured.values())))
+glue("class_machines", "; and ".join(machine(each["provenance"]) for each in measured.values()))
 labs = [
     ("introduction", "corpus"),
     ("finetuning",),

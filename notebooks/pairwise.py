@@ -314,7 +314,7 @@ for name, found in findings.items():
 measured = benchmark("pairwise")
 for name, figures in measured["decoding"].items():
     glue(f"pairs_{name}", f"{figures['seconds']:.2f} s for {figures['units']} units")
-glue("pairs_machine", machine(measured))
+glue("pairs_machine", machine(measured["provenance"]))
 
 # %% [markdown]
 # ### The method or the encoder?

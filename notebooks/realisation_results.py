@@ -673,7 +673,7 @@ def large_cost(results):
     return Markdown(
         f"Our {T5_LARGE} has one seed, and an untuned learning rate of "
         f"{runs[0].key.config['learning_rate']:g}. A run took about {minutes:.0f} minutes to train "
-        f"and decode ({machine(vars(runs[0]))})."
+        f"and decode ({machine(runs[0].provenance)})."
     )
 
 

@@ -98,8 +98,8 @@ def in_each_precision(describe):
 
 
 for name, value in {
-    "machines": "; and ".join(map(machine, by_precision.values())),
-    "machine_2": machine(part_2),
+    "machines": "; and ".join(machine(each["provenance"]) for each in by_precision.values()),
+    "machine_2": machine(part_2["provenance"]),
     "demo_minutes": " and ".join(
         f"{book['seconds'] / 60:.0f} minutes in {precision}" for precision, book in books.items()
     ),

@@ -98,9 +98,9 @@ def benchmarks_by_precision(name: str) -> dict[str, Record]:
     return {figures["provenance"]["hardware"]["precision"]: figures for figures in stored}
 
 
-def machine(figures: Record) -> str:
-    """Return the hardware and precision on which a benchmark was measured."""
-    hardware = figures["provenance"]["hardware"]
+def machine(provenance: Record) -> str:
+    """Return the hardware and precision that the `provenance` of a run or a benchmark names."""
+    hardware = provenance["hardware"]
     threads = "one thread" if hardware["threads"] == 1 else f"{hardware['threads']} threads"
     device = hardware["gpu"] or f"{hardware['processor']}, {threads}"
     return f"{device}, {hardware['precision']}"
