@@ -369,18 +369,20 @@ listing(Pointer.__init__, Pointer.forward, Pointer.choices, Pointer._first_state
 # %% [markdown]
 # This defines a distribution over the $n!$ orders. Beam search looks for its peak by keeping the
 # best few beginnings at each step. With four units we can try all 24. We draw random weights
-# until a beam of one misses the likeliest order, which a wider beam then finds.
+# until a beam of one misses the likeliest order by far, and a wider beam finds it.
 
 # %%
 orders = torch.tensor(list(itertools.permutations(range(4))))
 everything = torch.ones(24, 4, dtype=torch.bool)
 for draw in itertools.count():
     torch.manual_seed(draw)
-    pointer, units = Pointer(width=8), 3 * torch.randn(4, 8)
+    pointer, units = Pointer(width=8), torch.randn(4, 8)
+    for parameter in pointer.parameters():  # The usual small weights make all orders nearly alike.
+        torch.nn.init.normal_(parameter)
     probabilities = pointer(units[orders], everything).exp()
     found = {beam: pointer.search(units[None], everything[:1], beam)[0] for beam in (1, 4)}
     chances = {beam: probabilities[orders.tolist().index(found[beam])] for beam in found}
-    if 1.1 * chances[1] < chances[4] == probabilities.max():
+    if 1.5 * chances[1] < chances[4] == probabilities.max():
         break
 print(f"the probabilities sum to {probabilities.sum():.3f}; the highest is {chances[4]:.3f}")
 for beam, order in found.items():
