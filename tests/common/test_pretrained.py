@@ -1,4 +1,4 @@
-"""A model with only .bin weights, on a hub that is a monkeypatch over a folder."""
+"""Loading weights, from a hub that is a monkeypatch over a folder."""
 
 import threading
 
@@ -68,3 +68,11 @@ def test_pickled_weights_are_refused_and_no_conversion_is_asked_for(pickled, con
 def test_weights_in_half_precision_are_loaded_in_full(tiny_encoder, tmp_path):
     AutoModel.from_pretrained(tiny_encoder).half().save_pretrained(tmp_path)
     assert load_weights(AutoModel, str(tmp_path)).dtype == torch.float32
+
+
+def test_no_kernel_is_sought_on_the_hub_as_plain_transformers_would(tiny_encoder, monkeypatch):
+    sought = []
+    monkeypatch.setattr(modeling_utils, "kernelize", lambda network, **_: sought.append(network))
+    load_weights(AutoModel, tiny_encoder).train().eval()
+    assert sought == []
+    assert AutoModel.from_pretrained(tiny_encoder) in sought

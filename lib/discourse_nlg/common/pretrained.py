@@ -38,6 +38,8 @@ def load_weights(kind: Any, name: str, role: str = "model", **options: object) -
     # Otherwise, for a hub model with only .bin weights, transformers sends its name and the user's
     # token to an outside service, which opens a pull request on it.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    # Otherwise, on a GPU, it runs compiled kernels that it gets from the hub, or fails offline.
+    options |= {"use_kernels": False}
     return load_pretrained(kind, name, role, use_safetensors=True, dtype="float32", **options)
 
 
