@@ -71,21 +71,18 @@ def cpu_grid_hours(figures):
 
 # %% tags=["remove-cell"]
 by_precision = benchmarks_by_precision("realisation")
-part_1, part_2, large = by_precision["bf16"], benchmark("structuring"), benchmark("paper_size")
+part_1, part_2, gpu = by_precision["bf16"], benchmark("structuring"), benchmark("gpu")
 books = {
     precision: figures["book"] for precision, figures in benchmarks_by_precision("book").items()
 }
 
-# The estimate for a GPU. A training step costs about six operations a weight and token, and a
-# token passes through half of T5's weights.
-EPOCHS, TOKENS_PER_ROW, OPERATIONS_PER_SECOND = 20, 220, 15e12
+EPOCHS = 20  # Assumed for the paper profile, in which early stopping decides.
 weights = paper_figures("methodius")["parameters"]
-hours_per_row = 3 * weights * TOKENS_PER_ROW / OPERATIONS_PER_SECOND / 3600
+hours_per_row = gpu["training"]["bf16"]["seconds"] / gpu["training"]["bf16"]["rows"] / 3600
 paper_runs, paper_rows = grid_size("paper", EPOCHS)
 verdict_runs, verdict_rows = grid_size("paper", EPOCHS, MIN_SEEDS)
 structurers = [run for run in development_runs() if run.curve]
-step = part_2["training"]["ours"]
-document_seconds = step["seconds"] / part_2["work"]["steps"] / part_2["work"]["batch"]
+document_seconds = gpu["structurer"]["seconds"] / gpu["structurer"]["documents"]
 training_sets = treebank_table(treebank_figures()).query("Set == 'train'")["Documents"]
 documents = {name.lower(): count for (name, *_), count in training_sets.items()}
 structuring_runs = list(structuring_grid("paper", {}, MIN_SEEDS))
@@ -117,20 +114,13 @@ for name, value in {
     "structuring_trained": len(trained),
     "structuring_hours": f"{round(verdict_documents * document_seconds / 3600, -1):.0f}",
     "epochs": EPOCHS,
-    "step_seconds": f"{step['seconds'] / part_2['work']['steps']:.1f}",
-    "step_gb": f"{step['peak_mb'] / 1024:.1f}",
     "scidtb_minutes": f"{documents['scidtb'] * document_seconds / 60:.0f}",
     "mega_hours": f"{structuring_config('paper').train_documents * document_seconds / 3600:.0f}",
     "gpu_hours": f"{round(hours_per_row * paper_rows, -1):.0f}",
     "gpu_gb": f"{16 * weights / 2**30:.0f}",
     "gpu_needed": f"{training_bytes(weights, realisation_config('paper').batch_size) / 2**30:.0f}",
-    "assumed": f"{EPOCHS} epochs per run, {TOKENS_PER_ROW} tokens per row and "
-    f"{OPERATIONS_PER_SECOND / 1e12:.0f} TFLOP/s sustained",
-    "large_steps": large["steps"],
-    "large_texts": large["texts_decoded"],
-    "large_seconds": f"{large['seconds']:.0f}",
-    "large_gb": f"{large['peak_mb'] / 1024:.0f}",
-    "large_losses": " → ".join(f"{loss:.2f}" for loss in large["validation_losses"]),
+    "gpu": gpu["provenance"]["hardware"]["gpu"],
+    "gpu_torch": gpu["provenance"]["versions"]["torch"],
     "work": "{model} on {rows} rows of the {corpus} corpus ({variant}) for {epochs} epochs, then "
     "beam search on {test_items:,} test items".format(**part_1["work"]),
     "sample": part_1["work"]["sample"],
@@ -141,7 +131,7 @@ for name, value in {
 # %% [markdown]
 # ## The profiles
 #
-# Each measurement is of a single run on a CPU, in one [precision](reference/building.md#precision).
+# Each measurement is of a single run, in one [precision](reference/building.md#precision).
 # The machines are named [below](#what-a-run-costs), and the demo's on the
 # [instructors' page](instructors.ipynb#what-each-chapter-costs). An old processor may be several
 # times slower than these.
@@ -158,18 +148,13 @@ for name, value in {
 #   **Estimated** from the run below: all of Part I takes {glue:text}`cost_cpu_hours`.
 #
 # `paper`, for GPUs
-# : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated:**
-#   {glue:text}`cost_gpu_hours` GPU-hours of training for Part I, assuming
-#   {glue:text}`cost_assumed`. The weights, gradients and optimiser take {glue:text}`cost_gpu_gb`
-#   GiB, and about {glue:text}`cost_gpu_needed` GiB with the activations. A run checks that this
-#   much is free before it trains.
-#
-# ```{warning}
-# The CUDA and MPS paths are untested on a GPU. T5-large has been through the `paper` profile's code
-# on the CPU alone: {glue:text}`cost_large_steps` optimiser steps on short plans (validation loss
-# {glue:text}`cost_large_losses`) and {glue:text}`cost_large_texts` decoded texts, in
-# {glue:text}`cost_large_seconds` seconds and {glue:text}`cost_large_gb` GB.
-# ```
+# : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated** from
+#   [the speed of one GPU](#the-paper-profile-on-a-gpu): Part I trains for
+#   {glue:text}`cost_gpu_hours` GPU-hours, at {glue:text}`cost_epochs` epochs a run. The weights,
+#   gradients and optimiser take {glue:text}`cost_gpu_gb` GiB, and about
+#   {glue:text}`cost_gpu_needed` GiB with the activations. A run checks that this much is free
+#   before it trains. We have [tested CUDA](reference/building.md#devices), but have not run this
+#   profile's grids.
 #
 # ## Running a study
 #
@@ -279,20 +264,17 @@ for name, value in {
 # discourse-nlg study --profile paper --corpus weather --results paper-results --device cuda
 # ```
 #
-# We have no measurement on a GPU, so both parts' costs are estimates. They assume
-# {glue:text}`cost_epochs` epochs for each run, and leave out decoding.
+# Both parts' costs are **estimated** from [the speed of one GPU](#the-paper-profile-on-a-gpu). They
+# assume {glue:text}`cost_epochs` epochs for each run, and leave out decoding.
 #
 # Part I
-# : {glue:text}`cost_verdict_runs` runs, **estimated** at {glue:text}`cost_verdict_hours` GPU-hours,
-#   on the assumptions [above](#the-profiles).
+# : {glue:text}`cost_verdict_runs` runs, in {glue:text}`cost_verdict_hours` GPU-hours.
 #
 # Part II
 # : {glue:text}`cost_structuring_runs` runs on SciDTB and GUM, of which
-#   {glue:text}`cost_structuring_trained` train a model. **Measured** on a CPU, a step that
-#   fine-tunes ALBERT takes {glue:text}`cost_step_seconds` seconds and {glue:text}`cost_step_gb` GB.
-#   At that speed they are **estimated** at {glue:text}`cost_structuring_hours` hours in all, which
-#   a GPU should cut many times over. One epoch is {glue:text}`cost_scidtb_minutes` minutes on
-#   SciDTB, and {glue:text}`cost_mega_hours` hours on MEGA-DT.
+#   {glue:text}`cost_structuring_trained` train a model, in
+#   {glue:text}`cost_structuring_hours` GPU-hours. One epoch is {glue:text}`cost_scidtb_minutes`
+#   minutes on SciDTB, and {glue:text}`cost_mega_hours` hours on MEGA-DT.
 #
 # **4. See the results.** `discourse-nlg results --results paper-results` prints every run's scores.
 # They are never pooled with the runs that ship with the book: with the command below, the
@@ -357,7 +339,8 @@ for name, value in {
 #
 # ## What a run costs
 #
-# `make bench` measures the figures below, each in a process of its own.
+# `make bench` measures the figures for a CPU, and `benchmarks/gpu.py` those for a GPU, each in a
+# process of its own.
 #
 # ### Part I
 #
@@ -447,3 +430,24 @@ cost_table(part_2["training"], against="baseline")
 long, treebank = part_2["long_document"], part_2["large_treebank"]
 stretches = {f"Decoding {long[name]['units']} units, {name}": long[name] for name in long}
 cost_table(stretches | {f"Reading and batching {treebank['documents']:,} documents": treebank})
+
+# %% [markdown]
+# ### The paper profile on a GPU
+#
+# These were measured on one {glue:text}`cost_gpu`, with torch {glue:text}`cost_gpu_torch`. The
+# models have their full size but random weights. Training is timed on its second epoch. T5-large
+# reads trees, the longest ones among them. A random T5 hardly ever ends a text, so its decoding is
+# timed at its worst.
+
+# %% tags=["remove-input"]
+writing, tree_model = gpu["decoding"]["generate"], gpu["structurer"]
+measured = {
+    **{
+        f"Training T5-large on {each['rows']} rows, in {precision}": each
+        for precision, each in gpu["training"].items()
+    },
+    f"Writing {writing['texts']} texts with T5-large": writing,
+    f"Training DepStructurer on {tree_model['documents']} documents": tree_model,
+}
+on_gpu = {name: each | {"peak_mb": each["gpu_mb"]} for name, each in measured.items()}
+cost_table(on_gpu).rename(columns={"Peak memory (GB)": "GPU memory (GiB)"})

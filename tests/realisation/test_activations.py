@@ -4,6 +4,7 @@ import pytest
 import torch
 import transformers
 
+from discourse_nlg.analysis import benchmark
 from discourse_nlg.realisation import training_bytes
 from discourse_nlg.realisation.systems import training
 from discourse_nlg.realisation.systems.activations import activation_bytes
@@ -62,3 +63,7 @@ def test_the_default_row_is_t5_larges_on_the_longest_published_rows():
         large = transformers.T5ForConditionalGeneration(transformers.T5Config(**T5 | sizes))
     weights, row = large.num_parameters(), activation_bytes(large, 204, 155, 2)
     assert training_bytes(weights, 8) == pytest.approx(training_bytes(weights, 8, row), rel=0.01)
+    for precision, itemsize in {"bf16": 2, "fp32": 4}.items():
+        needed = training_bytes(weights, 8, activation_bytes(large, 204, 155, itemsize), itemsize)
+        measured = benchmark("gpu")["training"][precision]["gpu_mb"] * 2**20
+        assert 0.95 < needed / measured < 1.1
