@@ -1,5 +1,6 @@
 """Python's own settings in the processes of a build, of which there is one for each chapter."""
 
+import atexit
 import gc
 import sys
 
@@ -12,6 +13,7 @@ def speed_up() -> None:
     # The stored runs are millions of small objects without cycles. By default, searching them for
     # cycles takes twice as long as reading them.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # A last search, as the process ends, would take a second or more.
     # nbgrader installs this, and jsonschema then compiles its grammar on every start, although no
     # notebook or chart has an IRI to check. None makes Python treat it as not installed.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
