@@ -205,9 +205,9 @@ for number, lab in enumerate(labs, 1):
 # ## What each chapter costs
 #
 # These were measured as `make book` runs the chapters, which is two at a time with one core each.
-# They used the published corpora, and the models were already downloaded
-# ({glue:text}`class_machines`). Other processors can be several times faster or slower, so time a
-# lab on your own machines.
+# They used the published corpora, and the models were already downloaded. Each precision had a
+# machine of its own ({glue:text}`class_machines`). Other processors can be several times faster or
+# slower, so time a lab on your own machines.
 
 # %% tags=["remove-input"]
 tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}

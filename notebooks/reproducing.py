@@ -138,7 +138,8 @@ for name, value in {
 #
 # `demo`, for `make book` and for a class
 # : t5-small on a few short plans, and frozen ALBERT on a slice of SciDTB. **Measured:**
-#   {glue:text}`cost_demo_minutes` after installing, and {glue:text}`cost_demo_gb` GB.
+#   {glue:text}`cost_demo_minutes`, on different machines and after installing. It needs
+#   {glue:text}`cost_demo_gb` GB.
 #
 # `cpu`, for a study without a GPU
 # : {glue:text}`cost_cpu_runs` runs in Part I, nearly all of t5-small,
