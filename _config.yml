@@ -47,6 +47,7 @@ sphinx:
     default_role: code # For names in backticks in docstrings.
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true
+    autodoc_type_aliases: { ArrayLike: ArrayLike } # Spelt out, it takes three lines.
     python_use_unqualified_type_names: true
     toc_object_entries: false
     templates_path: [_templates]

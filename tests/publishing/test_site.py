@@ -174,7 +174,8 @@ def test_the_api_page_shows_no_raw_signature_and_takes_no_sentence_for_a_type(si
     visit(page, site, "reference/api")
     signatures = page.locator("dt.sig").all_inner_texts()
     assert any("Realiser(" in each for each in signatures)
-    assert [each for each in signatures if re.search("[~<{]", each)] == []
+    assert [each for each in signatures if re.search("[~<{]|_SupportsArray", each)] == []
+    assert page.get_by_text("Alias for field number").count() == 0
     # Napoleon reads whatever precedes a colon in an attribute's first line as its type.
     assert page.locator(".field-list > dt", has_text="Type").count() == 0
 

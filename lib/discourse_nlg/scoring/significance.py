@@ -4,6 +4,8 @@ Every function takes a system as a matrix of scores, [runs, items], which may be
 numbers. Counts are compared exactly. Real sums that differ only by rounding count as tied.
 """
 
+from __future__ import annotations  # So that the API page can keep the name `ArrayLike`.
+
 from collections import Counter
 from collections.abc import Sequence
 from math import comb

@@ -1,6 +1,6 @@
-"""Shortens the signatures of dataclasses on the API page.
+"""Shortens the API page's entries for dataclasses and named tuples.
 
-Sphinx cannot read their defaults from the source, so it prints each one's whole `repr`.
+Sphinx cannot read a dataclass's defaults from the source, so it prints each one's whole `repr`.
 """
 
 from dataclasses import is_dataclass
@@ -14,7 +14,13 @@ def setup(app: Any) -> dict[str, bool]:
     """Register the extension with the Sphinx `app`."""
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-process-signature", _short_signature)
+    app.connect("autodoc-skip-member", _skip_bare_fields)
     return {"parallel_read_safe": True}
+
+
+def _skip_bare_fields(_app: Any, _what: str, _name: str, thing: Any, *_: Any) -> bool | None:
+    """A named tuple's signature already shows them. None leaves the choice to Sphinx."""
+    return str(thing.__doc__).startswith("Alias for field number") or None
 
 
 def _short_signature(_app: Any, what: str, _name: str, thing: Any, *_: Any) -> Any:
