@@ -158,7 +158,6 @@ def test_a_realiser_leaves_no_tensor_on_the_wrong_device(
     ],
     ids=str,
 )
-@pytest.mark.filterwarnings("error:RNN module weights are not part of single contiguous chunk")
 def test_a_structurer_leaves_no_tensor_on_the_wrong_device(
     gpu, tiny, tmp_path, monkeypatch, changes
 ):

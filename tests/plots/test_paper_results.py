@@ -62,11 +62,9 @@ def test_the_documented_commands_plan_six_seeds_for_every_claim():
     items = dict.fromkeys(("standard", "challenge", "disc_test", "test_short", "test_long"), rows)
 
     class Planned:
-        def runs(self, task):
-            keys_of_task = (key for key in keys if key.task == task)
-            return (
-                Run(replace(key, data=data(key)), [], {}, {}, items, {}) for key in keys_of_task
-            )
+        def runs(self, task, wanted):
+            keys_of_task = (replace(key, data=data(key)) for key in keys if key.task == task)
+            return (Run(key, [], {}, {}, items, {}) for key in keys_of_task if wanted(key))
 
     def data(key):
         return {"description": "its checksum"} if key.corpus == "weather" else {}

@@ -104,7 +104,8 @@ def test_a_page_of_results_names_a_folder_that_is_missing_or_empty(tmp_path, cap
 
 
 def test_a_slow_chapter_is_announced_with_its_measured_times():
-    assert re.search(r"about \d+ min in (bf16|fp32)", building._estimate("finetuning"))
+    both = r"about \d+ (s|min) in bf16, \d+ (s|min) in fp32"
+    assert re.search(both, building._estimate("finetuning"))
     assert building._estimate("scoreboard") == ""
 
 

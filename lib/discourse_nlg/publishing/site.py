@@ -47,8 +47,8 @@ def render_site(
     CDN, or from the site if the folder `pyodide` has a copy.
     """
     source = shutil.copytree(PAGES, workspace / "source")
-    names = {path.stem for path in source.glob("*.ipynb")} | executed.keys()
-    notebooks = {name: executed.get(name) or read_committed(name) for name in names}
+    notebooks = {path.stem: read_committed(path.stem) for path in source.glob("*.ipynb")}
+    notebooks |= executed
     for name, notebook in notebooks.items():
         nbformat.write(_as_page(notebook), source / f"{name}.ipynb")
     (workspace / "_config.yml").write_text(json.dumps(site_settings()), encoding="utf-8")

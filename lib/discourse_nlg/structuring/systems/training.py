@@ -47,8 +47,7 @@ def train(
     groups = [{"params": own}, {"params": list(model.embedder.parameters())}]
     optimiser = torch.optim.AdamW(groups, weight_decay=config.weight_decay, fused=True)
     # The model that is validated and kept: a moving average of the one that takes the steps.
-    # On a GPU, `to` puts the copied LSTM's weights back into the one block that cuDNN wants.
-    average = copy.deepcopy(model).to(model.encoder.mean.device) if config.averaging else model
+    average = copy.deepcopy(model) if config.averaging else model
     both = torch.nn.ModuleList([model, average])
     best, curve = checkpoint.load(both, optimiser) if checkpoint else ({}, [])
     for epoch in range(len(curve) + 1, config.epochs + 1):
