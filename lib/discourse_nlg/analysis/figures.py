@@ -39,7 +39,7 @@ def writing_trials() -> list[Run]:
 
 def structurer_trials(treebank: str) -> list[Run]:
     """Return the structurers that were tried on the development set of a `treebank`."""
-    return [run for run in TUNING.runs("structuring") if run.key.config["treebank"] == treebank]
+    return list(TUNING.runs("structuring", lambda key: key.config["treebank"] == treebank))
 
 
 def selection_figures() -> dict[str, Record]:
@@ -69,7 +69,7 @@ def precedence_trials() -> list[Record]:
 
 def development_runs(profile: str = "cpu") -> list[Run]:
     """Return the runs of `profile` that were scored on SciDTB's development set."""
-    return [run for run in DEVELOPMENT.runs("structuring") if run.key.profile == profile]
+    return list(DEVELOPMENT.runs("structuring", lambda key: key.profile == profile))
 
 
 def planner_runs(store: Store | None = None, realiser: str = "finetuned") -> dict[str, list[Run]]:
@@ -78,10 +78,10 @@ def planner_runs(store: Store | None = None, realiser: str = "finetuned") -> dic
     They are from `store`, or else from the book's results.
     """
     by_planner: dict[str, list[Run]] = {system: [] for system in PLANNERS}
-    stored = (store or Store(STORED_RESULTS)).runs("pipeline")
+    stored = (store or Store(STORED_RESULTS)).runs("pipeline", lambda key: key.profile == "cpu")
     for run in sorted(stored, key=lambda run: run.key.config["planner"]["seed"]):
         writing, planning = run.key.config["realiser"], run.key.config["planner"]
-        if run.key.profile == "cpu" and writing.get("system", "finetuned") == realiser:
+        if writing.get("system", "finetuned") == realiser:
             by_planner.setdefault(planning["system"], []).append(run)
     return by_planner
 
