@@ -109,6 +109,16 @@ def test_a_slow_chapter_is_announced_with_its_measured_times():
     assert building._estimate("scoreboard") == ""
 
 
+def test_a_chapters_times_are_given_in_minutes_unless_they_are_short(monkeypatch):
+    figures = {
+        precision: {"book": {"chapters": {"finetuning": {"seconds": seconds}}}}
+        for precision, seconds in {"bf16": 240, "fp32": 65}.items()
+    }
+    monkeypatch.setattr(building, "benchmarks_by_precision", lambda _: figures)
+    said = building._estimate("finetuning")
+    assert said == " (the first time, on one core: about 4 min in bf16, 65 s in fp32)"
+
+
 @pytest.mark.slow
 def test_a_failing_cell_fails_the_build(cli, tmp_path, monkeypatch):
     (tmp_path / "introduction.py").write_text("# %%\n1 / 0\n")
