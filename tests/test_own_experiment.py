@@ -21,7 +21,7 @@ from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.publishing import chapters
 from discourse_nlg.realisation import Realiser, load_corpus, model_input
 from discourse_nlg.realisation.description import MUSEUM, described
-from discourse_nlg.realisation.plans import PlanError, parse_any_plan
+from discourse_nlg.realisation.reading.brackets import PlanError, parse_any_plan
 from discourse_nlg.study import RealisationJob, Store, study_runs
 from discourse_nlg.study.grids import realisation_config
 

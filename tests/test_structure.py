@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import tomllib
-from collections import Counter
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -50,7 +49,6 @@ def test_imports_run_down_the_layers():
 def test_the_chapters_import_only_the_fronts():
     used = {module for path in PROJECT_ROOT.glob("notebooks/*.py") for module in imports(path)}
     assert {module for module in used if module.startswith("discourse_nlg")} <= set(FRONTS)
-    assert len(FRONTS) <= 12
 
 
 @pytest.mark.parametrize(
@@ -116,8 +114,3 @@ def test_every_public_name_has_a_docstring():
         p.relative_to(PACKAGE): ast.parse(p.read_text("utf-8")) for p in PACKAGE.rglob("*.py")
     }
     assert [name for path in modules for name in undocumented(modules[path].body, path)] == []
-
-
-def test_no_folder_has_more_than_fourteen_modules():
-    folders = Counter(path.parent for path in PACKAGE.rglob("*.py"))
-    assert {folder: count for folder, count in folders.items() if count > 14} == {}

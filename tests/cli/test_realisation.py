@@ -3,9 +3,9 @@ import pytest
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora import published
-from discourse_nlg.realisation.corpora.items import read_items
 from discourse_nlg.realisation.corpora.museum import museum_items
 from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
+from discourse_nlg.realisation.reading.rows import read_items
 
 
 def test_convert_relexicalises_the_builtin_corpus(cli, tmp_path):

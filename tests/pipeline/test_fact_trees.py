@@ -6,7 +6,8 @@ import pytest
 
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, plan_treebank, random_structure
 from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation, parse_plan
+from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation
+from discourse_nlg.realisation.reading.brackets import parse_plan
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.structuring.documents import Structure, all_trees, read_out
 

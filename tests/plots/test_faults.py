@@ -1,7 +1,8 @@
 import re
 
 from discourse_nlg.plots.faults import highlighted
-from discourse_nlg.realisation.evaluation.facts.checker import Fault, Kind
+from discourse_nlg.realisation.checking.grammar.checker import Kind
+from discourse_nlg.realisation.checking.interface import Fault
 
 
 def test_overlapping_faults_mark_each_stretch_once():

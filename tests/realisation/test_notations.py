@@ -6,11 +6,12 @@ import pytest
 
 import discourse_nlg as dn
 from discourse_nlg.realisation import TRIPLES, load_corpus
-from discourse_nlg.realisation.corpora.items import read_items
 from discourse_nlg.realisation.evaluation.choosing import TextChecker
-from discourse_nlg.realisation.notations import parse_any_notation
 from discourse_nlg.realisation.planning import sentences_in
-from discourse_nlg.realisation.plans import Fact, parse_any_plan
+from discourse_nlg.realisation.plans import Fact
+from discourse_nlg.realisation.reading.brackets import parse_any_plan
+from discourse_nlg.realisation.reading.notations import parse_any_notation
+from discourse_nlg.realisation.reading.rows import read_items
 from discourse_nlg.scoring.reading.outputs import read_outputs
 
 BORN, FIELD, CITY = (

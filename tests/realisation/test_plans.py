@@ -3,15 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation.corpora.items import read_items
-from discourse_nlg.realisation.plans import (
-    Fact,
-    OptionalType,
-    Plan,
-    PlanError,
-    Relation,
-    parse_plan,
-)
+from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation
+from discourse_nlg.realisation.reading.brackets import PlanError, parse_plan
+from discourse_nlg.realisation.reading.rows import read_items
 
 FACT = "[__fact_made_of [__arg1 entity0 ] [__arg2 red clay ] ]"
 PLAN = f"[__content_plan {FACT} ]"

@@ -11,7 +11,8 @@ from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.english import article_for, noun_plural
 from discourse_nlg.realisation.evaluation.values import misspelt_names
 from discourse_nlg.realisation.placeholders import filled, with_placeholders
-from discourse_nlg.realisation.plans import parse_any_plan, values_of
+from discourse_nlg.realisation.plans import values_of
+from discourse_nlg.realisation.reading.brackets import parse_any_plan
 from discourse_nlg.realisation.systems.sentences import system as module
 from discourse_nlg.realisation.systems.sentences.inputs import sentences_of
 from discourse_nlg.realisation.systems.sentences.system import Sentences

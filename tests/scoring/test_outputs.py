@@ -12,7 +12,7 @@ import discourse_nlg as dn
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation import load_corpus, model_input, read_items
-from discourse_nlg.realisation.plans import parse_any_plan
+from discourse_nlg.realisation.reading.brackets import parse_any_plan
 from discourse_nlg.scoring import files
 from discourse_nlg.scoring.reading.alignment import PlanMatcher
 from discourse_nlg.scoring.reading.outputs import read_outputs

@@ -8,9 +8,9 @@ from discourse_nlg.analysis.figures import planner_runs
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.runs.planners import REALISERS, planner_jobs
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.reading.brackets import parse_plan
 from discourse_nlg.realisation.systems import decoding
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.study.jobs import pipeline as pipeline_runs

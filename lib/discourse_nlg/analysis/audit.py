@@ -11,9 +11,9 @@ from discourse_nlg.experiments.audit import AUDIT_FOLDER
 from discourse_nlg.experiments.audit import PAPER_ALARMS as PAPER_ALARMS
 from discourse_nlg.experiments.audit import audit_figures as audit_figures
 from discourse_nlg.experiments.audit import paper_flags as paper_flags
-from discourse_nlg.realisation.evaluation.facts.checker import judge
+from discourse_nlg.realisation.checking.grammar.checker import judge
 from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.reading.brackets import parse_plan
 from discourse_nlg.study.store import Record
 
 #: The metrics that can flag a text, and what a reader calls them.

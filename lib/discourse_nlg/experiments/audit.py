@@ -12,12 +12,12 @@ from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.progress import progress
 from discourse_nlg.common.textfiles import read_lines
-from discourse_nlg.realisation.corpora.items import Item, bare_text
+from discourse_nlg.realisation.checking.grammar.checker import check
 from discourse_nlg.realisation.corpora.published import published_corpus, released_outputs
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.evaluation import planted
-from discourse_nlg.realisation.evaluation.facts.checker import check
 from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores, score_outputs
+from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.study.store import Record
 
 AUDIT_FOLDER = STORED_RESULTS / "audit"
@@ -38,7 +38,7 @@ def paper_flags(row: Record) -> bool:
 def audit_references(items: Sequence[Item]) -> Record:
     """Return the references of `items` that the fact checker flags, as they are and lower-cased."""
     flagged = [
-        {"line": line, "kinds": sorted({fault.kind.value for fault in faults})}
+        {"line": line, "kinds": sorted({str(fault.kind) for fault in faults})}
         for line, item in enumerate(items, 1)
         if (faults := check(item.plan, item.text or ""))
     ]

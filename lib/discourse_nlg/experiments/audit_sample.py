@@ -4,8 +4,8 @@ import random
 
 from discourse_nlg.common.settings import convert
 from discourse_nlg.experiments.audit import released_texts
+from discourse_nlg.realisation.checking.grammar.checker import check
 from discourse_nlg.realisation.corpora.published import published_corpus
-from discourse_nlg.realisation.evaluation.facts.checker import check
 
 
 def draw_sample(seed: int, size: int = 100) -> list[tuple[str, int]]:

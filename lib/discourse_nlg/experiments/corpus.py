@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from discourse_nlg.experiments.storage import store_figures
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.published import delexicalised_split, published_relexicaliser
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.splits import Corpus
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Node, OptionalType, Plan
 from discourse_nlg.study.store import Record
 

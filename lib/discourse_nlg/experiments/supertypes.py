@@ -3,12 +3,12 @@
 import json
 
 from discourse_nlg.common.files import write_files
-from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.realisation.evaluation.facts.supertypes import (
+from discourse_nlg.realisation.checking.grammar.supertypes import (
     SUPERTYPES_FILE,
     Supertypes,
     supertypes_in,
 )
+from discourse_nlg.realisation.corpora.registry import load_corpus
 
 
 def derive_museum_supertypes() -> Supertypes:

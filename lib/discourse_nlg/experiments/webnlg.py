@@ -3,7 +3,7 @@
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.common.textfiles import read_lines
 from discourse_nlg.experiments.storage import store_figures
-from discourse_nlg.realisation.corpora.webnlg.corpus import webnlg_corpus, webnlg_items
+from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus, webnlg_items
 from discourse_nlg.study.outside import texts_run
 from discourse_nlg.study.store import Record
 

@@ -10,11 +10,12 @@ from itertools import accumulate, groupby, pairwise
 from statistics import fmean
 from typing import Any
 
-from discourse_nlg.realisation.corpora.items import Item
-from discourse_nlg.realisation.corpora.webnlg.corpus import webnlg_corpus
-from discourse_nlg.realisation.notations import triple_fact, triple_text
+from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.planning import CountingPlanner, plan_of, sentences_in
-from discourse_nlg.realisation.plans import Fact, Plan, PlanError
+from discourse_nlg.realisation.plans import Fact, Plan
+from discourse_nlg.realisation.reading.brackets import PlanError
+from discourse_nlg.realisation.reading.notations import triple_fact, triple_text
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure

@@ -5,10 +5,10 @@ from pathlib import Path
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan
 from discourse_nlg.pipeline.triples import triples_document, triples_plan
-from discourse_nlg.realisation.corpora.items import read_numbered_items
 from discourse_nlg.realisation.evaluation.choosing import Checked, TextChecker
 from discourse_nlg.realisation.planning import PLANNER_FILE, CountingPlanner
 from discourse_nlg.realisation.plans import BareFacts, Plan
+from discourse_nlg.realisation.reading.rows import read_numbered_items
 from discourse_nlg.realisation.systems.model import InputTooLongError
 from discourse_nlg.realisation.systems.saving import load_settings, load_system
 from discourse_nlg.structuring.documents import Structure

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
 
-from discourse_nlg.realisation.evaluation.facts.checker import Fault
+from discourse_nlg.realisation.checking.interface import Fault
 
 # Inline and translucent, so that it needs no style sheet and reads on light and on dark.
 _MARK = "background:#e69f0055;color:inherit;border-bottom:2px solid #d55e00;padding:0"

@@ -5,10 +5,10 @@ from html import escape
 from typing import Any
 
 from discourse_nlg.plots.faults import highlighted
-from discourse_nlg.realisation.corpora.items import Item
-from discourse_nlg.realisation.evaluation.facts.checker import Fault
+from discourse_nlg.realisation.checking.interface import Fault
 from discourse_nlg.realisation.evaluation.findings import Row, checks_made, findable, findings
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.scoring.files import ScoredFile, Scoring
 from discourse_nlg.scoring.tables import SHOWN, signatures
 

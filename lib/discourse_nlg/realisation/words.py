@@ -60,3 +60,14 @@ def value_words(text: str) -> tuple[str, ...]:
     """As `words_of(text)`, but a number keeps its sign and decimals, and a currency is a word."""
     text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
     return tuple(_VALUE_WORD.findall(text.casefold().translate(_MINUS_SIGNS)))
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """Return where each sentence of `text` starts and ends."""
+    from sentencex import segment
+
+    spans, end = [], 0
+    for sentence in filter(None, map(str.strip, segment("en", text))):
+        start = text.index(sentence, end)
+        spans.append((start, end := start + len(sentence)))
+    return spans

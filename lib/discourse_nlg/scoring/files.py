@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.realisation.checking.grammar.wording import KNOWN_PREDICATES
 from discourse_nlg.realisation.corpora.folders import corpus_of_file, notice_null_metrics
-from discourse_nlg.realisation.corpora.items import Item, has_other_notation, read_items
 from discourse_nlg.realisation.corpora.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM
-from discourse_nlg.realisation.evaluation.facts.wording import KNOWN_PREDICATES
 from discourse_nlg.realisation.evaluation.scoring import (
     UNJUDGED,
     Scores,
@@ -19,7 +18,9 @@ from discourse_nlg.realisation.evaluation.scoring import (
     with_general_metrics,
 )
 from discourse_nlg.realisation.evaluation.values import ValueChecker
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import SEEN_MANY, SEEN_ONE
+from discourse_nlg.realisation.reading.rows import has_other_notation, read_items
 from discourse_nlg.scoring.reading.cleaning import visible, visible_item
 from discourse_nlg.scoring.reading.outputs import Outputs, read_outputs
 from discourse_nlg.scoring.resources import default_resources, vocabulary_of

@@ -9,18 +9,14 @@ from discourse_nlg.common.files import write_files
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig, Variant
 from discourse_nlg.realisation.corpora.folders import corpus_of_file
-from discourse_nlg.realisation.corpora.items import (
-    Item,
-    corpus_row,
-    has_other_notation,
-    read_numbered_items,
-)
 from discourse_nlg.realisation.corpora.lexicon import format_lexicon
 from discourse_nlg.realisation.corpora.registry import relexicaliser_for
 from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM, Description
+from discourse_nlg.realisation.items import Item, corpus_row
 from discourse_nlg.realisation.plans import BareFacts
+from discourse_nlg.realisation.reading.rows import has_other_notation, read_numbered_items
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line

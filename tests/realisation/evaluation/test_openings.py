@@ -2,7 +2,7 @@ import pytest
 
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.evaluation.openings import opening_outcome
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.reading.brackets import parse_plan
 
 
 def plan(relation, earlier, value):

@@ -6,7 +6,7 @@ from discourse_nlg.realisation.evaluation.paper_metrics import (
     normalise,
     relation_error,
 )
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.reading.brackets import parse_plan
 from discourse_nlg.realisation.words import unseen_words
 
 

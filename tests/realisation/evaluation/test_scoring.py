@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from discourse_nlg.common.textfiles import read_lines
-from discourse_nlg.realisation.corpora.items import Item, bare_text
 from discourse_nlg.realisation.corpora.published import (
     lexicalised_split,
     published_lexicon,
     released_outputs,
 )
 from discourse_nlg.realisation.evaluation.scoring import METRICS, PAPER_METRICS, score_outputs
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.reading.brackets import parse_plan
 
 PLAN = parse_plan(
     "[__content_plan [__fact_type [__arg1 entity0 ] [__arg2 jug ] ] "

@@ -2,7 +2,7 @@ import pytest
 
 from discourse_nlg.realisation import Item
 from discourse_nlg.realisation.evaluation.values import ValueChecker
-from discourse_nlg.realisation.plans import parse_any_plan
+from discourse_nlg.realisation.reading.brackets import parse_any_plan
 
 PLAN = parse_any_plan("[tell [task get_forecast ] [sky rain ] [city New York ] [high 7 ] ]")
 OTHER = parse_any_plan("[tell [sky light rain ] [city York ] [day today ] [high 17 ] ]")

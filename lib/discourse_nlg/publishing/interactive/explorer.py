@@ -13,13 +13,13 @@ from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.pipeline.treebanks import load_treebank
 from discourse_nlg.publishing.interactive.choices import Choice, menu_choice
-from discourse_nlg.realisation.corpora.items import bare_text
 from discourse_nlg.realisation.corpora.published import CORPUS_FILES
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG
 from discourse_nlg.realisation.corpora.weather.corpus import WEATHER_FILES
 from discourse_nlg.realisation.evaluation.findings import checks_made, findable, findings
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
+from discourse_nlg.realisation.items import bare_text
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.identity import digest
 from discourse_nlg.study.store import TASKS, Record, Run, Store

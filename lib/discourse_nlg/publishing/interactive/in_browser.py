@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.checking.grammar.checker import MEANINGS, judge
 from discourse_nlg.realisation.config import VARIANTS
 from discourse_nlg.realisation.evaluation import paper_metrics
-from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS, judge
-from discourse_nlg.realisation.plans import Fact, Node, OptionalType, Plan, Relation, parse_plan
+from discourse_nlg.realisation.plans import Fact, Node, OptionalType, Plan, Relation
+from discourse_nlg.realisation.reading.brackets import parse_plan
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.structuring.evaluation import metrics
 

@@ -11,10 +11,8 @@ from typing import get_args
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import TABLE_SUFFIXES
 from discourse_nlg.common.textfiles import read_text
-from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
 from discourse_nlg.realisation.corpora.lexicon import read_lexicon
 from discourse_nlg.realisation.corpora.splits import Corpus, DescribedCorpus, Tokenize
-from discourse_nlg.realisation.corpora.webnlg.entries import is_xml
 from discourse_nlg.realisation.description import (
     ANY_PREDICATE,
     MUSEUM,
@@ -22,8 +20,12 @@ from discourse_nlg.realisation.description import (
     Description,
     described,
 )
+from discourse_nlg.realisation.items import Item, one_text_each
 from discourse_nlg.realisation.planning import shuffled
-from discourse_nlg.realisation.plans import BareFacts, PlanError, parse_plan
+from discourse_nlg.realisation.plans import BareFacts
+from discourse_nlg.realisation.reading.brackets import PlanError, parse_plan
+from discourse_nlg.realisation.reading.rows import read_items
+from discourse_nlg.realisation.reading.webnlg import is_xml
 
 _NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
 #: What E2E and WebNLG call their splits.

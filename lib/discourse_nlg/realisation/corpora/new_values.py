@@ -8,8 +8,8 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.english import is_plural, noun_plural
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.placeholders import filled, finder, is_said, with_placeholders
 from discourse_nlg.realisation.plans import Fact, Node, OptionalType, Plan, Relation, values_of
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.textfiles import read_lines
-from discourse_nlg.realisation.corpora.items import Item, bare_text, read_items
 from discourse_nlg.realisation.corpora.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.corpora.relexicalisation import (
     Relexicaliser,
@@ -14,7 +13,9 @@ from discourse_nlg.realisation.corpora.relexicalisation import (
 )
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM
-from discourse_nlg.realisation.plans import parse_plan
+from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.reading.brackets import parse_plan
+from discourse_nlg.realisation.reading.rows import read_items
 
 LEXICALISED = {
     "validation": "methodius-2021/corpus/valid.tsv",

@@ -7,7 +7,6 @@ from typing import get_args
 from discourse_nlg.common.downloads import CorpusChoice, published_files
 from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
 from discourse_nlg.realisation.corpora.folders import read_corpus
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.museum import (
     museum_corpus,
     museum_items,
@@ -22,7 +21,8 @@ from discourse_nlg.realisation.corpora.published import (
 from discourse_nlg.realisation.corpora.relexicalisation import Relexicaliser
 from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG, Corpus, DescribedCorpus
 from discourse_nlg.realisation.corpora.weather.corpus import weather_corpus
-from discourse_nlg.realisation.corpora.webnlg.corpus import webnlg_corpus
+from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 
 

@@ -9,12 +9,13 @@ from typing import Literal
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpora.items import Item, one_text_each, read_items
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM, Description
+from discourse_nlg.realisation.items import Item, one_text_each
 from discourse_nlg.realisation.planning import shuffled
 from discourse_nlg.realisation.plans import Fact, Relation, walk
+from discourse_nlg.realisation.reading.rows import read_items
 from discourse_nlg.realisation.variants import model_input
 
 #: A model's input and the text that it should write.

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, Literal
 
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.lexicon import Lexicon
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES, with_new_values
 from discourse_nlg.realisation.description import MUSEUM, TRIPLES, Description
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.planning import CountingPlanner
 from discourse_nlg.realisation.plans import BareFacts, labels_of
 from discourse_nlg.realisation.words import words_of

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.checking.grammar.checker import judge
+from discourse_nlg.realisation.checking.grammar.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.description import TRIPLES, Description
-from discourse_nlg.realisation.evaluation.facts.checker import judge
-from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.evaluation.values import ValueChecker, misspelt_names
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.placeholders import labelled_values, stray_placeholders
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.words import value_words
@@ -40,7 +40,7 @@ class TextChecker:
         """Return `text` with its verdict. A name that is not spelt as given is a fault too."""
         if self.reads_facts:
             found, verdict = judge(plan, text, self._supertypes)
-            faults = [fault._asdict() | {"kind": fault.kind.value} for fault in found]
+            faults = [fault.as_record() for fault in found]
             misspelt = [_fault("misspelt_name", name) for name in misspelt_names(plan, text)]
             if misspelt and verdict != "wrong":  # The one sure fault goes before any guesses.
                 return Checked(text, "wrong", misspelt + faults)

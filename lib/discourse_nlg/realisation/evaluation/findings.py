@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from discourse_nlg.realisation.evaluation.facts.checker import MEANINGS
+from discourse_nlg.realisation.checking.grammar.checker import MEANINGS
 
 Row = Mapping[str, Any]  # An item's scores.
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from discourse_nlg.realisation.evaluation.facts import wording
-from discourse_nlg.realisation.evaluation.facts.checker import Kind, check
-from discourse_nlg.realisation.evaluation.facts.reader import Mention, read
+from discourse_nlg.realisation.checking.grammar import wording
+from discourse_nlg.realisation.checking.grammar.checker import Kind, check
+from discourse_nlg.realisation.checking.grammar.reader import Mention, read
 from discourse_nlg.realisation.plans import FOCUS, Plan
 
 Outcome = Literal["realised", "reworded", "skipped", "roles swapped", "garbled"]

@@ -8,8 +8,8 @@ from typing import Any
 import regex
 
 from discourse_nlg.common.errors import UserError, first_line, notice
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.splits import WEBNLG
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.words import UNSPACED
 

@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.checking.grammar.supertypes import museum_supertypes
 from discourse_nlg.realisation.english import is_plural, plural
-from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
 
 _COMPARISON = r"\b(?:Like|Unlike) the [^,]+, (?:which [^,]+, )?"

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from discourse_nlg.realisation.corpora.items import Item, bare_text
+from discourse_nlg.realisation.checking.grammar.checker import judge
+from discourse_nlg.realisation.checking.grammar.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.corpora.lexicon import Lexicon
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.evaluation import paper_metrics
-from discourse_nlg.realisation.evaluation.facts.checker import judge
-from discourse_nlg.realisation.evaluation.facts.supertypes import museum_supertypes, supertypes_in
 from discourse_nlg.realisation.evaluation.overlap import overlap_scores
 from discourse_nlg.realisation.evaluation.values import (
     VALUE_METRICS,
@@ -17,6 +16,7 @@ from discourse_nlg.realisation.evaluation.values import (
     has_any,
     misspelt_names,
 )
+from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.words import unseen_words
 
 PAPER_METRICS = (
@@ -103,7 +103,7 @@ def score_outputs(
     for row, item, output in zip(rows, items, outputs, strict=True):
         faults, verdict = judge(item.plan, output, supertypes)
         row["faulty_items"], row[UNJUDGED] = int(bool(faults)), int(verdict == "unjudged")
-        row["faults"] = [fault._asdict() | {"kind": fault.kind.value} for fault in faults]
+        row["faults"] = [fault.as_record() for fault in faults]
     return Scores(rows, ignore_case)
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from discourse_nlg.realisation.corpora.items import Item
+from discourse_nlg.realisation.checking.grammar.tokens import Phrases, Words
 from discourse_nlg.realisation.corpora.splits import WEBNLG
-from discourse_nlg.realisation.evaluation.facts.tokens import Phrases, Words
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import ENTITIES, Plan, values_of
 from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words, words_of
 

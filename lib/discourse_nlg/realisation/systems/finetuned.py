@@ -7,9 +7,9 @@ from typing import Self
 from discourse_nlg.common.curves import Curve
 from discourse_nlg.common.resuming.checkpoints import Checkpoint
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.sampling import as_pairs
 from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan, labels_of
 from discourse_nlg.realisation.systems.decoding import best_texts, realise
 from discourse_nlg.realisation.systems.interface import System

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Self
 from discourse_nlg.common.curves import Curve
 from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.systems.saving import SETTINGS_FILE, save_settings
 from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words

@@ -7,8 +7,8 @@ from pathlib import Path
 import regex
 
 from discourse_nlg.common.errors import notice
-from discourse_nlg.realisation.corpora.items import Item, bare_text
-from discourse_nlg.realisation.plans import parse_any_plan
+from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.reading.brackets import parse_any_plan
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}|\x00|\x1b\[[0-9;]*m")
 # These mark the ends of a text, or pad it.

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import TABLE_SUFFIXES, Row
-from discourse_nlg.realisation.corpora.items import PLAN_COLUMN, REFERENCE_COLUMN
-from discourse_nlg.realisation.notations import is_other_notation, parse_any_notation
-from discourse_nlg.realisation.plans import Plan, PlanError
+from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.reading.brackets import PlanError
+from discourse_nlg.realisation.reading.notations import is_other_notation, parse_any_notation
+from discourse_nlg.realisation.reading.rows import PLAN_COLUMN, REFERENCE_COLUMN
 
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)
 # A column of such a name may hold the outputs, and then one named "text" may hold the references.

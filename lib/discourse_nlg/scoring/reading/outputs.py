@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import Row, read_rows
-from discourse_nlg.realisation.corpora.items import Item, bare_text
 from discourse_nlg.realisation.corpora.museum import museum_corpus
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.published import lexicalised_split
 from discourse_nlg.realisation.corpora.splits import checksum
+from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.scoring.reading.cleaning import visible, visible_item, without_special_tokens
 from discourse_nlg.scoring.reading.columns import entries_of
 from discourse_nlg.scoring.reading.placing import place

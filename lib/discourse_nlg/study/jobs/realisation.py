@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import FolderCorpus, notice_leaks
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.sampling import Sample, draw_sample
 from discourse_nlg.realisation.corpora.splits import Corpus, checksum
@@ -21,6 +20,7 @@ from discourse_nlg.realisation.evaluation.scoring import (
     with_other_references,
 )
 from discourse_nlg.realisation.evaluation.values import ValueChecker
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan, labels_of
 from discourse_nlg.realisation.systems.interface import System
 from discourse_nlg.realisation.systems.registry import REGISTRY, SystemSpec

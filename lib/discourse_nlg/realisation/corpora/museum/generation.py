@@ -4,13 +4,13 @@ import random
 from dataclasses import dataclass
 from functools import cache
 
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.museum.collection import PHRASES, invent_exhibit
 from discourse_nlg.realisation.corpora.museum.planner import plan_description
 from discourse_nlg.realisation.corpora.museum.realiser import Realiser
 from discourse_nlg.realisation.corpora.relexicalisation import Relexicaliser
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import COMPARISONS, Plan
 
 SEED = 2021

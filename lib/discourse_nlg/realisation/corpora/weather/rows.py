@@ -10,16 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import Literal, NamedTuple
 
-from discourse_nlg.realisation.corpora.items import Item
-from discourse_nlg.realisation.plans import (
-    Branch,
-    Node,
-    Plan,
-    Relation,
-    Value,
-    parse_any_plan,
-    walk,
-)
+from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.plans import Branch, Node, Plan, Relation, Value, walk
+from discourse_nlg.realisation.reading.brackets import parse_any_plan
 
 _ACTS = {"__inform", "__yes", "__no", "__recommend", "__error"}
 _LABEL = re.compile(r"\[__(DS|DG|ARG)_(\w+?)__")

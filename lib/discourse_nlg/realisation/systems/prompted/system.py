@@ -11,9 +11,9 @@ from discourse_nlg.common.curves import Curve
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.sampling import as_pairs
 from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan, Relation, walk
 from discourse_nlg.realisation.systems.interface import System
 from discourse_nlg.realisation.systems.prompted.chats import Endpoint, LocalModel, Message

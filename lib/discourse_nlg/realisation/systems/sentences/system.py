@@ -10,9 +10,9 @@ from discourse_nlg.common.curves import Curve
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.resuming.checkpoints import Checkpoint
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.corpora.sampling import Pair
 from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.placeholders import (
     Slots,
     filled,

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import regex
 
-from discourse_nlg.realisation.corpora.items import Item
 from discourse_nlg.realisation.english import article_for
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.placeholders import finder, is_said, labelled_values, opens_sentence
 
 

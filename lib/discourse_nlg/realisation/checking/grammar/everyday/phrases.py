@@ -11,21 +11,21 @@ complement = link value [", in" region] [relative]
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from discourse_nlg.realisation.evaluation.facts import wording
-from discourse_nlg.realisation.evaluation.facts.everyday import vocabulary
-from discourse_nlg.realisation.evaluation.facts.everyday.tables import Table, ends
-from discourse_nlg.realisation.evaluation.facts.everyday.values import Values
-from discourse_nlg.realisation.evaluation.facts.everyday.vocabulary import Links
-from discourse_nlg.realisation.evaluation.facts.reader import (
+from discourse_nlg.realisation.checking.grammar import wording
+from discourse_nlg.realisation.checking.grammar.everyday import vocabulary
+from discourse_nlg.realisation.checking.grammar.everyday.tables import Table, ends
+from discourse_nlg.realisation.checking.grammar.everyday.values import Values
+from discourse_nlg.realisation.checking.grammar.everyday.vocabulary import Links
+from discourse_nlg.realisation.checking.grammar.reader import (
     Claim,
     Comparison,
     Mention,
     Referent,
-    Span,
     ready_made_phrase,
 )
-from discourse_nlg.realisation.evaluation.facts.supertypes import Supertypes
-from discourse_nlg.realisation.evaluation.facts.tokens import Phrases, Token, Words, words_of
+from discourse_nlg.realisation.checking.grammar.supertypes import Supertypes
+from discourse_nlg.realisation.checking.grammar.tokens import Phrases, Token, Words, words_of
+from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Plan
 
 Subject = tuple[Referent, ...]

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from discourse_nlg.realisation.checking.grammar.checker import judge
 from discourse_nlg.realisation.corpora.museum import museum_corpus
 from discourse_nlg.realisation.evaluation import planted
-from discourse_nlg.realisation.evaluation.facts.checker import judge
 from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation
 
 

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from discourse_nlg.realisation.evaluation.facts.checker import check, judge
+from discourse_nlg.realisation.checking.grammar.checker import check, judge
 from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation
 
 NAMES = [

@@ -1,25 +1,18 @@
 """Corpus rows: a plan, a tab, and the text or texts written from it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import dropwhile, islice
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import Row, read_rows
-from discourse_nlg.realisation.corpora.webnlg.entries import Entry, is_xml, read_entries
-from discourse_nlg.realisation.notations import is_other_notation, parse_any_notation
-from discourse_nlg.realisation.plans import (
-    BareFacts,
-    Fact,
-    Plan,
-    PlanError,
-    parse_plan,
-    parse_plan_or_facts,
-)
+from discourse_nlg.realisation.items import MARKERS, Item, bare_text
+from discourse_nlg.realisation.plans import BareFacts, Fact, Plan
+from discourse_nlg.realisation.reading.brackets import PlanError, parse_plan, parse_plan_or_facts
+from discourse_nlg.realisation.reading.notations import is_other_notation, parse_any_notation
+from discourse_nlg.realisation.reading.webnlg import Entry, is_xml, read_entries
 
-_MARKERS = re.compile(r"\[/?text\]", re.IGNORECASE)
 # A header that names a plan and references picks its columns. Under any other, the plan is first.
 PLAN_COLUMN = re.compile(
     r"(content.?)?(plan|mr|input|source|meaning.representation)s?", re.IGNORECASE
@@ -33,50 +26,6 @@ REFERENCE_COLUMN = re.compile(
 _SWALLOWED_ROW = re.compile(r"\n[\d,; ]*\[.*\] *[,;]")  # A plan and a separator inside a CSV cell.
 
 
-@dataclass(frozen=True)
-class Item:
-    """A plan and the text written from it."""
-
-    plan: Plan
-    text: str | None  # Without [text] markers. None in a file of plans alone.
-    other_texts: tuple[str, ...] = ()  # Further references in the same row.
-    #: For each reference, the plan that it follows, where a corpus records that.
-    text_plans: tuple[Plan | None, ...] = field(default=(), compare=False)
-
-    def __str__(self) -> str:
-        return corpus_row(str(self.plan), self.texts)
-
-    @property
-    def texts(self) -> tuple[str, ...]:
-        """All the row's references."""
-        return () if self.text is None else (self.text, *self.other_texts)
-
-    @property
-    def with_human_plan(self) -> "Item | None":
-        """The plan of one reference, with the other references, or None if there are no such."""
-        for index, plan in enumerate(self.text_plans):
-            if plan and (others := self.texts[:index] + self.texts[index + 1 :]):
-                return Item(plan, others[0], others[1:])
-        return None
-
-
-def corpus_row(source: str, texts: Iterable[str]) -> str:
-    """Return a line of a corpus file with this `source` and these `texts`."""
-    return "\t".join([source, *(f"[text] {text} [/text]" for text in texts)])
-
-
-def one_text_each(items: Iterable[Item]) -> tuple[Item, ...]:
-    """Return a row for each reference of `items`, as training needs.
-
-    Where references have plans of their own, those that lack one are left out.
-    """
-    items = list(items)
-    if any(any(item.text_plans) for item in items):
-        pairs = (zip(item.text_plans, item.texts, strict=True) for item in items)
-        return tuple(Item(plan, text) for some in pairs for plan, text in some if plan)
-    return tuple(Item(item.plan, text) for item in items for text in item.texts)
-
-
 def entry_item(entry: Entry) -> Item:
     """Return a WebNLG `entry` as a row."""
     return Item(entry.facts, next(iter(entry.texts), None), entry.texts[1:], entry.plans)
@@ -88,11 +37,6 @@ def has_other_notation(path: Path) -> bool:
         return True
     # Past the first row, so that a title is reported as such.
     return any(is_other_notation(cells[0]) for _, cells in islice(_data_rows(path), 5))
-
-
-def bare_text(text: str) -> str:
-    """A text without its [text] markers, and with single spaces."""
-    return " ".join(_MARKERS.sub(" ", text).split())
 
 
 def read_items(path: Path, any_labels: bool = False) -> list[Item]:
@@ -118,7 +62,7 @@ def read_numbered_items(
         where = f"{path}, line {number}"
         if any(map(_SWALLOWED_ROW.search, cells[1:])):
             raise UserError(f"{where}: a quote opens here, and takes in the rows below; close it")
-        if _MARKERS.search(cells[0]):
+        if MARKERS.search(cells[0]):
             raise UserError(f"{where}: the plan must come first, and a tab before its text")
         if cells[0] not in plans:
             try:
@@ -165,7 +109,7 @@ def _data_rows(path: Path) -> Iterator[Row]:
             cells = [cells[index] for index in columns if index < len(cells)]
         filled = list(filter(None, cells))
         kept = list(dropwhile(str.isdecimal, filled)) or filled or [""]
-        if not (is_named or all(map(_MARKERS.match, kept[2:]))):
+        if not (is_named or all(map(MARKERS.match, kept[2:]))):
             raise UserError(
                 f"{path}, line {line}: {len(kept)} columns; expected a plan and a text, or a "
                 "header that names the columns, as in plan, ref1, ref2"

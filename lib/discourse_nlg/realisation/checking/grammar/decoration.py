@@ -6,8 +6,8 @@ Whatever is taken out leaves spaces behind, so that offsets still point into the
 import re
 from collections.abc import Iterable
 
-from discourse_nlg.realisation.evaluation.facts.reader import Span
-from discourse_nlg.realisation.evaluation.facts.tokens import ERAS, names_in, sentences, tokenise
+from discourse_nlg.realisation.checking.grammar.tokens import ERAS, names_in, sentences, tokenise
+from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import Plan
 
 _FENCE = re.compile(r"(?<!\S)(?:```(?:(?:plain)?text\b|markdown\b)?|[*_=]{3,}(?!\S))|```(?!\S)")

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from discourse_nlg.realisation.evaluation.facts.everyday.clauses import SentenceParser
-from discourse_nlg.realisation.evaluation.facts.everyday.phrases import (
+from discourse_nlg.realisation.checking.grammar.everyday.clauses import SentenceParser
+from discourse_nlg.realisation.checking.grammar.everyday.phrases import (
     Domain,
     Said,
     Subject,
     TooManyReadingsError,
 )
-from discourse_nlg.realisation.evaluation.facts.reader import Claim, Comparison, Mention, Reading
-from discourse_nlg.realisation.evaluation.facts.supertypes import Supertypes
-from discourse_nlg.realisation.evaluation.facts.tokens import (
+from discourse_nlg.realisation.checking.grammar.reader import Claim, Comparison, Mention, Reading
+from discourse_nlg.realisation.checking.grammar.supertypes import Supertypes
+from discourse_nlg.realisation.checking.grammar.tokens import (
     ERAS,
     Token,
     sentences,

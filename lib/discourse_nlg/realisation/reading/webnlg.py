@@ -11,9 +11,10 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_text
-from discourse_nlg.realisation.notations import bare_triples, triple_fact
 from discourse_nlg.realisation.planning import plan_of, shuffled
-from discourse_nlg.realisation.plans import BareFacts, Plan, PlanError
+from discourse_nlg.realisation.plans import BareFacts, Plan
+from discourse_nlg.realisation.reading.brackets import PlanError
+from discourse_nlg.realisation.reading.notations import bare_triples, triple_fact
 
 MAX_XML_BYTES = 128 * 2**20
 MAX_TRIPLES = 100  # Of one entry. WebNLG's have up to seven.

@@ -3,9 +3,9 @@
 As in `tokenise`, "is", "was" and "has" stand for their plurals too.
 """
 
-from discourse_nlg.realisation.evaluation.facts.everyday.tables import Table
-from discourse_nlg.realisation.evaluation.facts.tokens import words_of
-from discourse_nlg.realisation.evaluation.facts.wording import either
+from discourse_nlg.realisation.checking.grammar.everyday.tables import Table
+from discourse_nlg.realisation.checking.grammar.tokens import words_of
+from discourse_nlg.realisation.checking.grammar.wording import either
 
 #: After a verb, the predicates that each linking word can introduce. "" is a direct object.
 Links = dict[str, str]

@@ -3,10 +3,11 @@
 from functools import cache
 
 from discourse_nlg.common.downloads import published_files, published_names
-from discourse_nlg.realisation.corpora.items import Item, entry_item, one_text_each
 from discourse_nlg.realisation.corpora.splits import WEBNLG, DescribedCorpus
-from discourse_nlg.realisation.corpora.webnlg.entries import entries_in
 from discourse_nlg.realisation.description import TRIPLES
+from discourse_nlg.realisation.items import Item, one_text_each
+from discourse_nlg.realisation.reading.rows import entry_item
+from discourse_nlg.realisation.reading.webnlg import entries_in
 
 SEEN_ENTRIES = 971  # The first test entries are from the categories of training.
 

@@ -3,8 +3,8 @@ import pytest
 import discourse_nlg as dn
 from discourse_nlg.experiments.supertypes import derive_museum_supertypes
 from discourse_nlg.realisation import Plan, check
+from discourse_nlg.realisation.checking.grammar import supertypes
 from discourse_nlg.realisation.corpora.museum.collection import FAMILIES
-from discourse_nlg.realisation.evaluation.facts import supertypes
 from discourse_nlg.realisation.plans import Fact, OptionalType, Relation
 
 

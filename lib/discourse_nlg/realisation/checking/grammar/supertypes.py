@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from discourse_nlg.realisation.evaluation.facts.wording import GENERIC_TYPES
+from discourse_nlg.realisation.checking.grammar.wording import GENERIC_TYPES
 from discourse_nlg.realisation.plans import FOCUS, Plan
 
 #: By lower-cased type, the wider types that include it.

@@ -6,27 +6,27 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from discourse_nlg.realisation.evaluation.facts import wording
-from discourse_nlg.realisation.evaluation.facts.decoration import blanked, remarks, without_markup
-from discourse_nlg.realisation.evaluation.facts.everyday.reader import read_everyday
-from discourse_nlg.realisation.evaluation.facts.reader import (
+from discourse_nlg.realisation.checking.grammar import wording
+from discourse_nlg.realisation.checking.grammar.decoration import blanked, remarks, without_markup
+from discourse_nlg.realisation.checking.grammar.everyday.reader import read_everyday
+from discourse_nlg.realisation.checking.grammar.reader import (
     Claim,
     Comparison,
     Mention,
     Reading,
     Referent,
-    Span,
     read,
     ready_made_phrase,
     referent,
 )
-from discourse_nlg.realisation.evaluation.facts.supertypes import Supertypes, museum_supertypes
-from discourse_nlg.realisation.evaluation.facts.tokens import Words, words_of
-from discourse_nlg.realisation.evaluation.facts.verdicts import (
+from discourse_nlg.realisation.checking.grammar.supertypes import Supertypes, museum_supertypes
+from discourse_nlg.realisation.checking.grammar.tokens import Words, words_of
+from discourse_nlg.realisation.checking.grammar.verdicts import (
     Verdict,
     dangling,
     doubtful_sentences,
 )
+from discourse_nlg.realisation.checking.interface import Fault, Span
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
 
 
@@ -60,15 +60,6 @@ MEANINGS = {
     Kind.COMPARISON_FLIPPED: "A similarity has become a contrast, or the reverse.",
     Kind.UNACCOUNTED: "The checker cannot read these words. They may be a faithful paraphrase.",
 }
-
-
-class Fault(NamedTuple):
-    """`text[start:end]` is at fault. What is missing has an empty span at the text's end."""
-
-    kind: Kind
-    start: int
-    end: int
-    detail: str
 
 
 class Judgement(NamedTuple):

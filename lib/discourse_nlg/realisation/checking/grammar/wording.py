@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from discourse_nlg.realisation.checking.grammar.tokens import Phrases, Words, words_of
 from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.english import is_plural
-from discourse_nlg.realisation.evaluation.facts.tokens import Phrases, Words, words_of
 
 
 class Frame(NamedTuple):

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from discourse_nlg.analysis import free_wording_verdicts
+from discourse_nlg.realisation.checking.grammar.checker import Kind, check, judge
 from discourse_nlg.realisation.corpora.museum import museum_corpus
 from discourse_nlg.realisation.corpora.published import lexicalised_split
-from discourse_nlg.realisation.evaluation.facts.checker import Kind, check, judge
 from discourse_nlg.realisation.plans import Fact, OptionalType, Plan, Relation
 
 

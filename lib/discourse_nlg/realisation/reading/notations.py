@@ -3,16 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from discourse_nlg.realisation.plans import (
-    MAX_CHARACTERS,
-    BareFacts,
-    Branch,
-    Fact,
-    Plan,
-    PlanError,
-    Value,
-    parse_any_plan,
-)
+from discourse_nlg.realisation.plans import BareFacts, Branch, Fact, Plan, Value
+from discourse_nlg.realisation.reading.brackets import MAX_CHARACTERS, PlanError, parse_any_plan
 
 _ATTRIBUTE = re.compile(r"\s*(\w[\w -]*)\[([^\[\]]*)\]\s*(?:,|$)")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from discourse_nlg.realisation.evaluation.facts.everyday import vocabulary
-from discourse_nlg.realisation.evaluation.facts.everyday.tables import ends
-from discourse_nlg.realisation.evaluation.facts.reader import ready_made_phrase
-from discourse_nlg.realisation.evaluation.facts.tokens import ERAS, Phrases, Words, words_of
+from discourse_nlg.realisation.checking.grammar.everyday import vocabulary
+from discourse_nlg.realisation.checking.grammar.everyday.tables import ends
+from discourse_nlg.realisation.checking.grammar.reader import ready_made_phrase
+from discourse_nlg.realisation.checking.grammar.tokens import ERAS, Phrases, Words, words_of
 from discourse_nlg.realisation.plans import ENTITIES, Plan
 
 #: Where a value ends, and its words as a plan would give them.

@@ -15,18 +15,18 @@ sentence is read just as a true one is. Words that fit nowhere are set aside as 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from discourse_nlg.realisation.evaluation.facts import wording
-from discourse_nlg.realisation.evaluation.facts.tokens import (
+from discourse_nlg.realisation.checking.grammar import wording
+from discourse_nlg.realisation.checking.grammar.tokens import (
     ERAS,
     Phrases,
     Words,
     tokenise,
     words_of,
 )
+from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import ENTITIES, FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan
 
 Referent = str | Words  # An exhibit's name in the plan, or the words that name anything else.
-Span = tuple[int, int]  # Character offsets.
 
 _MAX_DEPTH = 10  # Of relative clauses. A model caught in a loop can nest them without end.
 

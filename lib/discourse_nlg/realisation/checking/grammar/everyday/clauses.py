@@ -10,8 +10,8 @@ comparison = ("like" | "unlike" | "as does" | ...) exhibit
 from collections.abc import Iterator
 from dataclasses import replace
 
-from discourse_nlg.realisation.evaluation.facts.everyday import vocabulary
-from discourse_nlg.realisation.evaluation.facts.everyday.phrases import (
+from discourse_nlg.realisation.checking.grammar.everyday import vocabulary
+from discourse_nlg.realisation.checking.grammar.everyday.phrases import (
     Parses,
     PhraseParser,
     Said,
@@ -19,8 +19,8 @@ from discourse_nlg.realisation.evaluation.facts.everyday.phrases import (
     about,
     comparison_in,
 )
-from discourse_nlg.realisation.evaluation.facts.everyday.tables import Table
-from discourse_nlg.realisation.evaluation.facts.reader import Claim, Comparison
+from discourse_nlg.realisation.checking.grammar.everyday.tables import Table
+from discourse_nlg.realisation.checking.grammar.reader import Claim, Comparison
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE
 
 #: Where a clause ends, its subject, and what it says.

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
-from discourse_nlg.realisation.evaluation.facts import wording
-from discourse_nlg.realisation.evaluation.facts.everyday.values import Values
-from discourse_nlg.realisation.evaluation.facts.everyday.vocabulary import FUNCTION_WORDS
-from discourse_nlg.realisation.evaluation.facts.reader import Reading, Span, ready_made_phrase
-from discourse_nlg.realisation.evaluation.facts.tokens import ERAS, Words, tokenise, words_of
+from discourse_nlg.realisation.checking.grammar import wording
+from discourse_nlg.realisation.checking.grammar.everyday.values import Values
+from discourse_nlg.realisation.checking.grammar.everyday.vocabulary import FUNCTION_WORDS
+from discourse_nlg.realisation.checking.grammar.reader import Reading, ready_made_phrase
+from discourse_nlg.realisation.checking.grammar.tokens import ERAS, Words, tokenise, words_of
+from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import SEEN_MANY, Plan
 
 Verdict = Literal["clean", "wrong", "unjudged"]

@@ -1,1 +1,0 @@
-"""WebNLG: sets of triples, with texts that people wrote and the plans that those follow."""

@@ -1,0 +1,1 @@
+"""Every form of input, each read in one place."""
