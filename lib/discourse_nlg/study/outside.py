@@ -11,6 +11,7 @@ from discourse_nlg.pipeline.treebanks import load_treebank, treebank_source
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.splits import Corpus
+from discourse_nlg.realisation.evaluation.test_sets import scored_tests
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Structure
@@ -20,7 +21,7 @@ from discourse_nlg.structuring.evaluation.predictions import (
     to_record,
 )
 from discourse_nlg.study.identity import OUTSIDE, RunKey
-from discourse_nlg.study.jobs.realisation import corpus_source, scored_tests
+from discourse_nlg.study.jobs.realisation import corpus_source
 from discourse_nlg.study.store import Run, Scored, Store
 
 _MAX_NAME = 100  # Characters.
