@@ -4,6 +4,8 @@ Run it with that code on the path, and never with a later version:
 
     git worktree add ../released fbeb4ce
     PYTHONPATH=../released/lib python tests/released/make_stored.py
+
+It empties the folder, so run `make_saved.py` for each later release afterwards.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""What the user docs of commit 65373ec show still works.
+"""What the user docs of commit 0f066d0 show still works.
 
 ``interface.txt`` lists the names on the API page with their arguments ("=" marks one with a
 default), each command's flags and each chapter's parameters. A line may go only with an upgrade
@@ -8,6 +8,7 @@ step in CHANGELOG.md.
 import importlib
 import inspect
 import re
+from functools import reduce
 from operator import attrgetter
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def test_every_name_is_there_and_takes_the_same_arguments():
 
 def test_every_flag_and_notebook_parameter_is_there():
     for name, flags in released("command"):
-        options = main.commands[name].params
+        options = reduce(lambda group, word: group.commands[word], name.split("."), main).params
         assert set(flags) <= {flag for each in options for flag in each.opts + each.secondary_opts}
     for name, parameters in released("chapter"):
         assert set(parameters) <= set(declared_parameters(read_script(name)))
