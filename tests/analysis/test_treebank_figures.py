@@ -5,12 +5,16 @@ from discourse_nlg.experiments import spoiled_orders
 from discourse_nlg.experiments import treebanks as figures
 from discourse_nlg.structuring import Document
 from discourse_nlg.study.identity import recorded_settings
-from discourse_nlg.study.jobs.structuring import RECIPE, TASK
+from discourse_nlg.study.jobs.structuring import TASK
+from discourse_nlg.study.keys import STRUCTURING_RECIPE
 
 
 def test_the_stored_development_runs_are_those_of_the_present_settings():
     stored = [(run.key.config, run.key.recipe) for run in figures.DEVELOPMENT.runs(TASK)]
-    wanted = [(recorded_settings(TASK, job.config), RECIPE) for job in figures.development_jobs()]
+    wanted = [
+        (recorded_settings(TASK, job.config), STRUCTURING_RECIPE)
+        for job in figures.development_jobs()
+    ]
     assert sorted(stored, key=str) == sorted(wanted, key=str)
 
 

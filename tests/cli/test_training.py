@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.realisation.systems.sentences import system
+from discourse_nlg.study import RealisationJob, Store
+from discourse_nlg.study.grids import realisation_config
 
 
 @pytest.fixture(autouse=True)
@@ -37,15 +38,26 @@ def test_a_structurer_is_saved_ready_for_structure(cli, tiny):
     assert sorted(dn.structure("m", "clauses.txt")[0]["order"]) == [1, 2, 3]
 
 
-def test_an_interrupted_call_does_not_train_again(tiny_settings, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(TypeError):
-        patch.setattr(system, "decode", None)
-        dn.train("realiser", "m", corpus="builtin", **tiny_settings)
-    assert not Path("m").exists()
-    monkeypatch.setattr(system, "fine_tune", None)
-    assert (
-        dn.train("realiser", "m", corpus="builtin", **tiny_settings).loc["standard", "items"] == 3
+def test_a_study_gives_the_same_scores_and_texts(museum, tiny_settings):
+    scores = dn.train("realiser", "m", corpus="builtin", **tiny_settings)
+    config = realisation_config("cpu", system="sentences", **tiny_settings)
+    run = RealisationJob("cpu", museum, config).run(Store("results"))
+    for name, row in scores.iterrows():
+        assert row.dropna().to_dict().items() <= run.scores[name].items()
+    written = map(json.loads, Path("m/test_outputs.jsonl").read_text().splitlines())
+    assert [tuple(row.values()) for row in written] == [
+        (name, row["line"], row["output"]) for name, rows in run.items.items() for row in rows
+    ]
+
+
+def test_the_flag_scores_every_test_row(cli, museum):
+    words = ["--corpus", "builtin", "-p", "system", "template"]
+    some, every = (
+        cli("train", "realiser", "a", *words),
+        cli("train", "realiser", "b", *words, "--all-tests"),
     )
+    assert some.stdout.split()[2:5] == ["items", "100", "100"] and "--all-tests" in some.stderr
+    assert every.stdout.split()[3:5] == [str(len(rows)) for rows in museum.tests.values()]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from torch.utils._pytree import tree_leaves
 from discourse_nlg.common import devices
 from discourse_nlg.common.devices import find_device, has_bf16, mixed_precision
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.resuming.checkpoints import Checkpoint, TrainingState
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.systems import training
 from discourse_nlg.realisation.systems.model import Realiser
@@ -86,6 +87,7 @@ def mps(monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
     monkeypatch.setattr("torch.mps.recommended_max_memory", lambda: 8 * GIB)
+    monkeypatch.setattr("torch.mps._default_mps_generator", torch.Generator())
     return SimulatedGpu()
 
 
@@ -114,6 +116,18 @@ def test_the_simulation_refuses_what_a_gpu_would(mps):
         for mistake in (there.numpy, there.double, lambda: there + torch.ones(2)):
             with pytest.raises((TypeError, RuntimeError)):
                 mistake()
+
+
+def test_a_checkpoint_restores_the_gpus_own_random_numbers(gpu, tmp_path):
+    device, network = find_device(), torch.nn.Linear(1, 1)
+    module, optimiser = torch.get_device_module(device), torch.optim.Adam(network.parameters())
+    generator = torch.Generator("cuda" if device.type == "cuda" else "cpu")
+    module.set_rng_state(generator.manual_seed(5).get_state(), device)
+    before = module.get_rng_state(device)
+    Checkpoint(tmp_path / "state").save(network, optimiser, TrainingState(losses=[1.0]))
+    module.set_rng_state(generator.manual_seed(6).get_state(), device)
+    Checkpoint(tmp_path / "state").load(network, optimiser).seed_epoch(7)
+    assert torch.equal(module.get_rng_state(device), before)
 
 
 @pytest.fixture(params=["mps", "real_cuda"])

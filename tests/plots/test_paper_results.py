@@ -25,7 +25,7 @@ from discourse_nlg.study.grids import (
     weather_grid,
 )
 from discourse_nlg.study.identity import RunKey, recorded_settings
-from discourse_nlg.study.jobs.structuring import RECIPE
+from discourse_nlg.study.keys import STRUCTURING_RECIPE
 
 
 def documented_options():
@@ -38,7 +38,9 @@ def documented_options():
 
 def planned(task, profile, corpus, config):
     name = f"{task}-seed{config.seed}"
-    return RunKey(task, name, profile, corpus, recorded_settings(task, config), {}, RECIPE)
+    return RunKey(
+        task, name, profile, corpus, recorded_settings(task, config), {}, STRUCTURING_RECIPE
+    )
 
 
 def page(name, tmp_path, **parameters):

@@ -1,8 +1,11 @@
 """Part I's systems and corpora: one registration each, and weights that runs share."""
 
+import inspect
 import json
+import re
 import shutil
 from dataclasses import replace
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -204,3 +207,11 @@ def test_interrupted_decoding_resumes_after_its_last_batch(
     stop_at = None
     resumed = RealisationJob("cpu", museum, config).run(Store(tmp_path / "cut"))
     assert resumed.items == whole.items and batches == expected
+
+
+def test_the_systems_modules_import_each_other_in_no_circle():
+    folder = Path(inspect.getfile(System)).parent
+    imported = r"from discourse_nlg\.realisation\.systems\.(\w+) import"
+    graph = {path.stem: re.findall(imported, path.read_text()) for path in folder.glob("*.py")}
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("interface") < order.index("saving")

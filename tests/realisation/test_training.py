@@ -150,7 +150,7 @@ def test_a_resumed_run_equals_an_unbroken_one(museum, config, pairs, tmp_path, m
     monkeypatch.setenv("DISCOURSE_NLG_CHECKPOINT_SECONDS", "0")
     config = replace(config, epochs=3, schedule="linear")
     unbroken, resumed = (Realiser.pretrained(config, museum.labels) for _ in range(2))
-    # The checkpoint that stays behind is that of the last epoch but one.
+    # The checkpoint that stays behind is from before the last epoch's validation.
     whole = training.fine_tune(unbroken, pairs, pairs, Checkpoint(tmp_path / "state"))
     again = training.fine_tune(resumed, pairs, pairs, Checkpoint(tmp_path / "state"))
     assert again[:2] == whole[:2], "the times differ if these epochs were trained again"

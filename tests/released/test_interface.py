@@ -39,6 +39,8 @@ def test_every_name_is_there_and_takes_the_same_arguments():
             value = attrgetter(name)(module)
             if called:
                 old, new = arguments.split(), arguments_of(value)
+                if old and old[-1].startswith("**"):  # A new argument has to come before it.
+                    assert old.pop() == new.pop(), name
                 assert new[: len(old)] == old, f"{path}.{name}"
                 assert all(re.search(r"^\*|=$", added) for added in new[len(old) :]), name
 

@@ -9,6 +9,10 @@ import discourse_nlg as dn
 from discourse_nlg.cli import options
 from discourse_nlg.common.errors import UserError
 
+_all_tests = click.option(
+    "--all-tests", is_flag=True, help="Score the whole of each test set, and not a sample of 100."
+)
+
 
 @click.group()
 def train() -> None:
@@ -20,13 +24,14 @@ def train() -> None:
 @click.option(
     "--corpus",
     metavar="NAME|FOLDER",
-    help="published (the default), builtin, weather or your own folder.",
+    help="published (the default), builtin, weather, webnlg or your own folder.",
 )
+@_all_tests
 @options.parameters
 @options.device
-def realiser(folder: Path, corpus: str | None, parameters: dict[str, str]) -> None:
+def realiser(folder: Path, corpus: str | None, all_tests: bool, parameters: dict[str, str]) -> None:
     """Train a model that writes texts from plans, ready for `realise`."""
-    _train("realiser", folder, parameters, corpus=corpus)
+    _train("realiser", folder, parameters, corpus=corpus, all_tests=all_tests)
 
 
 @train.command()
@@ -36,15 +41,18 @@ def realiser(folder: Path, corpus: str | None, parameters: dict[str, str]) -> No
     metavar="NAME|FOLDER",
     help="scidtb (the default), gum, builtin or your own folder.",
 )
+@_all_tests
 @options.parameters
 @options.device
-def structurer(folder: Path, treebank: str | None, parameters: dict[str, str]) -> None:
+def structurer(
+    folder: Path, treebank: str | None, all_tests: bool, parameters: dict[str, str]
+) -> None:
     """Train a model that orders clauses and builds their tree, ready for `structure`."""
-    _train("structurer", folder, parameters, treebank=treebank)
+    _train("structurer", folder, parameters, treebank=treebank, all_tests=all_tests)
 
 
 def _train(kind: str, folder: Path, parameters: dict[str, str], **data: Any) -> None:
-    if clash := {"kind", "folder"} & parameters.keys():
+    if clash := {"kind", "folder", "all_tests"} & parameters.keys():
         raise UserError(f"unknown parameter {clash.pop()!r}")
     given = {name: value for name, value in data.items() if value is not None}
     scores = dn.train(kind, folder, **parameters | given).select_dtypes("number")

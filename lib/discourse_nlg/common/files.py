@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -47,7 +49,7 @@ def set_aside(path: Path, folder: Path) -> Path:
 
 def is_disk_full(error: BaseException | str) -> bool:
     """Return whether `error` reports a full disk or quota, as some libraries do only in words."""
-    return any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT))
+    return any(os.strerror(code) in str(error) for code in _OUT_OF_SPACE)
 
 
 @contextmanager

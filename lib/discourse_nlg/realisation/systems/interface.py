@@ -11,7 +11,7 @@ from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.description import Description
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
-from discourse_nlg.realisation.systems.saving import SETTINGS_FILE, save_settings
+from discourse_nlg.realisation.systems.settings_file import SETTINGS_FILE, save_settings
 from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words
 
 if TYPE_CHECKING:

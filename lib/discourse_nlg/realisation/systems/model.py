@@ -29,7 +29,7 @@ from discourse_nlg.realisation.systems.labels import (
     grow_vocabulary,
     without_labels,
 )
-from discourse_nlg.realisation.systems.saving import load_settings, save_settings
+from discourse_nlg.realisation.systems.settings_file import load_settings, save_settings
 
 _END_OF_PROMPT = "\n=>"  # For a causal model, between the input and the text.
 _ROWS_IN_A_NOTICE = 5

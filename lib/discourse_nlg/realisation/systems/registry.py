@@ -1,9 +1,9 @@
 """The one list of Part I's systems."""
 
-import pkgutil
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+
+from discourse_nlg.common.specs import BaseSpec
 
 #: The settings that choose the test rows, and so bear on every system's scores.
 DATA_SETTINGS = (
@@ -13,7 +13,7 @@ DATA_SETTINGS = (
 
 
 @dataclass(frozen=True)
-class SystemSpec:
+class SystemSpec(BaseSpec):
     """All that the package needs to know about one system.
 
     Args:
@@ -33,15 +33,7 @@ class SystemSpec:
     ignores: Collection[str] = ()
     variants: Collection[str] = ("rstt2t",)
 
-    @property
-    def kind(self) -> Any:
-        """The system's class."""
-        return pkgutil.resolve_name(self.factory) if isinstance(self.factory, str) else self.factory
-
-    def depends_on(self, setting: str) -> bool:
-        """Return whether the setting of this name can change the system's texts."""
-        listed = self.reads is None or setting in (*DATA_SETTINGS, *self.reads)
-        return listed and setting not in self.ignores
+    data_settings = DATA_SETTINGS
 
 
 #: By name.

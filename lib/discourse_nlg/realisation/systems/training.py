@@ -2,7 +2,6 @@
 
 import math
 import random
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +13,12 @@ from discourse_nlg.common.curves import Curve, best_epoch
 from discourse_nlg.common.devices import check_memory, find_device, mixed_precision, precision
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
-from discourse_nlg.common.resuming.checkpoints import Checkpoint, copy_of_weights, restore_weights
+from discourse_nlg.common.resuming.checkpoints import (
+    Checkpoint,
+    TrainingState,
+    copy_of_weights,
+    restore_weights,
+)
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs, training_bytes
 from discourse_nlg.realisation.corpora.sampling import Pair
 from discourse_nlg.realisation.systems.activations import activation_bytes
@@ -34,49 +38,57 @@ def fine_tune(
     """Train `realiser` in place on the pairs `train`, and return each epoch's losses.
 
     It ends with the weights that had the least loss on `validation`. With a `checkpoint`, an
-    interrupted run resumes.
+    interrupted run resumes, even inside an epoch.
     """
     config, device = realiser.config, find_device()
     examples, held_out = encode_pairs(realiser, train), encode_pairs(realiser, validation)
     _check_memory(realiser, examples, device)
     network = realiser.network.to(device)
     optimiser = torch.optim.Adam(network.parameters(), config.learning_rate, fused=True)
-    best, curve = checkpoint.load(network, optimiser) if checkpoint else ({}, [])
+    state = checkpoint.load(network, optimiser) if checkpoint else TrainingState()
 
-    epochs = planned_epochs(config, len(examples))
+    epochs, finished = planned_epochs(config, len(examples)), len(state.curve)
     steps_per_epoch = math.ceil(len(examples) / config.batch_size)
-    steps, step = epochs * steps_per_epoch, len(curve) * steps_per_epoch
+    steps, step = epochs * steps_per_epoch, finished * steps_per_epoch + len(state.losses)
     with progress(None, f"Fine-tuning {config.variant}", total=steps, initial=step) as bar:
-        while len(curve) < epochs and len(curve) - best_epoch(curve) < config.patience:
-            started = time.perf_counter()
+        for epoch in range(finished, epochs):
+            if epoch - best_epoch(state.curve) >= config.patience:
+                break
             # Seeded by the epoch, so that a resumed run equals an unbroken one.
-            rng = random.Random(f"{config.seed} {len(curve)}")
-            torch.manual_seed(rng.getrandbits(32))
+            rng = random.Random(f"{config.seed} {epoch}")
+            state.seed_epoch(rng.getrandbits(32))
             network.train()
-            losses = []
-            for batch in batches_by_length(examples, config.batch_size, rng):
+            for batch in batches_by_length(examples, config.batch_size, rng)[len(state.losses) :]:
                 optimiser.param_groups[0]["lr"] = learning_rate_at(step, steps, config)
-                losses.append(training_step(network, optimiser, batch))
+                with state.timed():
+                    state.losses.append(training_step(network, optimiser, batch))
                 step += 1
                 bar.update()
-            curve.append(
-                {
-                    "epoch": len(curve) + 1,
-                    "train_loss": sum(losses) / len(losses),
-                    "validation_loss": validation_loss(network, held_out, config.batch_size),
-                    "batch_losses": [round(loss, 4) for loss in losses],
-                    "seconds": time.perf_counter() - started,
-                }
-            )
-            if not math.isfinite(curve[-1]["validation_loss"]):
-                raise UserError("the loss is no longer finite; lower the parameter 'learning_rate'")
-            if best_epoch(curve) == len(curve):
-                best.clear()  # Before the copy, or T5-large needs room for two.
-                best = copy_of_weights(network)
-            if checkpoint and len(curve) < epochs:
-                checkpoint.save(network, optimiser, best, curve)
-    restore_weights(network, best)
-    return curve
+                if checkpoint:
+                    checkpoint.save(network, optimiser, state)
+            _finish_epoch(state, network, held_out, config.batch_size)
+            if checkpoint and epoch + 1 < epochs:
+                checkpoint.save(network, optimiser, state)
+    restore_weights(network, state.best)
+    return state.curve
+
+
+def _finish_epoch(
+    state: TrainingState, network: Any, held_out: Sequence[Example], batch_size: int
+) -> None:
+    """Validate, record the epoch, and keep its weights if they are the best so far."""
+    with state.timed():
+        loss = validation_loss(network, held_out, batch_size)
+    if not math.isfinite(loss):
+        raise UserError("the loss is no longer finite; lower the parameter 'learning_rate'")
+    state.finish_epoch(
+        train_loss=sum(state.losses) / len(state.losses),
+        validation_loss=loss,
+        batch_losses=[round(each, 4) for each in state.losses],
+    )
+    if best_epoch(state.curve) == len(state.curve):
+        state.best.clear()  # Before the copy, or T5-large needs room for two.
+        state.best = copy_of_weights(network)
 
 
 def training_step(

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,7 @@ class Treebank:
 
     name: str
     sets: dict[str, list[Document]]
+    is_own: bool = field(default=False, kw_only=True)  # Whether it is a user's folder.
 
     @classmethod
     def of(cls, name: str, splits: Iterable[tuple[str, Document]]) -> "Treebank":
@@ -188,7 +189,7 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
         split_of |= {name: split for name, split in drawn.items() if split == "dev"}
     kept = {name: documents for name, documents in usable.items() if name in split_of}
     pairs = ((split_of[name], part) for name in kept for part in kept[name])
-    treebank = Treebank.of(folder.resolve().name, pairs)
+    treebank = replace(Treebank.of(folder.resolve().name, pairs), is_own=True)
     _notice_left_out(folder, parts, usable, split_of, "trees" if tree_files else "texts")
     for split, name in (("train", "train"), ("dev", "dev_short")):
         if not treebank.sets[name]:

@@ -1,9 +1,10 @@
 """The one list of Part II's systems. Grids, tables, labels and colours all follow from it."""
 
-import pkgutil
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from discourse_nlg.common.specs import BaseSpec
 
 #: The settings that choose and shuffle the documents, and so bear on every system's scores.
 DATA_SETTINGS = (
@@ -13,7 +14,7 @@ DATA_SETTINGS = (
 
 
 @dataclass(frozen=True)
-class SystemSpec:
+class SystemSpec(BaseSpec):
     """All that the package needs to know about one system.
 
     Args:
@@ -45,15 +46,11 @@ class SystemSpec:
     all_shares: bool = True
     needs_trees: bool = False
 
+    data_settings = DATA_SETTINGS
+
     def build(self, config: Any) -> Any:
         """Return a new instance of the system under `config`, a `StructuringConfig`."""
-        factory = self.factory
-        return (pkgutil.resolve_name(factory) if isinstance(factory, str) else factory)(config)
-
-    def depends_on(self, setting: str) -> bool:
-        """Return whether the setting of this name can change the system's answers."""
-        listed = self.reads is None or setting in (*DATA_SETTINGS, *self.reads)
-        return listed and setting not in self.ignores
+        return self.kind(config)
 
 
 #: By name, in the order of a table's rows.

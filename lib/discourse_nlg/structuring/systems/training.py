@@ -4,8 +4,8 @@ import copy
 import dataclasses
 import math
 import random
-import time
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
 from torch.optim.swa_utils import get_ema_multi_avg_fn
@@ -13,7 +13,13 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from discourse_nlg.common.curves import Curve, best_epoch
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
-from discourse_nlg.common.resuming.checkpoints import Checkpoint, copy_of_weights, restore_weights
+from discourse_nlg.common.resuming.checkpoints import (
+    Checkpoint,
+    TrainingState,
+    copy_of_weights,
+    restore_weights,
+)
+from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document
 from discourse_nlg.structuring.systems.embeddings import Embedder
@@ -34,7 +40,7 @@ def train(
     """Train `model` in place on `documents`, and return each epoch's losses in nats per unit.
 
     It ends with the weights that had the least loss on `development`, unless its settings keep the
-    last. With a `checkpoint`, an interrupted run resumes.
+    last. With a `checkpoint`, an interrupted run resumes, even inside an epoch.
     """
     config = model.config
     texts = [text for document in (*documents, *development) for text in document.edus]
@@ -49,25 +55,41 @@ def train(
     # The model that is validated and kept: a moving average of the one that takes the steps.
     average = copy.deepcopy(model) if config.averaging else model
     both = torch.nn.ModuleList([model, average])
-    best, curve = checkpoint.load(both, optimiser) if checkpoint else ({}, [])
+    state = checkpoint.load(both, optimiser) if checkpoint else TrainingState()
+    curve = state.curve
     for epoch in range(len(curve) + 1, config.epochs + 1):
         if len(curve) - max(best_epoch(curve, "dev_loss"), frozen_epochs) >= config.patience:
             break
         if epoch > frozen_epochs:
             _thaw(both)
-        started = time.perf_counter()
-        train_loss = _train_epoch(model, average, optimiser, documents, epoch)
-        dev_loss = mean_loss(average, development)
+        # Seeded afresh, so that a resumed run takes the same steps as one that was never stopped.
+        shuffler = random.Random(f"{config.seed} {epoch}")
+        state.seed_epoch(shuffler.getrandbits(32))
+        batches, taken = (
+            batches_from_pools(documents, config.batch_size, shuffler),
+            len(state.losses),
+        )
+        model.train()
+        bar = progress(batches[taken:], f"Epoch {epoch}", initial=taken, total=len(batches))
+        for step, batch in enumerate(bar, (epoch - 1) * len(batches) + taken + 1):
+            with state.timed():
+                state.losses.append(
+                    _take_step(model, average, optimiser, batch, step, len(batches))
+                )
+            bar.set_postfix(loss=f"{state.losses[-1] / _units(batch):.2f}", refresh=False)
+            if checkpoint:
+                checkpoint.save(both, optimiser, state)
+        with state.timed():
+            dev_loss = mean_loss(average, development)
         if not math.isfinite(dev_loss):
             raise UserError(f"training diverged in epoch {epoch}; lower 'learning_rate'")
-        losses = {"train_loss": train_loss, "dev_loss": dev_loss}
-        curve.append({"epoch": epoch, **losses, "seconds": time.perf_counter() - started})
+        state.finish_epoch(train_loss=sum(state.losses) / _units(documents), dev_loss=dev_loss)
         if config.keep_epoch == "last" or best_epoch(curve, "dev_loss") == epoch:
-            best = copy_of_weights(average)
+            state.best = copy_of_weights(average)
         if checkpoint:
-            checkpoint.save(both, optimiser, best, curve)
+            checkpoint.save(both, optimiser, state)
     _thaw(model)
-    restore_weights(model, best)
+    restore_weights(model, state.best)
     model.eval()
     return curve
 
@@ -103,37 +125,28 @@ def _thaw(models: torch.nn.Module) -> None:
             module.thaw()
 
 
-def _train_epoch(
+def _take_step(
     model: Model,
     average: Model,
     optimiser: torch.optim.Optimizer,
-    documents: Sequence[Document],
-    epoch: int,
+    batch: Sequence[Document],
+    step: int,
+    per_epoch: int,
 ) -> float:
     config = model.config
-    # Seeded afresh, so that a resumed run takes the same steps as one that was never stopped.
-    shuffler = random.Random(f"{config.seed} {epoch}")
-    torch.manual_seed(shuffler.getrandbits(32))
-    batches = batches_from_pools(documents, config.batch_size, shuffler)
-    model.train()
-    total = 0.0
-    bar = progress(batches, f"Epoch {epoch}")
-    for step, batch in enumerate(bar, (epoch - 1) * len(batches) + 1):
-        loss = model.loss(batch)
-        optimiser.zero_grad()
-        (loss / _units(batch)).backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
-        rates = learning_rates(config, step, len(batches))
-        for group, rate in zip(optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate
-        optimiser.step()
-        if average is not model:
-            # A short memory at first, or the random start would linger in the average.
-            update = get_ema_multi_avg_fn(min(config.averaging, step / (step + 9)))
-            update(list(average.parameters()), list(model.parameters()), step)
-        total += loss.item()
-        bar.set_postfix(loss=f"{loss.item() / _units(batch):.2f}", refresh=False)
-    return total / _units(documents)
+    loss = model.loss(batch)
+    optimiser.zero_grad()
+    (loss / _units(batch)).backward()
+    torch.nn.utils.clip_grad_norm_(model.parameters(), config.gradient_clip, foreach=True)
+    rates = learning_rates(config, step, per_epoch)
+    for group, rate in zip(optimiser.param_groups, rates, strict=True):
+        group["lr"] = rate
+    optimiser.step()
+    if average is not model:
+        # A short memory at first, or the random start would linger in the average.
+        update = get_ema_multi_avg_fn(min(config.averaging, step / (step + 9)))
+        update(list(average.parameters()), list(model.parameters()), step)
+    return loss.item()
 
 
 @torch.no_grad()
@@ -145,15 +158,26 @@ def mean_loss(model: Model, documents: Sequence[Document]) -> float:
 
 
 def search_dropout(
-    config: StructuringConfig, documents: Sequence[Document], development: Sequence[Document]
+    config: StructuringConfig,
+    documents: Sequence[Document],
+    development: Sequence[Document],
+    folder: Path | None = None,
 ) -> dict[float, float]:
-    """Return the best development loss under each of the paper's dropout rates, on a subset."""
-    losses = {}
-    for dropout in SEARCHED_DROPOUTS:
+    """Return the best development loss under each of the paper's dropout rates, on a subset.
+
+    With a `folder` to work in, an interrupted search resumes.
+    """
+
+    def trial(dropout: float) -> list[float]:
+        checkpoint = Checkpoint(folder / f"dropout-{dropout}.safetensors") if folder else None
         model = new_model(dataclasses.replace(config, dropout=dropout))
-        curve = train(model, documents[:SEARCH_DOCUMENTS], development)
-        losses[dropout] = min(epoch["dev_loss"] for epoch in curve)
-    return losses
+        curve = train(model, documents[:SEARCH_DOCUMENTS], development, checkpoint)
+        if checkpoint:
+            checkpoint.path.unlink(missing_ok=True)
+        return [epoch["dev_loss"] for epoch in curve]
+
+    finished = DecodedBatches(folder)
+    return {dropout: min(finished.decode(dropout, trial)) for dropout in SEARCHED_DROPOUTS}
 
 
 def batches_from_pools(

@@ -1,38 +1,13 @@
 """Part I's settings and grid of runs under each profile."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from discourse_nlg.common.settings import override
 from discourse_nlg.realisation.config import VARIANTS, RealisationConfig, Shots, Variant
+from discourse_nlg.realisation.presets import PRESETS, ROW_BUDGET, preset
 from discourse_nlg.realisation.systems.registry import REGISTRY
 from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
-
-_ROW_BUDGET = 900
-_PAPER = RealisationConfig()
-_CPU = replace(
-    _PAPER,
-    model="google-t5/t5-small",
-    learning_rate=1e-3,
-    schedule="linear",
-    dropout=0.0,
-    row_budget=_ROW_BUDGET,
-)
-_DEMO = replace(
-    _CPU,
-    portion=10.0,
-    epochs=2,
-    # The published training set has no contrast in a plan of fewer facts.
-    max_facts=7,
-    max_train_rows=194,
-    max_validation_rows=16,
-    max_test_rows=24,
-)
-_TOKEN = replace(_DEMO, max_facts=3, max_train_rows=2, max_validation_rows=2, max_test_rows=2)
-_TOKEN = replace(_TOKEN, shots="zero", beam=2, max_output_tokens=12)
-
-_SETTINGS = {"token": _TOKEN, "demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
 
 #: Models of other families, at learning rates usual for them, which are lower than T5's.
 OTHER_MODELS: dict[str, Mapping[str, object]] = {
@@ -48,10 +23,13 @@ _SENTENCES = {"system": "sentences", "new_values": True}
 #: The controls of the cpu profile: by name, what each changes in a run of its grid.
 CONTROLS: dict[str, Mapping[str, object]] = {
     "words": {"label_init": "words"},
-    "longer": {"row_budget": 4 * _ROW_BUDGET},
-    "words, longer": {"label_init": "words", "row_budget": 4 * _ROW_BUDGET},
+    "longer": {"row_budget": 4 * ROW_BUDGET},
+    "words, longer": {"label_init": "words", "row_budget": 4 * ROW_BUDGET},
     **OTHER_MODELS,
-    T5_LARGE: {"model": _PAPER.model, "learning_rate": 3e-4},  # Usual for it, and not tuned.
+    T5_LARGE: {
+        "model": PRESETS["paper"].model,
+        "learning_rate": 3e-4,
+    },  # Usual for it, and not tuned.
     "new values": {"new_values": True},
     "sentences": _SENTENCES,
     "sentences, whole texts": _SENTENCES | {"by_sentence": False},
@@ -76,7 +54,7 @@ class _Block(NamedTuple):
 
 _PORTIONS = (1, 3, 5, 10, 20, 50)
 _GRIDS: dict[Profile, list[_Block]] = {
-    "demo": [_Block(_DEMO.shots, (_DEMO.portion,), 1)],
+    "demo": [_Block(PRESETS["demo"].shots, (PRESETS["demo"].portion,), 1)],
     "cpu": [
         _Block("few", (5,), 6),
         _Block("few", (5,), 6, ("rststruct", "factstruct"), "words"),
@@ -126,11 +104,7 @@ _OTHER_CORPUS_SEEDS: dict[Profile, int] = {"demo": 1, "cpu": 6, "paper": 6}
 
 def realisation_config(profile: str, **overrides: object) -> RealisationConfig:
     """Return the settings of `profile` with these `overrides`, of which None changes nothing."""
-    config = override(_SETTINGS[settings_name(profile)], overrides)
-    # Someone who asks for a portion or for epochs should not have them capped by the profile.
-    lifted = {"portion": "max_train_rows", "epochs": "row_budget"}
-    caps = (cap for name, cap in lifted.items() if overrides.get(name) is not None)
-    return override(config, {cap: "none" for cap in caps if overrides.get(cap) is None})
+    return preset(settings_name(profile), overrides)
 
 
 def variant_configs(profile: str, variant: object, **overrides: object) -> list[RealisationConfig]:

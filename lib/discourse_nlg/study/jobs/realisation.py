@@ -8,25 +8,23 @@ from typing import TYPE_CHECKING
 
 from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.realisation.config import RealisationConfig
-from discourse_nlg.realisation.corpora.folders import FolderCorpus, notice_leaks
-from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
+from discourse_nlg.realisation.corpora.folders import FolderCorpus
 from discourse_nlg.realisation.corpora.sampling import Sample, draw_sample
-from discourse_nlg.realisation.corpora.splits import Corpus, checksum
+from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.evaluation.test_sets import scored_tests
-from discourse_nlg.realisation.plans import Plan, labels_of
+from discourse_nlg.realisation.systems.fitting import fit_and_save, needed_labels, write_tests
 from discourse_nlg.realisation.systems.interface import System
 from discourse_nlg.realisation.systems.registry import REGISTRY, SystemSpec
 from discourse_nlg.realisation.systems.saving import load_system
-from discourse_nlg.study.identity import RunKey, recorded_settings
+from discourse_nlg.study.identity import RunKey
 from discourse_nlg.study.jobs.base import ModelJob
-from discourse_nlg.study.provenance import model_checksums
+from discourse_nlg.study.keys import realisation_key
 from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
     from discourse_nlg.common.resuming.checkpoints import Checkpoint
 
 TASK = "realisation"
-RECIPE = 1  # Raise it when templates, tokenisation, sampling or training change.
 
 
 @dataclass
@@ -65,23 +63,12 @@ class RealisationJob(ModelJob[str]):
     @cached_property
     def key(self) -> RunKey:
         """The settings and the checksums of the corpus, a training file and a local model."""
-        config = self.config
-        data = self.corpus.checksums_for([NEW_VALUES] if config.new_values else [])
-        data |= model_checksums(config.model)
-        if config.train_file:
-            data["train"] = checksum(self.sample.train)
-        label: str = config.variant
-        if self.trains:
-            label += f"-{config.shots}-{config.portion:g}-seed{config.seed}"
-        if config.system != RealisationConfig.system:
-            label = f"{config.system}-{label}"
-        settings = recorded_settings(TASK, config)
-        return RunKey(TASK, label, self.profile, self.corpus.name, settings, data, RECIPE)
+        return realisation_key(self.profile, self.corpus, self.config, self.sample.train)
 
     @property
     def labels(self) -> frozenset[str]:
         """The opening brackets that a tree variant needs tokens for."""
-        return self.corpus.labels | labels_of(item.plan for item in self.sample.train)
+        return needed_labels(self.corpus, self.sample)
 
     def score(self, store: Store, outputs: Mapping[str, list[str]]) -> Run:
         """Score the `outputs` that `decode` gave, and return the run, now in `store`."""
@@ -99,27 +86,15 @@ class RealisationJob(ModelJob[str]):
         system.fit(self.sample.train, self.sample.validation)  # It may take examples from them.
         return system
 
-    @cached_property
-    def _test_plans(self) -> list[Plan]:
-        return [item.plan for rows in self.sample.tests.values() for item in rows.values()]
-
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
-        if self.config.train_file:
-            notice_leaks(self.sample.train, self.corpus.tests, Path(self.config.train_file))
-        system = self.spec.kind(self.config, self.corpus.description)
-        system.prepare(self.labels, self._test_plans)
-        curve = system.fit(self.sample.train, self.sample.validation, checkpoint)
-        system.save(folder)
-        if not self.config.shuffle_facts and self.corpus.planner:
-            self.corpus.planner.save(folder)
-        return curve
+        return fit_and_save(self.corpus, self.config, self.sample, folder, checkpoint)
 
     def _predict(self, store: Store) -> dict[str, list[str]]:
         system = self.load(store)
         system.kept = DecodedBatches(store.work_folder(self.key) / "decoded")
-        texts = iter(system.write(self._test_plans))
+        outputs = write_tests(system, self.sample)
         self._decoding_seconds += system.kept.reused_seconds
-        return {name: [next(texts) for _ in rows] for name, rows in self.sample.tests.items()}
+        return outputs
 
     def _stored_outputs(self, run: Run) -> tuple[dict[str, list[str]]]:
         return (stored_texts(run),)

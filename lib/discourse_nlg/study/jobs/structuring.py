@@ -1,7 +1,7 @@
 """One Part II run, from its documents to its stored result. Each step reuses what is stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.pipeline.treebanks import (
-    TREEBANKS,
     choose_treebank,
     load_treebank,
     treebank_source,
@@ -18,19 +17,19 @@ from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure, read_out
 from discourse_nlg.structuring.evaluation.predictions import from_record, to_record
+from discourse_nlg.structuring.systems.fitting import fit_and_save, held_out_sets, predict_tests
 from discourse_nlg.structuring.systems.interface import System
 from discourse_nlg.structuring.systems.registry import REGISTRY
 from discourse_nlg.study.grids.structuring import BENCHMARKS, structuring_config
 from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
 from discourse_nlg.study.jobs.base import ModelJob
-from discourse_nlg.study.provenance import model_checksums
+from discourse_nlg.study.keys import STRUCTURING_RECIPE, structuring_key
 from discourse_nlg.study.store import Record, Run, Scored, Store
 
 if TYPE_CHECKING:
     from discourse_nlg.common.resuming.checkpoints import Checkpoint
 
 TASK = "structuring"
-RECIPE = 1  # Raise it when conversion, sampling, the models or training change.
 
 
 @dataclass
@@ -57,33 +56,12 @@ class StructuringJob(ModelJob[Structure]):
     @cached_property
     def held_out(self) -> dict[str, list[Document]]:
         """The documents that the run is scored on, by set."""
-        if REGISTRY[self.config.system].needs_trees and not self.treebank.has_trees:
-            raise UserError(
-                f"{self.config.treebank}: holds plain texts, and {self.config.system} needs trees; "
-                "use the system pairwise or pointer"
-            )
-        if sets := self.treebank.held_out(self.config):
-            return sets
-        raise UserError(f"{self.config.treebank}: has no test split; set 'held_out' to dev")
+        return held_out_sets(self.treebank, self.config)
 
     @cached_property
     def key(self) -> RunKey:
         """The settings and the checksums of the treebank and a local encoder."""
-        config, name = self.config, self.treebank.name
-        ready = config.treebank.lower() in TREEBANKS
-        share = [f"{100 * config.train_share:.0f}"] if self.trains else []
-        label = "-".join(
-            [
-                name.lower() if ready else "own",
-                config.system.replace("_", "-"),
-                *share,
-                f"seed{config.seed}",
-            ]
-        )
-        data = self.treebank.checksums | model_checksums(config.encoder)
-        return RunKey(
-            TASK, label, self.profile, name, recorded_settings(TASK, config), data, RECIPE
-        )
+        return structuring_key(self.profile, self.treebank, self.config)
 
     @property
     def trains(self) -> bool:
@@ -95,25 +73,7 @@ class StructuringJob(ModelJob[Structure]):
         return self._stored_or_scored(store, answers)
 
     def _fit(self, checkpoint: "Checkpoint", folder: Path) -> list[Record]:
-        # Listing a study's runs should not wait for torch.
-        from discourse_nlg.structuring.systems.models import new_model
-        from discourse_nlg.structuring.systems.saving import save_model
-        from discourse_nlg.structuring.systems.training import search_dropout, train
-
-        config, _ = self.config, self.held_out  # A missing test split should fail early.
-        documents = self.treebank.training(config), self.treebank.development(config)
-        self._notice_cut_units("training and development units", *documents)
-        if not self.treebank.has_trees and config.system == "pairwise":
-            config = replace(config, tree_weight=0)
-        if config.dropout_search:
-            losses = search_dropout(config, *documents)
-            config = replace(config, dropout=min(losses, key=losses.__getitem__))
-        model = new_model(config)
-        # The dropout is recorded because a search may have chosen it.
-        facts = {"documents": len(documents[0]), "dropout": config.dropout}
-        curve = [epoch | facts for epoch in train(model, *documents, checkpoint)]
-        save_model(model, folder)
-        return curve
+        return fit_and_save(self.treebank, self.config, folder, checkpoint)
 
     def load(self, store: Store) -> System:
         """Return the system, with the weights that `train` put in `store` if it has any."""
@@ -127,19 +87,10 @@ class StructuringJob(ModelJob[Structure]):
         return load_model(store.model_folder(self.key), **self.decoding)
 
     def _predict(self, store: Store) -> dict[str, list[Structure]]:
-        system = self.load(store)
-        self._notice_cut_units(f"{self.config.held_out} units", *self.held_out.values())
         kept = DecodedBatches(store.work_folder(self.key) / "decoded")
-        answers = {name: system.predict(some, kept) for name, some in self.held_out.items()}
+        answers = predict_tests(self.load(store), self.treebank, self.config, kept)
         self._decoding_seconds += kept.reused_seconds
         return answers
-
-    def _notice_cut_units(self, kind: str, *sets: list[Document]) -> None:
-        from discourse_nlg.structuring.systems.embeddings import notice_cut_units
-
-        if self.pretrained and self.config.treebank.lower() not in TREEBANKS:
-            texts = [text for documents in sets for each in documents for text in each.edus]
-            notice_cut_units(self.config, texts, kind)
 
     def _sources(self) -> Record:
         sources = super()._sources() | treebank_source(self.config)
@@ -190,7 +141,9 @@ def study_runs(store: Store, profile: str, benchmarks: bool = False) -> dict[str
     """
 
     def wanted(key: RunKey) -> bool:
-        if (key.profile, key.recipe) != (profile, RECIPE) or key.config["system"] not in REGISTRY:
+        if (key.profile, key.recipe) != (profile, STRUCTURING_RECIPE):
+            return False
+        if key.config["system"] not in REGISTRY:
             return False
         if (key.config["treebank"].lower() in BENCHMARKS) != benchmarks:
             return False

@@ -1,0 +1,41 @@
+"""Part I's settings at each size, which studies and `train` start from."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from discourse_nlg.common.settings import override
+from discourse_nlg.realisation.config import RealisationConfig
+
+ROW_BUDGET = 900
+_PAPER = RealisationConfig()
+_CPU = replace(
+    _PAPER,
+    model="google-t5/t5-small",
+    learning_rate=1e-3,
+    schedule="linear",
+    dropout=0.0,
+    row_budget=ROW_BUDGET,
+)
+_DEMO = replace(
+    _CPU,
+    portion=10.0,
+    epochs=2,
+    # The published training set has no contrast in a plan of fewer facts.
+    max_facts=7,
+    max_train_rows=194,
+    max_validation_rows=16,
+    max_test_rows=24,
+)
+_TOKEN = replace(_DEMO, max_facts=3, max_train_rows=2, max_validation_rows=2, max_test_rows=2)
+_TOKEN = replace(_TOKEN, shots="zero", beam=2, max_output_tokens=12)
+
+PRESETS = {"token": _TOKEN, "demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
+
+
+def preset(name: str, overrides: Mapping[str, object]) -> RealisationConfig:
+    """Return the settings called `name` with these `overrides`, of which None changes nothing."""
+    config = override(PRESETS[name], overrides)
+    # Someone who asks for a portion or for epochs should not have them capped by the profile.
+    lifted = {"portion": "max_train_rows", "epochs": "row_budget"}
+    caps = (cap for name, cap in lifted.items() if overrides.get(name) is not None)
+    return override(config, {cap: "none" for cap in caps if overrides.get(cap) is None})
