@@ -12,8 +12,10 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submodules=["study"],
     submod_attrs={
+        "api.corpora": ["convert", "export"],
         "api.runs": ["add", "results"],
-        "api.texts": ["compare", "convert", "export", "realise", "realise_checked", "score"],
+        "api.scores": ["compare", "score"],
+        "api.texts": ["realise", "realise_checked"],
         "api.training": ["train"],
         "api.trees": ["compare_trees", "score_trees", "structure"],
         "common.errors": ["UserError"],

@@ -53,10 +53,12 @@ def test_score_prints_the_totals_with_the_corpus_own_resources():
     (totals,) = as_json("score corpus.tsv out.txt --json")
     assert 95 < totals.pop("bleu") < totals.pop("chrf") < 100
     assert "tok:13a" in totals.pop("bleu_signature") and "nc:6" in totals.pop("chrf_signature")
+    assert totals.pop("checked_values") > 10 > totals.pop("unchecked_values")
     assert [totals] == [
         {
             **dict.fromkeys(["omitted_values", "repeated_values", "foreign_values"], 0),
             "file": "out.txt",
+            "checker": "grammar + values",
             "items": 4,
             "relation_errors": 1,
             "repetitions": 0,
@@ -101,6 +103,15 @@ def test_a_file_with_no_capitals_gets_a_notice(rows):
     assert run("score corpus.tsv out.txt").stderr == ""
 
 
+def test_rho_ignores_letter_case_in_every_row_or_in_none(rows):
+    lower = [item.text.lower() for item in rows]
+    write("lower.txt", lower)
+    write("nearly.txt", [lower[0].capitalize(), *lower[1:]])
+    assert as_json("score corpus.tsv nearly.txt --json")[0]["rho"] > 0
+    assert [row["rho"] for row in as_json("score corpus.tsv lower.txt nearly.txt --json")] == [0, 0]
+    assert "RHO ignores letter case" in run("score corpus.tsv lower.txt nearly.txt").stdout
+
+
 def test_an_empty_text_keeps_its_place(rows):
     write("gap.txt", [rows[0].text, "", rows[2].text, rows[3].text, ""])
     result = run("score corpus.tsv gap.txt --json")
@@ -134,6 +145,7 @@ def test_plans_alone_get_only_the_fact_checker(rows):
     write("plans.tsv", [item.plan for item in rows])
     (totals,) = as_json("score plans.tsv out.txt --json")
     known = {key: v for key, v in totals.items() if v is not None and "values" not in key}
+    assert known.pop("checker") == "grammar + values"
     assert known == {"file": "out.txt", "items": 4, "faulty_items": 1, "unjudged_items": 0}
     comparison = as_json("compare plans.tsv --a out.txt --b good.txt --json")
     assert [metric for metric, result in comparison.items() if result] == ["faulty_items"]
@@ -169,7 +181,7 @@ def test_the_report_marks_faults_and_keeps_text_as_text(rows):
     run("score corpus.tsv out.txt <i>.txt --html report.html")
     page = Path("report.html").read_text(encoding="utf-8")
     assert page.count("<article>") == 2
-    assert 'title="comparison flipped">Like the' in page
+    assert 'title="comparison flipped, relation errors">Like<' in page
     assert "&lt;script&gt;" in page
     assert "<script" not in page and "<i>.txt" not in page
 

@@ -4,7 +4,7 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_lines
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("final", [True, False])
 def test_every_way_of_saving_gives_the_same_lines(tmp_path, encoding, newline, final):
@@ -17,8 +17,8 @@ def test_every_way_of_saving_gives_the_same_lines(tmp_path, encoding, newline, f
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("ok\nTromsø".encode("latin-1"), "line 2: not valid UTF-8"),
-        ("plain".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("ok\nTromsø".encode("cp1252"), "line 2: not valid UTF-8.*Windows-1252.*CSV UTF-8"),
+        (b"PK\x03\x04\0\0", "holds NUL bytes"),
         (b"x" * 101, "larger than the limit"),
     ],
 )

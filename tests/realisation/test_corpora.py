@@ -5,17 +5,14 @@ from discourse_nlg.common.errors import DataUnavailableError, UserError
 from discourse_nlg.experiments.corpus import published_figures
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora import published
-from discourse_nlg.realisation.corpora.lexicon import (
-    format_lexicon,
-    is_content_terminal,
-    read_lexicon,
-)
 from discourse_nlg.realisation.corpora.museum import museum_items
 from discourse_nlg.realisation.corpora.registry import aligned_rows, load_corpus
 from discourse_nlg.realisation.corpora.relexicalisation import learn_relexicaliser
 from discourse_nlg.realisation.corpora.sampling import draw_sample
 from discourse_nlg.realisation.evaluation.paper_metrics import normalise
+from discourse_nlg.realisation.lexicon import format_lexicon, is_content_terminal
 from discourse_nlg.realisation.plans import RELATIONS, Relation, walk
+from discourse_nlg.realisation.reading.lexicon import read_lexicon
 
 
 def test_the_museum_has_thousands_of_plans_and_no_split_shares_one(museum):

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.realisation import TRIPLES, load_corpus
-from discourse_nlg.realisation.evaluation.choosing import TextChecker
+from discourse_nlg.realisation import Context, Item, load_corpus, new_checker
+from discourse_nlg.realisation.checking.spelling import WithSpelling
 from discourse_nlg.realisation.planning import sentences_in
 from discourse_nlg.realisation.plans import Fact
 from discourse_nlg.realisation.reading.brackets import parse_any_plan
@@ -59,7 +59,7 @@ def test_attributes_and_triples_mean_what_their_brackets_do():
     plan = parse_any_notation('Ada_King|birthPlace|London && Ada_King | known for | "Note [G]"')
     assert plan.facts == (
         Fact("birth_place", "Ada King", "London"),
-        Fact("known_for", "Ada King", "Note (G)"),
+        Fact("known_for", "Ada King", "Note [G]"),
     )
     assert parse_any_plan(str(plan)).facts == plan.facts
 
@@ -138,10 +138,11 @@ def test_a_folder_may_keep_the_names_that_either_benchmark_gives_its_files():
 
 def test_a_triples_first_capital_may_be_dropped_but_not_an_inner_one():
     plan = parse_any_notation("Ada | instrument | Piano && Ada | birthPlace | New York")
-    checker = TextChecker([plan], TRIPLES, lambda *_: True)
-    assert not checker.check(plan, "Ada, of New York, plays the piano.").faults
-    (fault,) = checker.check(plan, "Ada, of new york, plays the piano.").faults
-    assert (fault["kind"], fault["detail"]) == ("misspelt_name", "New York")
+    items = [Item(plan, None)] * 2
+    texts = ["Ada, of New York, plays the piano.", "Ada, of new york, plays the piano."]
+    right, wrong = WithSpelling(new_checker("values", Context(items))).check(items, texts)
+    assert not right.faults
+    assert wrong.faults == [("misspelt_name", 8, 16, "New York")]
 
 
 def test_a_column_of_triples_places_each_text_whatever_their_order():
@@ -149,5 +150,5 @@ def test_a_column_of_triples_places_each_text_whatever_their_order():
     written("test/b.xml", xml([BORN], eid=2))
     rows = ["input\ttext", f"{BORN}\t{TEXTS[0]}", f"{FIELD} && {CITY} && {BORN}\t{TEXTS[1]}"]
     written("out.tsv", "\n".join(rows))
-    placed = read_outputs(Path("out.tsv"), read_items(Path("test"), True), Path("test")).texts
+    placed = read_outputs(Path("out.tsv"), read_items(Path("test"), True), "test").texts
     assert placed == {1: TEXTS[1], 2: TEXTS[0]}

@@ -7,9 +7,9 @@ import pytest
 
 import discourse_nlg as dn
 from discourse_nlg.realisation import Item, load_corpus, load_system, parse_plan, score_outputs
+from discourse_nlg.realisation.checking.spelling import misspelt_names
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.english import article_for, noun_plural
-from discourse_nlg.realisation.evaluation.values import misspelt_names
 from discourse_nlg.realisation.placeholders import filled, with_placeholders
 from discourse_nlg.realisation.plans import values_of
 from discourse_nlg.realisation.reading.brackets import parse_any_plan

@@ -38,7 +38,7 @@ def read(items):
     def read(name, lines=None, column=None):
         if lines is not None:
             Path(name).write_bytes("".join(f"{line}\n" for line in lines).encode())
-        return read_outputs(Path(name), items, Path("corpus.tsv"), column).texts
+        return read_outputs(Path(name), items, "corpus.tsv", column).texts
 
     return read
 
@@ -108,10 +108,10 @@ def test_a_line_column_scores_a_subset_in_any_order(read, texts):
         ("a.csv", ["id,mine", "1,a"], "Its columns are 'id', 'mine'"),
         ("a.jsonl", ['{"text": "a"}', "{"], "line 2: not valid JSON"),
         ("a.jsonl", ['{"text": "a"}', '{"hyp": "b"}'], "line 2: its keys"),
-        ("a.jsonl", ['{"id": 1, "text": ["a"]}'] * 12, "no texts"),
+        ("a.jsonl", ['{"id": 1, "text": ["a", "b"]}'] * 12, "line 1: has 2 values in place of a"),
         ("a.csv", ["text,generated", "a,b"], "which column has the texts"),
         ("a.csv", ["text,model_output", "a,b"], "which column has the texts"),
-        ("a.jsonl", ['{"reference": "a", "prediction": ["b"]}'] * 12, "which column has the texts"),
+        ("a.jsonl", ['{"reference": "a", "prediction": ["b", "c"]}'] * 12, "has 2 values"),
         ("a.txt", ["text", *"abcdefghijk"], "has 11 lines"),
     ],
 )
@@ -263,7 +263,7 @@ def test_special_tokens_and_invisible_characters_change_no_score(read, items, te
 
 def test_a_limit_is_refused_before_any_scoring(read, texts, monkeypatch):
     read("out.txt", texts)
-    monkeypatch.setattr(files, "score_outputs", None)
+    monkeypatch.setattr(files, "paper_scores", None)
     with pytest.raises(dn.UserError, match="at most 30 runs"):
         dn.compare("corpus.tsv", ["out.txt"] * 31, "out.txt")
     with pytest.raises(dn.UserError, match="not 2 and 1"):

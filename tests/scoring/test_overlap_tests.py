@@ -2,6 +2,7 @@ import random
 
 import pytest
 import sacrebleu
+from sacrebleu.significance import PairedTest
 
 import discourse_nlg as dn
 
@@ -37,10 +38,14 @@ def test_a_clear_difference_is_found_and_the_means_are_sacrebleus(compared):
         assert row.p_items < 0.01 and 0 < row.interval[0] < a - b < row.interval[1]
 
 
-def test_the_test_for_several_runs_agrees_with_sacrebleus_for_one(compared):
+def test_where_nothing_ties_the_test_agrees_with_sacrebleus(compared):
     a, b = [(0.2, 1)], [(0.22, 2)]
-    one, doubled = (compared(a * n, b * n)[0].loc["bleu", "p_items"] for n in (1, 2))
-    assert 0.05 < one < 0.95 and doubled == pytest.approx(one, abs=0.06)
+    tests, sides, texts = compared(a, b)
+    systems = [(side[0].name, side[0].read_text().split("\n")) for side in sides]
+    _, results = PairedTest(systems, {"bleu": sacrebleu.BLEU()}, [texts], "ar", 1000)()
+    ours = tests.loc["bleu", "p_items"]
+    assert 0.05 < ours < 0.95 and ours == pytest.approx(results["BLEU"][1].p_value, abs=0.06)
+    assert compared(a * 2, b * 2)[0].loc["bleu", "p_items"] == ours
 
 
 def test_a_system_does_not_differ_from_itself(compared):

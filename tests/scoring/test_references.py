@@ -77,6 +77,7 @@ def records(record):
         ("tsv", table("mr", "ref", "ref", "ref.1")),
         ("tsv", table("meaning_representation", "ref1", "ref_two", "third reference")),
         ("jsonl", records(lambda texts: {"references": texts})),
+        ("jsonl", records(lambda texts: {"refs": [{"text": text} for text in texts]})),
         ("jsonl", records(lambda texts: {"target": texts[0], "references": texts, "x": [1]})),
         ("jsonl", records(lambda texts: {"text": texts[0], "ref2": texts[1:]})),
     ],
@@ -95,7 +96,7 @@ def test_every_column_of_references_is_scored_and_trained_on(own_corpus, score, 
     [
         ("tsv", table("plan", "output", "ref1", "ref2"), "'output' stands beside the references"),
         ("tsv", table()[1:], "line 1: 4 columns"),
-        ("jsonl", records(lambda texts: {"refs": [{"text": texts[0]}]}), "a list of texts"),
+        ("jsonl", records(lambda texts: {"refs": [{"said": texts[0]}]}), "an object with one text"),
     ],
 )
 def test_a_column_that_may_not_be_a_reference_is_refused(own_corpus, cli, suffix, rows, cause):
@@ -113,10 +114,30 @@ def test_the_first_reference_is_the_one_with_the_lowest_number(own_corpus):
     assert load_corpus("own").standard[0].texts == ("First.", "Second.")
 
 
-def test_the_notice_about_case_is_true_of_bleu(own_corpus, score):
-    totals = score(*own_corpus(ROWS, [texts[1].lower() for texts in REFERENCES.values()]))
-    assert totals["bleu"] == totals["chrf"] == 100 and "without regard to case" in totals["notices"]
-    assert "case:lc" in totals["bleu_signature"]
+def test_no_file_changes_the_setting_of_letter_case_by_itself(own_corpus, score, cli):
+    lower = [texts[1].lower() for texts in REFERENCES.values()]
+    arguments, one_capital = own_corpus(ROWS, lower), [lower[0] + " I", lower[1]]
+    Path("other.txt").write_text("\n".join(one_capital))
+    rows = json.loads(cli("score", *arguments, "other.txt", "--json").stdout)
+    expected = [sacrebleu.corpus_bleu(texts, STREAMS).score for texts in (lower, one_capital)]
+    assert [row["bleu"] for row in rows] == pytest.approx(expected, abs=0.01)
+    assert "give --lowercase" in score(*arguments)["notices"]
+
+    own_corpus(ROWS, lower, corpus_toml="lowercase = true")
+    dn.add("Mine", {"test": "out.txt"}, "own", folder="mine")
+    assert score(*arguments)["bleu"] == dn.results("mine").bleu[0] == 100
+
+
+def test_chrf_plus_plus_and_ter_are_sacrebleus_and_come_on_request(own_corpus, score):
+    arguments = own_corpus(ROWS, OUTPUTS)
+    assert "ter" not in score(*arguments)
+    totals = score(*arguments, "--metric", "chrF++", "--metric", "ter")
+    expected = (
+        sacrebleu.corpus_chrf(OUTPUTS, STREAMS, word_order=2),
+        sacrebleu.corpus_ter(OUTPUTS, STREAMS),
+    )
+    assert [totals["chrf_plus_plus"], totals["ter"]] == [round(each.score, 2) for each in expected]
+    assert "nw:2" in totals["chrf_plus_plus_signature"]
 
 
 def test_lowercase_ignores_case_and_the_default_does_not(own_corpus, score):

@@ -32,4 +32,12 @@ def test_on_museums_it_lists_what_only_the_papers_metrics_flag(cli, museum, tmp_
     assert "read each text back into facts" in page
     assert "2 of 3. The fact checker flags 1," in page
     assert "Line 1: flagged, though the fact checker finds no fault" in page
-    assert "<b>lexical hallucinations</b>" in page and "Line 2: wrong" in page
+    assert "<b>lexical hallucinations</b>: fashioned" in page and "Line 2: wrong" in page
+    assert 'title="lexical hallucinations">fashioned</mark>' in page
+
+
+def test_another_plans_value_is_marked_and_an_empty_text_is_flagged(own_corpus, cli):
+    rows = ["Alby | river | Senn\tIt is wet.", "Holt | river | Wend\tHolt is on the Wend."]
+    page = report(cli, *own_corpus(rows, ["", "Holt is on the Wend and the Senn."]))
+    assert "Line 1: flagged" in page and "<b>empty</b>" in page
+    assert "foreign values" in page.partition(">Senn</mark>")[0].rpartition("<mark")[2]

@@ -1,8 +1,12 @@
-"""Paths as the front takes them."""
+"""Paths, and data in place of them, as the front takes them."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
+
+from discourse_nlg.common.tables import Source, path_of
 
 PathLike = str | os.PathLike[str]
 
@@ -15,3 +19,23 @@ def optional_path(path: PathLike | None) -> Path | None:
 def path_list(paths: PathLike | Iterable[PathLike]) -> list[Path]:
     """Return `paths`, which may be one path or several, as a list."""
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else [*map(Path, paths)]
+
+
+def source_list(given: Any) -> list[Source]:
+    """Return `given`, which may be one source or several, as a list of sources.
+
+    A list of strings is several files if all of them name one, and otherwise the texts themselves.
+    """
+    if path_of(given) or hasattr(given, "columns") or not isinstance(given, Iterable):
+        return [given]
+    if isinstance(given, Mapping) or hasattr(given, "dtype"):  # Columns, a series or an array.
+        return [given]
+    parts = list(given)
+    return parts if all(map(_is_source, parts)) else [parts]
+
+
+def _is_source(part: object) -> bool:
+    if isinstance(part, str):
+        is_named_so = re.fullmatch(r"\S+\.(txt|out|csv|tsv|jsonl?)", part, re.IGNORECASE)
+        return bool(is_named_so) or (bool(part.strip(".")) and os.path.exists(part))  # noqa: PTH110
+    return isinstance(part, os.PathLike | Iterable) and not isinstance(part, Mapping)

@@ -10,7 +10,6 @@ from discourse_nlg.api.paths import PathLike
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.realisation.evaluation.scoring import UNJUDGED
 from discourse_nlg.scoring.files import notice_reading
 from discourse_nlg.scoring.listing import View, run_frame
 from discourse_nlg.scoring.reading.outputs import read_outputs
@@ -106,11 +105,11 @@ def add(
     check_sets(paths, loaded.all_tests)
     texts = {
         test: read_outputs(
-            path, loaded.all_tests[test], Path(f"the {test} set"), column, trust_order
+            path, loaded.all_tests[test], f"the {test} set", column, trust_order
         ).texts
         for test, path in paths.items()
     }
     run = texts_run(name, seed, loaded, texts)
     for test, path in paths.items():
-        notice_reading(path, texts[test].values(), run.scores[test][UNJUDGED])
+        notice_reading(str(path), texts[test].values(), run.scores[test])
     return store_outside(run, Store(folder))

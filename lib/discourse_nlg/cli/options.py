@@ -40,6 +40,19 @@ corpus_folder = click.option(
     callback=_checked_corpus,
     help="The folder of your own corpus, weather or webnlg, if the rows are from one of those.",
 )
+input_column = click.option(
+    "--input-column", metavar="NAME", help="The column of inputs, if that is not evident."
+)
+reference_column = click.option(
+    "--reference-column",
+    metavar="NAME",
+    multiple=True,
+    help="A column of references, if those are not evident. May be repeated.",
+)
+language = click.option("--language", metavar="CODE", help="The texts to take from WebNLG's XML.")
+checker = click.option(
+    "--checker", metavar="NAME", help="entailment tests whether each text is true to its input."
+)
 trust_order = click.option(
     "--trust-order", is_flag=True, help="Take the texts in order, even if they seem out of step."
 )

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import discourse_nlg as dn
-from discourse_nlg.api.texts import FORMS
+from discourse_nlg.api.corpora import FORMS
 from discourse_nlg.cli import options
 from discourse_nlg.common.errors import UserError
 
@@ -62,11 +62,12 @@ def export(folder: Path, corpus: str, parameters: dict[str, str]) -> None:
     help="For factstruct: the relations to remove.",
 )
 @options.corpus_folder
-def convert(form: str, path: Path, rule: str, erase: str, corpus_folder: str | None = None) -> None:
-    """Print a corpus TSV in another form, or discourse trees as JSON Lines."""
-    click.echo(
-        "\n".join(dn.convert(path, form, rule=rule, erase=erase, corpus_folder=corpus_folder))
-    )
+@options.input_column
+@options.reference_column
+@options.language
+def convert(form: str, path: Path, **choices: Any) -> None:
+    """Print a corpus file in another form, or discourse trees as JSON Lines."""
+    click.echo("\n".join(dn.convert(path, form, **choices)))
 
 
 @click.command()
@@ -74,6 +75,8 @@ def convert(form: str, path: Path, rule: str, erase: str, corpus_folder: str | N
 @click.argument("plans", type=options.PATH)
 @options.device
 @click.option("--planner", type=options.PATH, help="A structurer that arranges bare facts.")
+@options.checker
+@options.input_column
 @click.option("--beam", type=int, help="In place of the model's own setting.")
 @click.option("--max-input-tokens", type=int, help="A longer plan is refused.")
 @click.option("--max-output-tokens", type=int, help="A longer text is cut, with a notice.")

@@ -16,6 +16,7 @@ _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 _pool = click.option(
     "--pool", is_flag=True, help="Accept different systems, or identical outputs, on one side."
 )
+_latex = click.option("--latex", is_flag=True, help="Print the table for LaTeX, with booktabs.")
 
 
 def _shared_options(command: Callable[..., None]) -> Any:
@@ -23,10 +24,22 @@ def _shared_options(command: Callable[..., None]) -> Any:
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
         click.option("--tokenize", metavar="NAME", help="BLEU's tokeniser, such as zh or webnlg."),
-        click.option("--lowercase", is_flag=True, help="Ignore letter case in BLEU and chrF."),
+        click.option("--lowercase", is_flag=True, help="Ignore letter case in BLEU, chrF and RHO."),
+        click.option("--metric", metavar="NAME", multiple=True, help="Add chrf++ or ter."),
+        options.checker,
+        options.language,
+        options.reference_column,
+        options.input_column,
+        click.option(
+            "--references",
+            type=_INPUT_FILE,
+            multiple=True,
+            metavar="FILE...",
+            help="Files with a reference on each line. With no inputs, give none as CORPUS.",
+        ),
         options.corpus_folder,
         options.trust_order,
-        click.option("--column", metavar="NAME", help="The column of texts in a table."),
+        click.option("--column", metavar="NAME", help="The column of texts in a table of outputs."),
         click.option(
             "--vocabulary",
             type=_INPUT_FILE,
@@ -41,27 +54,6 @@ def _shared_options(command: Callable[..., None]) -> Any:
     return command
 
 
-@click.command()
-@click.argument("corpus", type=_INPUT)
-@click.argument("outputs", nargs=-1, required=True, type=_INPUT, metavar="OUTPUT...")
-@_shared_options
-@click.option("--per-item", type=_NEW_FILE, help="Write each item's scores and faults as CSV.")
-@click.option("--html", type=_NEW_FILE, help="Write a page with the faults highlighted.")
-def score(corpus: Path, outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
-    """Score generated texts with the paper's metrics and the fact checker.
-
-    CORPUS has a plan, a tab and a reference text per line, or plans alone. It may also be E2E's
-    CSV or WebNLG's XML. Each OUTPUT is a file with
-    one text per line, a .csv, .tsv or .jsonl table, or the folder of a stored run.
-    """
-    from discourse_nlg.scoring.tables import format_totals
-
-    frame = dn.score(corpus, *outputs, **choices)
-    totals = frame.to_dict("records")
-    signature = frame.attrs["signature"]
-    click.echo(json.dumps(totals, indent=2) if as_json else format_totals(totals, signature))
-
-
 class _TakesLists(click.Command):
     """Reads `--a X Y` as `--a X --a Y`, since click has no option of variable length."""
 
@@ -70,15 +62,48 @@ class _TakesLists(click.Command):
         side = None
         for argument in args:
             if argument.startswith("-"):
-                side = argument[:3] if argument.partition("=")[0] in ("--a", "--b") else None
+                name = argument.partition("=")[0]
+                side = name if name in ("--a", "--b", "--references") else None
             elif side and spread[-1] != side:
                 spread.append(side)
             spread.append(argument)
         return super().parse_args(ctx, spread)
 
 
+def _corpus_or_none(context: click.Context, argument: click.Parameter, name: str) -> Any:
+    is_none = name.lower() == "none" and not Path(name).exists()
+    return None if is_none else _INPUT.convert(name, argument, context)
+
+
+_corpus = click.argument("corpus", callback=_corpus_or_none)
+
+
 @click.command(cls=_TakesLists)
-@click.argument("corpus", type=_INPUT)
+@_corpus
+@click.argument("outputs", nargs=-1, required=True, type=_INPUT, metavar="OUTPUT...")
+@_shared_options
+@click.option(
+    "--by", metavar="category|facts", help="Also score each category, or number of facts."
+)
+@click.option("--per-item", type=_NEW_FILE, help="Write each item's scores and faults as CSV.")
+@click.option("--html", type=_NEW_FILE, help="Write a page with the faults highlighted.")
+def score(corpus: Path | None, outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
+    """Score generated texts against their inputs and references.
+
+    CORPUS has an input, a tab and a reference on each line, or inputs alone. It may also be a
+    table, JSON or WebNLG's XML. Each OUTPUT is a file with one text per line, a table, JSON, or the
+    folder of a stored run.
+    """
+    from discourse_nlg.scoring.tables import format_totals
+
+    frame = dn.score(corpus, *outputs, **choices)
+    totals, by = frame.to_dict("records"), choices["by"] and frame.columns[1]
+    table = format_totals(totals, frame.attrs["signature"], by)
+    click.echo(json.dumps(totals, indent=2) if as_json else table)
+
+
+@click.command(cls=_TakesLists)
+@_corpus
 @click.option("--a", multiple=True, required=True, type=_INPUT, metavar="OUTPUT...", help="Runs.")
 @click.option("--b", multiple=True, required=True, type=_INPUT, metavar="OUTPUT...", help="Runs.")
 @_shared_options
@@ -88,8 +113,9 @@ class _TakesLists(click.Command):
     help="Whether the runs pair up, in the order given. Default: stored runs pair by seed.",
 )
 @_pool
-def compare(as_json: bool, **choices: Any) -> None:
-    """Test whether two systems differ, given several runs of each.
+@_latex
+def compare(as_json: bool, latex: bool, **choices: Any) -> None:
+    """Test whether two systems differ, given one or more runs of each.
 
     p_items is the paper's test, which shuffles items. p_runs is an exact test on the runs' totals.
     """
@@ -97,8 +123,15 @@ def compare(as_json: bool, **choices: Any) -> None:
     from discourse_nlg.scoring.tables import comparison_table
 
     frame = dn.compare(**choices)
-    comparison = dict.fromkeys(METRICS) | frame.to_dict("index")
-    click.echo(json.dumps(comparison, indent=2) if as_json else comparison_table(comparison))
+    tests, notes = frame.to_dict("index"), frame.attrs["signatures"]
+    if as_json:
+        click.echo(json.dumps(dict.fromkeys(METRICS) | tests, indent=2))
+    else:
+        click.echo(comparison_table(tests, "errors per run", _has_runs(choices), notes, latex))
+
+
+def _has_runs(choices: dict[str, Any]) -> bool:
+    return len(choices["a"]) + len(choices["b"]) > 2
 
 
 @click.command("compare-trees", cls=_TakesLists)
@@ -109,7 +142,8 @@ def compare(as_json: bool, **choices: Any) -> None:
 @click.option("--paired/--unpaired", default=None, help="As for compare.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @_pool
-def compare_trees(as_json: bool, **choices: Any) -> None:
+@_latex
+def compare_trees(as_json: bool, latex: bool, **choices: Any) -> None:
     """Test whether two systems' orders and trees differ.
 
     Each RUN is a file of predictions, as for score-trees, or the folder of a stored run.
@@ -117,5 +151,5 @@ def compare_trees(as_json: bool, **choices: Any) -> None:
     from discourse_nlg.scoring.tables import comparison_table
 
     comparison = dn.compare_trees(**choices).to_dict("index")
-    table = comparison_table(comparison, unit="percent")
+    table = comparison_table(comparison, "percent", _has_runs(choices), latex=latex)
     click.echo(json.dumps(comparison, indent=2) if as_json else table)

@@ -1,109 +1,125 @@
-"""Users' tables: CSV, TSV and JSON Lines, all read as rows of text."""
+"""Users' data as rows of cells: a file of lines, a table or JSON, a list, or a data frame."""
 
 import csv
-import json
-import re
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.common.textfiles import MAX_BYTES, read_lines
+from discourse_nlg.common.records import Cell, as_cell, json_lines, json_records, records_in
+from discourse_nlg.common.textfiles import MAX_BYTES, read_lines, read_text
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
+#: A path, a list of lines or of records, or a data frame.
+Source = str | os.PathLike[str] | Iterable[Any]
 
 
 class Row(NamedTuple):
-    """A table's row, with the line of the file on which it starts. A blank one has no cells."""
+    """A row, with the line on which it starts. A blank one has no cells."""
 
-    line: int
-    cells: list[str]
+    line: int  # 0 for the names that records or a data frame give their columns.
+    cells: list[Cell]
 
 
-def read_rows(
-    path: Path, max_bytes: int = MAX_BYTES, list_keys: re.Pattern[str] | None = None
-) -> list[Row]:
-    """Return the rows at `path`, or refuse a file over `max_bytes`.
+@dataclass(frozen=True)
+class Table:
+    """The rows of a source, of which the first may be a header."""
 
-    The suffix gives the format. JSON Lines get their keys as a header, on line 0, and a list under
-    one of `list_keys` gets a numbered column for each of its texts. A file of any other suffix has
-    a row on each line, with tabs between its cells.
+    name: str  # What messages call it.
+    rows: list[Row]
+    separator: str = ""  # What its lines were split at, if it had to be split.
+    is_plain: bool = False  # Whether it is lines of text, with no suffix that says it is a table.
+    unit: str = "line"
+
+    def where(self, line: int) -> str:
+        """Return how a message names the row at this `line`."""
+        return f"{self.name}, {self.unit} {line}"
+
+
+def path_of(source: object) -> Path | None:
+    """Return `source` as a path, or None if it is the data itself."""
+    return Path(source) if isinstance(source, str | os.PathLike) else None
+
+
+def read_table(source: Source, name: str, max_bytes: int = MAX_BYTES) -> Table:
+    """Return the rows of `source`, which messages call `name` unless it is a file.
+
+    A file's suffix gives its format, and one of any other suffix has tabs between its cells. A
+    file over `max_bytes` is refused.
     """
-    lines, suffix = read_lines(path, max_bytes), path.suffix.lower()
+    if not (path := path_of(source)):
+        return _table_in_memory(source, name)
+    name, suffix = str(path), path.suffix.lower()
+    if suffix == ".json":
+        records = json_records(read_text(path, max_bytes), name)
+        return _table_of_records(dict(enumerate(records, 1)), name, "entry")
+    lines = read_lines(path, max_bytes)
     if suffix == ".jsonl":
-        rows = _json_rows(lines, path, list_keys)
-    else:
-        delimiter = _delimiter(lines) if suffix == ".csv" else "\t"
-        rows = list(_delimited_rows(lines, delimiter, suffix in TABLE_SUFFIXES, path))
-    stripped = (Row(line, [cell.strip() for cell in cells]) for line, cells in rows)
-    return [row if any(row.cells) else Row(row.line, []) for row in stripped]
+        return _table_of_records(json_lines(lines, name), name, "line")
+    separator, is_plain = (
+        _separator(lines) if suffix == ".csv" else "\t",
+        suffix not in TABLE_SUFFIXES,
+    )
+    return Table(name, list(_split_rows(lines, separator, not is_plain, name)), separator, is_plain)
 
 
-def _delimiter(lines: Sequence[str]) -> str:
-    header = re.sub(r'"[^"]*("|$)', "", next(filter(str.strip, lines), ""))
-    # A table of one column is not split at all: some spreadsheets leave its commas unquoted.
-    return next((mark for mark in ";," if mark in header), "\t")
+def _table_in_memory(source: Any, name: str) -> Table:
+    if hasattr(source, "columns"):  # A data frame, whose columns may share a name.
+        given = [list(source.columns), *map(list, source.itertuples(index=False))]
+        return Table(name, [_row(n, cells, name) for n, cells in enumerate(given)], unit="row")
+    records = dict(enumerate(records_in(source, name), 1))
+    if not all(isinstance(record, str) for record in records.values()):
+        return _table_of_records(records, name, "row")
+    rows = [_row(number, line.split("\t"), name) for number, line in records.items()]
+    return Table(name, rows, "\t", is_plain=True)
 
 
-def _delimited_rows(
-    lines: Sequence[str], delimiter: str, cells_span_lines: bool, path: Path
+def _table_of_records(records: dict[int, Any], name: str, unit: str) -> Table:
+    first = next(iter(records.values()), None)
+    keys = list(first) if isinstance(first, dict) else None
+    table = Table(name, [] if keys is None else [_row(0, keys, name)], unit=unit)
+    for number, record in records.items():
+        if (set(record) if isinstance(record, dict) else None) != (keys and set(keys)):
+            raise UserError(f"{table.where(number)}: its keys are not those of the first {unit}")
+        cells = as_cell([record[key] for key in keys] if keys else record, table.where(number))
+        table.rows.append(_row(number, cells if isinstance(cells, list) else [cells], name))
+    return table
+
+
+def _row(line: int, values: Iterable[Any], name: str) -> Row:
+    cells = [as_cell(value, f"{name}, row {line}") for value in values]
+    return Row(line, cells if any(cells) else [])
+
+
+def _separator(lines: Sequence[str]) -> str:
+    """That of the first line. Below a header of one column, a comma belongs to its text."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = [";", ",", "\t"]
+    try:
+        return sniffer.sniff(next(filter(str.strip, lines), "")[:10_000], ";,\t").delimiter
+    except csv.Error:  # It has none.
+        return "\t"
+
+
+def _split_rows(
+    lines: Sequence[str], separator: str, cells_span_lines: bool, name: str
 ) -> Iterator[Row]:
     start = 0
     while start < len(lines):
         ahead = range(start, len(lines) if cells_span_lines else start + 1)
         source = (lines[index].rstrip(" ") + "\n" for index in ahead)
-        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
+        reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells, used = next(reader), reader.line_num
         except csv.Error as error:
-            if delimiter != "\t":
-                raise UserError(f"{path}, line {start + 1}: not valid CSV ({error})") from None
+            if separator != "\t":
+                raise UserError(f"{name}, line {start + 1}: not valid CSV ({error})") from None
             cells = None
         # Tab-separated text is often not quoted at all. A quote that never closes, or that would
         # take in the rows below, belongs to the text.
-        if cells is None or (delimiter == "\t" and used > 1 and "\t" in "".join(cells)):
+        if cells is None or (separator == "\t" and used > 1 and "\t" in "".join(cells)):
             cells, used = lines[start].split("\t"), 1
-        yield Row(start + 1, cells)
+        yield _row(start + 1, cells, name)
         start += used
-
-
-def _json_rows(lines: Sequence[str], path: Path, list_keys: re.Pattern[str] | None) -> list[Row]:
-    records: dict[int, dict[str, Any]] = {}
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-            json.dumps(record, ensure_ascii=False).encode()  # Refuses half a surrogate pair.
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "too deep, or not text")
-            raise UserError(f"{path}, line {number}: not valid JSON ({cause})") from None
-        if not isinstance(record, dict | str):
-            raise UserError(f"{path}, line {number}: expected a JSON object or string")
-        records[number] = record if isinstance(record, dict) else {"text": record}
-    keys = next(iter(records.values()), {}).keys()
-    for number, record in records.items():
-        if record.keys() != keys:
-            raise UserError(f"{path}, line {number}: its keys are not those of the first line")
-    for key in [key for key in keys if list_keys and list_keys.fullmatch(key)]:
-        _spread(key, records, path)
-    # Any other list or object is no cell of a table.
-    header = [k for k in keys if not any(isinstance(r[k], list | dict) for r in records.values())]
-    return [Row(0, header)] + [
-        Row(number, ["" if record[key] is None else str(record[key]) for key in header])
-        for number, record in records.items()
-    ]
-
-
-def _spread(key: str, records: dict[int, dict[str, Any]], path: Path) -> None:
-    """If any record has a list under `key`, give all of them "key 1", "key 2" and so on."""
-    width = max((len(r[key]) for r in records.values() if isinstance(r[key], list)), default=0)
-    if not width:
-        return
-    for number, record in records.items():
-        value = record.pop(key)
-        texts = value if isinstance(value, list) else [value]
-        if any(isinstance(text, list | dict) for text in texts):
-            raise UserError(f"{path}, line {number}: {key!r} must be a text or a list of texts")
-        record.update(zip_longest((f"{key} {n}" for n in range(1, width + 1)), texts))

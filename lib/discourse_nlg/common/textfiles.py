@@ -1,6 +1,6 @@
 """Reading text files as people save them."""
 
-import codecs
+import json
 import re
 import unicodedata
 from pathlib import Path
@@ -9,17 +9,9 @@ from discourse_nlg.common.errors import UserError
 
 MAX_BYTES = 256 * 2**20
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    """Return a file's text with Unix line ends. UTF-16 and UTF-32 need a byte-order mark."""
+    """Return a file's text with Unix line ends. It must be in UTF-8, UTF-16 or UTF-32."""
     try:
         with path.open("rb") as file:
             # A pipe has no size to ask for, so the read is bounded too.
@@ -29,19 +21,17 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
         raise UserError(f"{path}: cannot be read: {error.strerror}") from error
     if too_large or len(data) > max_bytes:
         raise UserError(f"{path}: larger than the limit of {max_bytes / 2**20:g} MB")
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
+    encoding = json.detect_encoding(data)  # It tells Unicode's encodings apart, and guesses none.
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         raise UserError(
-            f"{path}, line {line}: not valid {encoding.upper()}; save the file as UTF-8"
+            f"{path}, line {line}: not valid {encoding.removesuffix('-sig').upper()}, so it may be "
+            'in an older encoding such as Windows-1252. Save it as UTF-8 (in Excel, "CSV UTF-8")'
         ) from error
     if "\0" in text:
-        raise UserError(
-            f"{path}: holds NUL bytes, so it is not text, or it is UTF-16 with no byte-order "
-            "mark; save the file as UTF-8"
-        )
+        raise UserError(f"{path}: holds NUL bytes, so it is not text; save it as UTF-8 text")
     # Joining files leaves byte-order marks in the middle too; DOS ends a file with Ctrl-Z.
     text = re.sub(r"\r\n?", "\n", text.replace("\ufeff", "")).removesuffix("\x1a")
     return unicodedata.normalize("NFC", text)  # Some programs save "é" as a letter and an accent.

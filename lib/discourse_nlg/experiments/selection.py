@@ -2,8 +2,8 @@
 
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.storage import store_figures
+from discourse_nlg.realisation.choosing import checker_for, chosen_texts
 from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.realisation.evaluation.choosing import TextChecker
 from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.jobs.realisation import RealisationJob
@@ -20,9 +20,8 @@ def before_and_after(job: RealisationJob, store: Store) -> Record:
     system, corpus = job.load(store), job.corpus
     items = [item for rows in job.sample.tests.values() for item in rows.values()]
     plans = [item.plan for item in items]
-    checker = TextChecker(plans, corpus.description, system.is_verbatim)
     first = system.write(plans)
-    chosen = [checker.chosen(*pair, system.choices).text for pair in zip(plans, first, strict=True)]
+    chosen = [each.text for each in chosen_texts(system, checker_for(system, plans), plans, first)]
     return {
         name: score_outputs(items, texts, corpus.lexicon, corpus.vocabulary).totals
         for name, texts in (("first", first), ("chosen", chosen))

@@ -1,79 +1,107 @@
-"""From a user's file of plans, or of bare facts, to texts."""
+"""From a user's plans, or bare facts, to checked texts: read, plan, write, and choose."""
 
+from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.tables import Source, path_of
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan
 from discourse_nlg.pipeline.triples import triples_document, triples_plan
-from discourse_nlg.realisation.evaluation.choosing import Checked, TextChecker
-from discourse_nlg.realisation.planning import PLANNER_FILE, CountingPlanner
+from discourse_nlg.realisation.checking.registry import VALUES
+from discourse_nlg.realisation.choosing import Chosen, checker_for, chosen_texts
 from discourse_nlg.realisation.plans import BareFacts, Plan
-from discourse_nlg.realisation.reading.rows import read_numbered_items
-from discourse_nlg.realisation.systems.model import InputTooLongError
-from discourse_nlg.realisation.systems.saving import load_settings, load_system
+from discourse_nlg.realisation.reading.columns import Layout
+from discourse_nlg.realisation.reading.rows import Inputs, read_inputs
+from discourse_nlg.realisation.systems.errors import InputTooLongError
+from discourse_nlg.realisation.systems.interface import System
+from discourse_nlg.realisation.systems.saving import load_system
+from discourse_nlg.realisation.systems.settings_file import load_settings
 from discourse_nlg.structuring.documents import Structure
-from discourse_nlg.structuring.systems.saving import load_model
+
+if TYPE_CHECKING:
+    from discourse_nlg.structuring.systems.models import Model
 
 
-def realise_file(
-    model: Path, path: Path, planner: Path | None, **overrides: object
-) -> list[Checked]:
-    """Return a checked text for each line at `path`, from the saved `model` with these `overrides`.
-
-    Lines of bare facts are first arranged into plans, by the saved `planner` if there is one.
-    """
-    system = load_system(model, **overrides)
-    items = read_numbered_items(path, bare=True, any_labels=not system.description.about_exhibits)
-    plans = {line: item.plan for line, item in items.items()}
-    if bare := {line: plan for line, plan in plans.items() if isinstance(plan, BareFacts)}:
-        sets = list(bare.values())
-        if system.description.about_exhibits:
-            plans.update(zip(bare, _arranged(sets, planner), strict=True))
-        else:
-            plans.update(zip(bare, _arranged_triples(sets, planner, model), strict=True))
-    elif planner:
-        notice(f"{path}: every line is already a plan, so the planner is not used")
-    try:
-        texts = system.write(list(plans.values()))
-    except InputTooLongError as error:
-        raise UserError(f"{path}, line {list(plans)[error.index]}: {error}") from None
-    checker = TextChecker(list(plans.values()), system.description, system.is_verbatim)
-    if not checker.reads_facts:
-        notice(
-            "the fact checker knows only museums, so each text was only searched for its values. "
-            "That does not show that it is true"
+def realise_inputs(
+    model: str | PathLike[str] | System,
+    source: Source,
+    planner: "str | PathLike[str] | Model | None",
+    checker: Any = None,
+    input_column: Any = None,
+    **overrides: object,
+) -> list[Chosen]:
+    """Return a checked text for each row of `source`. The arguments are those of `dn.realise`."""
+    overrides = {name: value for name, value in overrides.items() if value is not None}
+    if isinstance(model, System) and overrides:
+        raise UserError(
+            f"a loaded model keeps its settings; give {', '.join(overrides)} to load_system"
         )
-    results = []
-    for (line, plan), text in zip(plans.items(), texts, strict=True):
-        result = checker.chosen(plan, text, system.choices)
-        if result.verdict == "unjudged":  # Its faults are guesses, and may name a true fact.
-            notice(f"{path}, line {line}: its text could not be checked, so read it yourself")
-        elif result.faults:
-            found = "; ".join(f"{each['kind']}: {each['detail']}" for each in result.faults[:3])
-            notice(f"{path}, line {line}: its text is faulty ({found})")
-        results.append(result)
+    # A mistake in the inputs need not wait for the weights.
+    description = model.description if isinstance(model, System) else load_settings(Path(model))[2]
+    inputs = read_inputs(source, description, Layout(input_column), to_write=True)
+    system = model if isinstance(model, System) else load_system(Path(model), **overrides)
+    given = [item.plan for item in inputs.items]
+    judge = checker_for(system, given, checker)
+    plans = _planned(given, system, planner, inputs.table.name)
+    try:
+        texts = system.write(plans)
+    except InputTooLongError as error:
+        where = inputs.table.where(list(inputs.by_line)[error.index])
+        raise UserError(f"{where}: {error}") from None
+    results = chosen_texts(system, judge, plans, texts)
+    _notice_faults(inputs, results, judge.checker.name)
     return results
 
 
-def _arranged(sets: list[BareFacts], planner: Path | None) -> list[Plan]:
+def _planned(plans: list[Plan], system: System, planner: Any, name: str) -> list[Plan]:
+    """`plans`, with each set of bare facts arranged into one."""
+    if not (bare := [plan for plan in plans if isinstance(plan, BareFacts)]):
+        if planner:
+            notice(f"{name}: every line is already a plan, so the planner is not used")
+        return plans
+    if folder := path_of(planner):
+        from discourse_nlg.structuring.systems.saving import load_model  # It imports torch.
+
+        planner = load_model(folder)
+    is_museum = system.description.about_exhibits
+    arranged = iter(
+        _as_exhibits(bare, planner) if is_museum else _as_triples(bare, planner, system)
+    )
+    return [next(arranged) if isinstance(plan, BareFacts) else plan for plan in plans]
+
+
+def _as_exhibits(sets: Sequence[BareFacts], planner: "Model | None") -> list[Plan]:
     if planner:
-        answers = load_model(planner).predict([as_document(facts) for facts in sets])
+        answers = planner.predict([as_document(facts) for facts in sets])
     else:
         notice("with no --planner, bare facts keep their order and each gets a sentence")
         answers = [Structure(tuple(range(1, len(facts.facts) + 1))) for facts in sets]
     return [as_plan(facts, answer) for facts, answer in zip(sets, answers, strict=True)]
 
 
-def _arranged_triples(sets: list[BareFacts], planner: Path | None, model: Path) -> list[Plan]:
-    """By the `planner`, or else by the counts that were saved with the `model`, if any were."""
+def _as_triples(sets: Sequence[BareFacts], planner: "Model | None", system: System) -> list[Plan]:
+    """By the `planner`, or else by the counts that were saved with the `system`, if any were."""
     if planner:
-        answers = load_model(planner).predict(list(map(triples_document, sets)))
+        answers = planner.predict(list(map(triples_document, sets)))
         return list(map(triples_plan, (each.facts for each in sets), answers))
-    folder = load_settings(model)[0]
-    if not (folder / PLANNER_FILE).exists():
-        return list(sets)
-    try:
-        counts = CountingPlanner.load(folder)
-    except ValueError as error:
-        raise UserError(f"{folder / PLANNER_FILE}: damaged ({error})") from error
-    return [counts.plan(each.facts) for each in sets]
+    return [system.planner.plan(each.facts) if system.planner else each for each in sets]
+
+
+def _notice_faults(inputs: Inputs, results: list[Chosen], checker: str) -> None:
+    if checker == VALUES:
+        facts = [each for result in results for each in result.checked.facts]
+        unchecked = sum(each.stated is None for each in facts)
+        count = f", and {unchecked} of the {len(facts)} could not be checked" if unchecked else ""
+        notice(
+            f"each text was only searched for its values{count}. That does not show that it is "
+            "true; to test that, give --checker entailment"
+        )
+    for line, (_, checked) in zip(inputs.by_line, results, strict=True):
+        where = inputs.table.where(line)
+        if checked.verdict == "unjudged":  # Its faults are guesses, and may name a true fact.
+            notice(f"{where}: its text could not be checked, so read it yourself")
+        elif checked.faults:
+            found = "; ".join(f"{fault.kind}: {fault.detail}" for fault in checked.faults[:3])
+            notice(f"{where}: its text is faulty ({found})")

@@ -11,7 +11,7 @@ _MARK = "background:#e69f0055;color:inherit;border-bottom:2px solid #d55e00;padd
 
 
 def _label(name: str) -> str:
-    return name.replace("_", " ")
+    return escape(name.replace("_", " "))
 
 
 def highlighted(text: str, faults: Sequence[Fault]) -> str:

@@ -2,15 +2,23 @@
 
 from collections import Counter
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from discourse_nlg.plots.faults import highlighted
 from discourse_nlg.realisation.checking.interface import Fault
+from discourse_nlg.realisation.checking.values import (
+    CHECKED_VALUES,
+    UNCHECKED_VALUES,
+    VALUE_METRICS,
+)
 from discourse_nlg.realisation.evaluation.findings import Row, checks_made, findable, findings
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
 from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.plans import BareFacts
+from discourse_nlg.realisation.reading.notations import triple_text
 from discourse_nlg.scoring.files import ScoredFile, Scoring
-from discourse_nlg.scoring.tables import SHOWN, signatures
+from discourse_nlg.scoring.tables import file_totals, shown_keys, signatures
 
 _STYLE = """
 :root { color-scheme: light dark }
@@ -29,16 +37,19 @@ summary { cursor: pointer; opacity: .75 }
 def fault_report(scoring: Scoring) -> str:
     """Return a page that needs no other file: the checks, the totals, then every flagged text."""
     files = scoring.files
-    sample = files[0].scores.per_item[0]  # Every text has had the same checks.
-    totals = [{"file": str(file.outputs.path), **file.scores.totals} for file in files]
-    scored = {key: [row[key] for row in totals] for key in SHOWN if totals[0][key] is not None}
-    counts = [
-        Counter(kind for row in file.scores.per_item for kind in {f["kind"] for f in findings(row)})
-        for file in files
-    ]
-    by_kind = {kind: [count[kind] for count in counts] for kind in findable(sample)}
+    # Every text has had the same checks.
+    sample, checkers = files[0].scores.per_item[0], files[0].scores.checkers
+    totals, meanings = file_totals(scoring), findable(sample, checkers)
+    scored = {key: [row[key] for row in totals] for key in shown_keys(totals)}
+    found = [list(map(findings, f.scores.per_item, f.outputs.texts.values())) for f in files]
+    counts = [Counter(kind for some in each for kind in {f.kind for f in some}) for each in found]
+    kinds = [*meanings, *sorted({kind for count in counts for kind in count} - meanings.keys())]
+    # Where no value could be checked, a count of 0 would say that they were looked for.
+    kinds = [kind for kind in kinds if kind not in VALUE_METRICS or kind in scored]
+    by_kind = {kind: [count[kind] for count in counts] for kind in kinds}
+    checks = "".join(f"<p>{escape(check)}</p>" for check in checks_made(sample, checkers))
     links = [
-        f'<a href="#file-{number}">{escape(file.outputs.path.name)}</a>'
+        f'<a href="#file-{number}">{escape(Path(file.outputs.name).name)}</a>'
         for number, file in enumerate(files, 1)
     ]
     notes = [*signatures(totals), scoring.signature]
@@ -47,10 +58,10 @@ def fault_report(scoring: Scoring) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Checks of generated text</title><style>{_STYLE}</style></head><body>
 <h1>Checks of generated text</h1>
-<h2>What was checked</h2>{"".join(f"<p>{escape(check)}</p>" for check in checks_made(sample))}
+<h2>What was checked</h2>{checks}
 <h2>Totals</h2>{_table(links, scored)}
 <h2>Texts with each kind of finding</h2>{_table(links, by_kind)}
-{"".join(_section(number, file) for number, file in enumerate(files, 1))}
+{"".join(_section(n + 1, file, found[n], meanings) for n, file in enumerate(files))}
 <footer>{"".join(f"<p>{escape(note)}</p>" for note in notes)}</footer></body></html>
 """
 
@@ -58,7 +69,7 @@ def fault_report(scoring: Scoring) -> str:
 def _table(headings: list[str], rows: dict[str, list[Any]]) -> str:
     head = "".join(f"<th>{heading}</th>" for heading in ["", *headings])
     body = "".join(
-        f"<tr><th>{name.replace('_', ' ')}</th>"
+        f"<tr><th>{escape(name.replace('_', ' '))}</th>"
         + "".join(f"<td>{'n/a' if cell is None else cell}</td>" for cell in cells)
         + "</tr>"
         for name, cells in rows.items()
@@ -66,25 +77,38 @@ def _table(headings: list[str], rows: dict[str, list[Any]]) -> str:
     return f'<div class="wide"><table><tr>{head}</tr>{body}</table></div>'
 
 
-def _section(number: int, file: ScoredFile) -> str:
-    rows = zip(file.outputs.texts.items(), file.items, file.scores.per_item, strict=True)
-    articles = [_article(*numbered, item, row) for numbered, item, row in rows if findings(row)]
+def _section(
+    number: int, file: ScoredFile, found: list[list[Fault]], meanings: dict[str, str]
+) -> str:
+    rows = zip(file.outputs.texts.items(), file.items, file.scores.per_item, found, strict=True)
+    articles = [
+        _article(*numbered, item, row, [_explained(each, meanings) for each in faults])
+        for numbered, item, row, faults in rows
+        if faults
+    ]
     summary = f"Texts flagged by these checks: {len(articles)} of {len(file.items)}."
     if (faulty := file.scores.totals["faulty_items"]) is not None:
         summary += f" The fact checker flags {faulty}, and other checks alone flag the rest."
-    heading = f'<h2 id="file-{number}">{escape(str(file.outputs.path))}</h2>'
+    if unchecked := file.scores.totals.get(UNCHECKED_VALUES):
+        values = unchecked + file.scores.totals[CHECKED_VALUES]
+        summary += f" The check of values could not check {unchecked} of the {values} values."
+    heading = f'<h2 id="file-{number}">{escape(file.outputs.name)}</h2>'
     return f"{heading}<p>{summary}</p>{''.join(articles)}"
 
 
-def _article(line: int, text: str, item: Item, row: Row) -> str:
-    verdict = verdict_of(row) if row["faults"] else "flagged"
-    if verdict_of(row) == "clean":
+def _explained(fault: Fault, meanings: dict[str, str]) -> Fault:
+    return fault._replace(detail=fault.detail or meanings.get(fault.kind, ""))
+
+
+def _article(line: int, text: str, item: Item, row: Row, found: list[Fault]) -> str:
+    verdict = escape(verdict_of(row)) if row["faults"] else "flagged"
+    if verdict_of(row) and not row["faults"]:
         verdict += ", though the fact checker finds no fault"
-    meanings = findable(row)
-    found = [Fault(**f)._replace(detail=f["detail"] or meanings[f["kind"]]) for f in findings(row)]
+    is_bare = isinstance(item.plan, BareFacts)
+    plan = " && ".join(map(triple_text, item.plan.facts)) if is_bare else str(item.plan)
     references = "".join(f"<p><i>Reference:</i> {escape(each)}</p>" for each in item.texts)
     return (
         f"<article><h3>Line {line}: {verdict}</h3>{highlighted(text, found)}<details>"
         f"<summary>Plan{' and reference' if references else ''}</summary>"
-        f"<p><code>{escape(str(item.plan))}</code></p>{references}</details></article>\n"
+        f"<p><code>{escape(plan)}</code></p>{references}</details></article>\n"
     )

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from discourse_nlg.realisation.checking.registry import GRAMMAR, VALUES
+
 #: In a template. `{a_value}` is the value with its article, or its plural after a plural subject.
 PLACEHOLDER = re.compile(r"\{(subject|predicate|value|a_value)\}")
 
@@ -33,6 +35,11 @@ class Description:
         """Return the template for facts of this `predicate`."""
         default = self.templates.get(ANY_PREDICATE, "{subject} has the {predicate} {value}")
         return self.templates.get(predicate, default)
+
+    @property
+    def checker(self) -> str:
+        """The name of the checker that judges its texts, unless a user names another."""
+        return GRAMMAR if self.about_exhibits else VALUES
 
     @property
     def metrics(self) -> set[str]:

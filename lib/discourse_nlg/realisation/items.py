@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from discourse_nlg.realisation.plans import Plan
 
@@ -18,6 +18,10 @@ class Item:
     other_texts: tuple[str, ...] = ()  # Further references in the same row.
     #: For each reference, the plan that it follows, where a corpus records that.
     text_plans: tuple[Plan | None, ...] = field(default=(), compare=False)
+    #: Its number, in a file whose rows each have all their references, as WebNLG's entries do.
+    entry: int | None = field(default=None, compare=False)
+    #: What it is about, where a corpus records that.
+    category: str | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return corpus_row(str(self.plan), self.texts)
@@ -28,12 +32,23 @@ class Item:
         return () if self.text is None else (self.text, *self.other_texts)
 
     @property
+    def key(self) -> tuple[Plan, int | None]:
+        """What the rows of one input share. Two entries are two inputs, even with one plan."""
+        return self.plan, self.entry
+
+    @property
     def with_human_plan(self) -> "Item | None":
         """The plan of one reference, with the other references, or None if there are no such."""
         for index, plan in enumerate(self.text_plans):
             if plan and (others := self.texts[:index] + self.texts[index + 1 :]):
-                return Item(plan, others[0], others[1:])
+                return Item(plan, others[0], others[1:], entry=self.entry)
         return None
+
+
+def with_references(item: Item, texts: Iterable[str]) -> Item:
+    """Return `item` with those of `texts` that are not blank as its references, each once."""
+    first, *others = dict.fromkeys(filter(None, map(bare_text, texts))) or [None]
+    return replace(item, text=first, other_texts=tuple(filter(None, others)))
 
 
 def corpus_row(source: str, texts: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import regex
 
 from discourse_nlg.realisation.english import article_for, noun_plural, plural_verb_phrase
-from discourse_nlg.realisation.plans import Plan, Value, walk
+from discourse_nlg.realisation.plans import Plan, facts_of
 from discourse_nlg.realisation.words import UNSPACED
 
 #: By placeholder, the phrase that it stands for. A plural noun's ends in "s", as in "X2s".
@@ -15,6 +15,8 @@ Slots = Mapping[str, str]
 _PLACEHOLDER = regex.compile(r"(?:\b(?P<article>[Aa])n? )?(?<![A-Za-z])(?P<name>X\d+s?)(?![a-z\d])")
 # Any sign but the commonest belongs to its word, so that two placeholders never touch.
 _WORD = regex.compile(r"[^\s.,:;()/'\"|–-]+")
+# Such a word gets a capital at the start of a sentence. An address or a code does not.
+_PLAIN_WORD = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*,?")
 # A value may not begin or end inside a word or a number.
 _INSIDE = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 
@@ -55,14 +57,18 @@ def with_placeholders(text: str, slots: Slots, articles: bool = True) -> str:
     return regex.sub(r"\b([Aa])n (?=X\d)", r"\1 ", replaced) if articles else replaced
 
 
+def has_placeholder(words: str) -> bool:
+    """Return whether `filled` would take some of `words` for a placeholder, as in "X1B"."""
+    return bool(_PLACEHOLDER.search(words))
+
+
 def hiding_words(text: str, is_hidden: Callable[[str], bool]) -> tuple[str, Slots]:
     """Return `text` with a placeholder for each word or sign that `is_hidden`, and their slots."""
     names: dict[str, str] = {}
 
     def placeholder(match: regex.Match[str]) -> str:
         word = match[0]
-        # A word that looks like a placeholder would be filled in as one.
-        if is_hidden(word) or _PLACEHOLDER.fullmatch(word):
+        if is_hidden(word) or has_placeholder(word):
             return names.setdefault(word, f"X{len(names) + 1}")
         return word
 
@@ -92,7 +98,7 @@ def filled(text: str, slots: Slots, articles: bool = True) -> str:
             return match[0].removesuffix(name) + phrase
         if match["article"]:
             return f"{match['article']}{article_for(phrase)[1:]} {phrase}"
-        opens = opens_sentence(text, match.start()) and phrase.split()[0].islower()
+        opens = opens_sentence(text, match.start()) and _PLAIN_WORD.fullmatch(phrase.split()[0])
         return phrase[0].upper() + phrase[1:] if opens else phrase
 
     return _PLACEHOLDER.sub(phrase_for, text)
@@ -100,12 +106,7 @@ def filled(text: str, slots: Slots, articles: bool = True) -> str:
 
 def labelled_values(plan: Plan) -> list[tuple[str, str]]:
     """Return each value of `plan`, after its fact's predicate or the label that it stands under."""
-    parents = [
-        ("", plan),
-        *((getattr(n, "label", ""), n) for n in walk(plan) if hasattr(n, "children")),
-    ]
-    loose = [(label, c.text) for label, n in parents for c in n.children if isinstance(c, Value)]
-    return [(fact.predicate, fact.value) for fact in plan.facts] + loose
+    return [(fact.predicate, fact.value) for fact in facts_of(plan)]
 
 
 def is_said(value: str, text: str) -> bool:

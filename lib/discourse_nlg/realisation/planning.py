@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
 
+from discourse_nlg.common.errors import UserError
 from discourse_nlg.realisation.plans import BareFacts, Fact, Plan, Relation, walk
 
 PLANNER_FILE = "planner.json"
@@ -45,9 +46,9 @@ class CountingPlanner:
         """Count how often, in `plans`, one fact precedes another, and continues its sentence."""
         counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
         for plan in plans:
-            facts = plan.facts
+            facts, values = plan.facts, {fact.value for fact in plan.facts}
             for (i, first), (j, second) in permutations(enumerate(facts), 2):
-                for situation in _order_situations(first, second, facts):
+                for situation in _order_situations(first, second, values):
                     counts[situation][i < j] += 1
             position = 0
             for sentence in sentences_in(plan):
@@ -68,8 +69,9 @@ class CountingPlanner:
     def order(self, facts: Sequence[Fact]) -> list[Fact]:
         """Return the order of `facts` in which the pairs are likeliest."""
         facts = shuffled(facts).facts  # So that a tie cannot favour the order given.
+        values = {fact.value for fact in facts}
         before = [
-            [math.log(self.chance(_order_situations(a, b, facts))) for b in facts] for a in facts
+            [math.log(self.chance(_order_situations(a, b, values))) for b in facts] for a in facts
         ]
 
         def score(order: Sequence[int]) -> float:
@@ -97,7 +99,10 @@ class CountingPlanner:
     @classmethod
     def load(cls, folder: Path) -> "CountingPlanner":
         """Return the planner that `save` wrote to `folder`."""
-        return cls(json.loads((folder / PLANNER_FILE).read_bytes()))
+        try:
+            return cls(json.loads((folder / PLANNER_FILE).read_bytes()))
+        except ValueError as error:
+            raise UserError(f"{folder / PLANNER_FILE}: damaged ({error})") from error
 
 
 def _link(first: Fact, second: Fact) -> str:
@@ -106,8 +111,7 @@ def _link(first: Fact, second: Fact) -> str:
     return "".join("01"[a == b] for a, b in pairs)
 
 
-def _order_situations(first: Fact, second: Fact, facts: Sequence[Fact]) -> list[str]:
-    values = {fact.value for fact in facts}
+def _order_situations(first: Fact, second: Fact, values: set[str]) -> list[str]:
     # A fact whose subject is another's value tends to be background, and to come late.
     coarse = f"order {_link(first, second)} {first.subject in values} {second.subject in values}"
     return [coarse, f"{coarse} {first.predicate} {second.predicate}"]

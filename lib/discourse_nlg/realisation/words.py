@@ -1,29 +1,16 @@
 """Splitting a text into words, in any script."""
 
+from functools import lru_cache
+
 import regex
 
 #: Scripts that put no space between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 #: Words that the wording of any text may bring in, whatever its plan.
 FUNCTION_WORDS = frozenset(
-    {
-        "a",
-        "an",
-        "and",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "here",
-        "in",
-        "is",
-        "it",
-        "its",
-        "no",
-        "not",
-    }
-    | {"of", "on", "that", "the", "there", "this", "to", "was", "which", "who", "with", "yes"}
+    {"a", "an", "and", "as", "at", "by", "for", "from", "here", "in", "is", "it", "its", "no"}
+    | {"not", "of", "on", "that", "the", "there", "this", "to", "was", "which", "who", "with"}
+    | {"yes"}
 )
 
 _BY_CHARACTER = rf"[[{UNSPACED}\p{{Hangul}}]&&\p{{L}}]"  # Korean joins particles to a name.
@@ -60,6 +47,19 @@ def value_words(text: str) -> tuple[str, ...]:
     """As `words_of(text)`, but a number keeps its sign and decimals, and a currency is a word."""
     text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
     return tuple(_VALUE_WORD.findall(text.casefold().translate(_MINUS_SIGNS)))
+
+
+def spans_of(phrase: str, text: str) -> list[tuple[int, int]]:
+    """Return each place where `text` has the words of `phrase`, in any case and punctuation."""
+    wanted, (words, spans) = words_of(phrase), _located_words(text)
+    starts = (n for n in range(len(words)) if wanted and words[n : n + len(wanted)] == wanted)
+    return [(spans[n][0], spans[n + len(wanted) - 1][1]) for n in starts]
+
+
+@lru_cache(maxsize=16)
+def _located_words(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    found = list(_WORD.finditer(text))
+    return [match[0].lower() for match in found], [match.span() for match in found]
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:

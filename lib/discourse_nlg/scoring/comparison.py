@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.realisation.checking.grammar.adapter import UNJUDGED
+from discourse_nlg.realisation.checking.interface import FACT_METRICS, FAITHFULNESS
+from discourse_nlg.realisation.checking.values import UNCHECKED_VALUES, VALUE_METRICS
 from discourse_nlg.realisation.evaluation.overlap import Overlap
-from discourse_nlg.realisation.evaluation.scoring import METRICS, UNJUDGED, Scores
-from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
+from discourse_nlg.realisation.evaluation.scoring import METRICS, Scores
 from discourse_nlg.scoring import significance
-from discourse_nlg.scoring.files import ScoredFile, Scoring
+from discourse_nlg.scoring.files import Scoring
 from discourse_nlg.scoring.overlap_tests import overlap_tests
 from discourse_nlg.scoring.pairing import Entrant, partners
 
@@ -50,13 +52,11 @@ def _corrected(comparison: Mapping[str, dict[str, Any] | None]) -> Comparison:
     return dict(comparison)
 
 
-def compare_files(
-    scoring: Scoring, count: int, paired: bool | None, pool: bool, lowercase: bool = False
-) -> Comparison:
+def compare_files(scoring: Scoring, count: int, paired: bool | None, pool: bool) -> Comparison:
     """Compare the first `count` files of `scoring` with the rest, on the items that all hold.
 
-    `paired` and `pool` are as for `partners`. BLEU and chrF, which may be `lowercase`, are a
-    family of their own for Holm's correction.
+    `paired` and `pool` are as for `partners`. BLEU and chrF are a family of their own for Holm's
+    correction.
     """
     a, b = scoring.files[:count], scoring.files[count:]
     one, other = ([Entrant(*file.outputs) for file in files] for files in (a, b))
@@ -69,30 +69,47 @@ def compare_files(
     if any(len(file.items) > len(lines) for file in (*a, *b)):
         notice(f"comparing the {len(lines)} items that every run holds")
 
-    def on_shared_items(file: ScoredFile) -> Scores:
-        by_line = dict(zip(file.outputs.texts, file.scores.per_item, strict=True))
-        return Scores([by_line[line] for line in lines])
-
-    # Beside the fact checker, tests of the values would only weaken Holm's corrections.
-    metrics = METRICS + VALUE_METRICS if a[0].scores.totals["faulty_items"] is None else METRICS
-    first, second = ([*map(on_shared_items, files)] for files in (a, b))
-    unfit = [side for side, runs in (("a", first), ("b", second)) if _is_mostly_unjudged(runs)]
-    if unfit:
-        notice(
-            f"faulty_items is not compared, since most of those of --{unfit[0]} are unjudged: the "
-            "fact checker cannot read their wording, and they may be true"
-        )
-    tested = [metric for metric in metrics if not (unfit and metric == "faulty_items")]
-    comparison = dict.fromkeys(metrics) | compare_scores(first, second, bool(indices), tested)
-    if scoring.items[0].text is None:
-        return comparison
-    lowercase = lowercase or any(file.scores.ignored_case for file in scoring.files)
+    first, second = ([scoring.part(file, lines) for file in files] for files in (a, b))
+    metrics = _metrics(first, second)
+    first, second = ([*map(_with_shares, side)] for side in (first, second))
+    comparison = dict.fromkeys(METRICS) | compare_scores(first, second, bool(indices), metrics)
     items = [scoring.items[line - 1] for line in lines]
-    overlap = Overlap(items, scoring.items, lowercase, scoring.tokenize)
+    if items[0].text is None:
+        return comparison
+    overlap = Overlap(items, scoring.items, scoring.overlap)
     own, rival = (
         [[file.outputs.texts[line] for line in lines] for file in side] for side in (a, b)
     )
     return comparison | _corrected(overlap_tests(overlap, own, rival, bool(indices)))
+
+
+def _metrics(a: Sequence[Scores], b: Sequence[Scores]) -> list[str]:
+    """Those that every run has, and by which it is fair to rank them."""
+    totals = [run.totals for run in (*a, *b)]
+    # Beside the fact checker, tests of the values would only weaken Holm's corrections.
+    further = VALUE_METRICS if totals[0]["faulty_items"] is None else FACT_METRICS
+    metrics = [m for m in (*METRICS, *further) if all(t.get(m) is not None for t in totals)]
+    if further is VALUE_METRICS and any(unchecked := [t.get(UNCHECKED_VALUES) for t in totals]):
+        notice(
+            f"up to {max(filter(None, unchecked))} values in a run could not be checked, since the "
+            "text lacks them and so does a reference. They do not count as omitted"
+        )
+    for side, runs in (("a", a), ("b", b)):
+        if "faulty_items" in metrics and _is_mostly_unjudged(runs):
+            metrics.remove("faulty_items")
+            notice(
+                f"faulty_items is not compared, since most of those of --{side} are unjudged: the "
+                "fact checker cannot read their wording, and they may be true"
+            )
+    return metrics
+
+
+def _with_shares(run: Scores) -> Scores:
+    """The tests work on a run's total, so each item gets its share of the mean faithfulness."""
+    if run.totals.get(FAITHFULNESS) is None:
+        return run
+    count = len(run.per_item)
+    return Scores([row | {FAITHFULNESS: row[FAITHFULNESS] / count} for row in run.per_item])
 
 
 def _is_mostly_unjudged(runs: Sequence[Scores]) -> bool:

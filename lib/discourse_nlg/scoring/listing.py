@@ -10,16 +10,18 @@ from statistics import fmean
 import pandas as pd
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.realisation.checking.grammar.adapter import UNJUDGED
+from discourse_nlg.realisation.checking.values import VALUE_COUNTS, VALUE_METRICS
 from discourse_nlg.realisation.evaluation.overlap import OVERLAP_METRICS, SIGNATURES
-from discourse_nlg.realisation.evaluation.scoring import METRICS, MISSPELT, UNJUDGED
-from discourse_nlg.realisation.evaluation.values import VALUE_METRICS
+from discourse_nlg.realisation.evaluation.scoring import CHECKER, METRICS, MISSPELT
 from discourse_nlg.study.identity import digest
 from discourse_nlg.study.settings import differing, settings_of
 from discourse_nlg.study.store import Record, Run
 
 _ALWAYS = ("task", "corpus", "system")
 _VERSIONS = ("test_version", "data_version")
-_COUNTS = (*METRICS, UNJUDGED, MISSPELT, *VALUE_METRICS, "same_plan")
+_COUNTS = (*METRICS, UNJUDGED, MISSPELT, *VALUE_METRICS, *VALUE_COUNTS, "same_plan")
+_WORDS = (*SIGNATURES, CHECKER)  # Among the scores, those that say how the others were made.
 _OF_ONE_RUN = re.compile(r"run|precision|(\w+\.)?seed")
 _FORMULA = tuple("=+-@")
 
@@ -57,7 +59,7 @@ def formatted_runs(runs: Sequence[Run], form: str, view: View = _ALL) -> str:
     if view.columns:
         chosen = _chosen(view, {name for row in rows for name in row})
         scores = _scores(rows, [name for name in chosen if name in names])
-        labels = [name for name in chosen if name not in names or name in SIGNATURES]
+        labels = [name for name in chosen if name not in names or name in _WORDS]
         table = pd.DataFrame([{name: _cell(row, name) for name in labels} for row in rows])
     else:
         scores, table = _scores(rows, names), _labels(rows, names)
@@ -98,17 +100,25 @@ def _rate_name(name: str) -> str:
 
 def _means(rows: list[Record], scores: list[str]) -> list[Record]:
     """Runs are averaged only if nothing but the seed, and the precision, tells them apart."""
-    numbers = [name for name in scores if name not in SIGNATURES]
+    numbers = [name for name in scores if name not in _WORDS]
     groups: dict[str, list[Record]] = {}
     for row in rows:
-        shared = {k: v for k, v in row.items() if k not in numbers and not _OF_ONE_RUN.fullmatch(k)}
+        # A run that names no checker had the same one as its later seeds.
+        others = (*numbers, CHECKER)
+        shared = {k: v for k, v in row.items() if k not in others and not _OF_ONE_RUN.fullmatch(k)}
         if row.get("train_file") or row["task"] == "pipeline":  # Their sums depend on the seed.
             del shared["data_version"]
         groups.setdefault(json.dumps(shared), []).append(row)
     means = []
     for shared_json, group in groups.items():
-        columns = {name: [row[name] for row in group] for name in numbers if name in group[0]}
-        own = {name: None if None in some else fmean(some) for name, some in columns.items()}
+        columns: Record = {
+            name: [row.get(name) for row in group] for name in numbers if name in group[0]
+        }
+        own: Record = {
+            name: None if None in some else fmean(some) for name, some in columns.items()
+        }
+        if checker := next(filter(None, (row.get(CHECKER) for row in group)), None):
+            own[CHECKER] = checker
         means.append({"data_version": "", **json.loads(shared_json), "seeds": len(group), **own})
     return means
 
@@ -174,7 +184,7 @@ def _cell(row: Record, name: str) -> str:
 
 def _scores(rows: list[Record], names: list[str]) -> pd.DataFrame:
     """The scores that any run has. Counts over test sets of different sizes become rates."""
-    shown = [n for n in names if n not in SIGNATURES and any(r.get(n) is not None for r in rows)]
+    shown = [n for n in names if n not in _WORDS and any(r.get(n) is not None for r in rows)]
     as_rates = "items" in differing(rows)
     columns = {}
     for name in shown:

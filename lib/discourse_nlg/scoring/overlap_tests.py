@@ -1,7 +1,7 @@
 """Whether two systems differ in BLEU and chrF, which are not sums over items."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,14 +23,10 @@ def overlap_tests(overlap: Overlap, a: Runs, b: Runs, paired: bool) -> dict[str,
             for side in sides
         )
         own, other = (_scores(metric, each.sum(axis=1)) for each in (first, second))
-        if len(a) == len(b) == 1:
-            p_items = _sacrebleu_p(metric, sides[0][0], sides[1][0], overlap.streams)
-        else:
-            p_items = swapped_items_p(metric, first, second)
         results[name] = {
             "mean_a": float(own.mean()),
             "mean_b": float(other.mean()),
-            "p_items": p_items,
+            "p_items": swapped_items_p(metric, first, second),
             "p_runs": p_runs(own[:, None], other[:, None], paired),
             "interval": _interval(metric, first, second, paired),
             "paired": paired,
@@ -39,23 +35,17 @@ def overlap_tests(overlap: Overlap, a: Runs, b: Runs, paired: bool) -> dict[str,
 
 
 def swapped_items_p(metric: Any, a: NDArray[Any], b: NDArray[Any]) -> float:
-    """Approximate randomisation for several runs, on each side's mean statistics for an item."""
+    """Approximate randomisation, on each side's mean statistics for an item.
+
+    A round that ties with the observed gap counts as extreme. sacreBLEU's own test counts no tie,
+    and so finds p = 0.001 for two systems that differ in one item.
+    """
     own, other = a.mean(axis=0), b.mean(axis=0)  # [items, statistics]
     swaps = np.random.default_rng(0).integers(2, size=(ROUNDS + 1, len(own)))
     swaps[0] = 0  # The observed arrangement.
     moved = swaps @ (other - own)  # [rounds, statistics]
     gaps = np.abs(_scores(metric, own.sum(0) + moved) - _scores(metric, other.sum(0) - moved))
     return float(np.mean(gaps >= gaps[0] - 1e-9))
-
-
-def _sacrebleu_p(metric: Any, a: list[str], b: list[str], references: list[Any]) -> float:
-    from sacrebleu.significance import PairedTest
-
-    if a == b:  # sacreBLEU counts no tie as extreme, and so would find the least p-value.
-        return 1.0
-    test = PairedTest([("a", a), ("b", b)], {"metric": metric}, references, "ar", ROUNDS)
-    *_, (_, rival) = cast("dict[str, Any]", test()[1]).values()
-    return rival.p_value
 
 
 def _interval(metric: Any, a: NDArray[Any], b: NDArray[Any], paired: bool) -> list[float]:

@@ -15,7 +15,7 @@ MAX_RUNS = 30  # A side. The exact test's cost grows with the cube of this.
 class Entrant(NamedTuple):
     """One of the files or stored runs on a side of a comparison."""
 
-    path: Path
+    path: str | Path
     answers: Any  # Its texts, or its orders and trees.
     run: "Run | None"
 

@@ -7,9 +7,9 @@ from discourse_nlg.common.downloads import published_files
 from discourse_nlg.common.errors import DataUnavailableError, notice
 from discourse_nlg.common.textfiles import read_lines
 from discourse_nlg.realisation.corpora import published
-from discourse_nlg.realisation.corpora.lexicon import Lexicon
 from discourse_nlg.realisation.corpora.museum import museum_corpus, museum_relexicaliser
 from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.words import words_of
 
 

@@ -8,15 +8,13 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig, Variant
-from discourse_nlg.realisation.corpora.folders import corpus_of_file
-from discourse_nlg.realisation.corpora.lexicon import format_lexicon
 from discourse_nlg.realisation.corpora.registry import relexicaliser_for
 from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
 from discourse_nlg.realisation.corpora.splits import Corpus
-from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import Item, corpus_row
+from discourse_nlg.realisation.lexicon import format_lexicon
 from discourse_nlg.realisation.plans import BareFacts
-from discourse_nlg.realisation.reading.rows import has_other_notation, read_numbered_items
+from discourse_nlg.realisation.reading.rows import Inputs
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.readers.dependencies import to_json_line
@@ -77,18 +75,9 @@ def _write_new(files: dict[Path, str]) -> None:
     write_files(files)
 
 
-def converted_rows(
-    path: Path, form: str, erase: str = "comparisons", description: Description | None = None
-) -> list[str]:
-    """Return the rows at `path` in this `form`: "relexicalised", or a variant with `erase`.
-
-    With no `description`, they are a museum's, unless they are in E2E's or WebNLG's notation.
-    """
-    if description is None:
-        description = corpus_of_file(path).description if has_other_notation(path) else MUSEUM
-    items = read_numbered_items(
-        path, any_labels=not description.about_exhibits and form != "relexicalised"
-    )
+def converted_rows(inputs: Inputs, form: str, erase: str = "comparisons") -> list[str]:
+    """Return `inputs` in this `form`: "relexicalised", or a variant with `erase`."""
+    items, description = inputs.by_line, inputs.description
     if form != "relexicalised":
         variant = convert("form", form, Variant)
         return [
@@ -101,7 +90,7 @@ def converted_rows(
         try:
             rows.append(str(relexicaliser.item(item)))
         except UserError as error:
-            raise UserError(f"{path}, line {line}: {error}") from None
+            raise UserError(f"{inputs.table.where(line)}: {error}") from None
     return rows
 
 

@@ -28,6 +28,7 @@ def test_totals_add_up_the_items():
     outputs = [f"[text] {TEXT} [/text]", f"[text] {wrong} [/text]"]
     scores = score_outputs([Item(PLAN, TEXT)] * 2, outputs, LEXICON, VOCABULARY)
     assert scores.totals == dict.fromkeys(METRICS, 0) | {
+        "checker": "grammar",
         "items": 2,
         "omissions": 1,
         "hallucinations": 1,
@@ -42,7 +43,7 @@ def test_totals_add_up_the_items():
 
 
 def test_a_metric_without_its_resource_is_none():
-    checked = {"faulty_items": 1, "unjudged_items": 0}
+    checked = {"faulty_items": 1, "unjudged_items": 0, "checker": "grammar"}
     totals = score_outputs([Item(PLAN, TEXT)], [TEXT], None, None).totals
     known = {name for name, value in totals.items() if value is not None}
     assert known == {"items", "relation_errors", "mistaken_identity", *checked}

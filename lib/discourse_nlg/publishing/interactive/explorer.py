@@ -17,7 +17,12 @@ from discourse_nlg.realisation.corpora.published import CORPUS_FILES
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG
 from discourse_nlg.realisation.corpora.weather.corpus import WEATHER_FILES
-from discourse_nlg.realisation.evaluation.findings import checks_made, findable, findings
+from discourse_nlg.realisation.evaluation.findings import (
+    checks_made,
+    findable,
+    findings,
+    stored_checkers,
+)
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
 from discourse_nlg.realisation.items import bare_text
 from discourse_nlg.structuring.config import StructuringConfig
@@ -75,7 +80,9 @@ def write_explorer_data(stores: Sequence[Store], folder: Path, with_test_sets: b
         runs = list(tests[test].values())
         sources = _sources(test) if with_test_sets or test.corpus == "builtin" else None
         samples = [run.sample for run in runs if run.sample]
-        notes = checks_made(max(samples, key=len)) if samples else []
+        fullest = max(samples, key=len, default=None)
+        checkers = stored_checkers(fullest) if fullest else []
+        notes = checks_made(fullest, checkers) if fullest else []
         if test.kind == "trees":
             notes = [_HOW_TREES_ARE_DRAWN, *([] if sources else [_NO_TREEBANK])]
         corpus = _CORPUS_NAMES.get(test.corpus, test.corpus)
@@ -86,7 +93,9 @@ def write_explorer_data(stores: Sequence[Store], folder: Path, with_test_sets: b
                 "kind": test.kind,
                 "label": f"{test.kind.capitalize()}: {corpus}, {test.name.replace('_', ' ')}",
                 "notes": notes,
-                "faults": {kind: text for row in samples for kind, text in findable(row).items()},
+                "faults": {
+                    k: text for row in samples for k, text in findable(row, checkers).items()
+                },
                 "sources": sources and _write(folder, sources),
                 "runs": _menu(runs, folder),
             }
@@ -129,9 +138,10 @@ def _outputs_of(run: Run) -> Iterator[tuple[_Test, _Outputs]]:
 
 def _texts(name: str, choice: Choice, rows: Sequence[Record]) -> _Outputs:
     shown = [
-        {"id": row["line"], "text": bare_text(row["output"])}
-        | {"verdict": verdict_of(row), "faults": findings(row)}
+        {"id": row["line"], "text": text, "verdict": verdict_of(row)}
+        | {"faults": [fault.as_record() for fault in findings(row, text)]}
         for row in rows
+        for text in [bare_text(row["output"])]
     ]
     return _Outputs(name, choice, shown, rows[0] if rows else None)
 

@@ -6,9 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation.checking.grammar.checker import MEANINGS, judge
+from discourse_nlg.realisation.checking.interface import Context
+from discourse_nlg.realisation.checking.registry import new_checker
 from discourse_nlg.realisation.config import VARIANTS
+from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.evaluation import paper_metrics
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Fact, Node, OptionalType, Plan, Relation
 from discourse_nlg.realisation.reading.brackets import parse_plan
 from discourse_nlg.realisation.variants import model_input
@@ -43,7 +46,9 @@ def _text(plan: str, reference: str, text: str, lexicon: list[Any], vocabulary: 
     parsed, text = parse_plan(plan), " ".join(text.split())
     pair = paper_metrics.normalise([reference, text], tuple(lexicon))
     content, known = paper_metrics.content_errors(*pair), set(vocabulary.split())
-    faults, verdict = judge(parsed, text)
+    checker = new_checker(MUSEUM.checker, Context())
+    (checked,) = checker.check([Item(parsed, None)], [text])
+    faults = [fault.as_record() for fault in checked.faults]
     return {
         "metrics": {
             "Relation errors": int(paper_metrics.relation_error(*pair)),
@@ -53,8 +58,8 @@ def _text(plan: str, reference: str, text: str, lexicon: list[Any], vocabulary: 
                 word not in known for word in re.findall(r"[^\W_]+", text.lower())
             ),
         },
-        "row": {"text": text, "verdict": verdict, "faults": [each._asdict() for each in faults]},
-        "meanings": MEANINGS,
+        "row": {"text": text, "verdict": checked.verdict, "faults": faults},
+        "meanings": checker.meanings,
     }
 
 

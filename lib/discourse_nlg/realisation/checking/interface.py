@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any, ClassVar, NamedTuple
 
 from discourse_nlg.realisation.items import Item
-from discourse_nlg.realisation.plans import Fact
+from discourse_nlg.realisation.plans import Fact, Plan, facts_of
 
 #: The start and the end of some words, in characters.
 Span = tuple[int, int]
@@ -29,6 +29,10 @@ class Fault(NamedTuple):
     start: int
     end: int
     detail: str
+
+    def touches(self, span: Span) -> bool:
+        """Return whether any of its words are within `span`."""
+        return span[0] < self.end and self.start < span[1]
 
     def as_record(self) -> dict[str, Any]:
         """Return it as plain values, as a stored run and `realise_checked` give it."""
@@ -73,6 +77,11 @@ class Context:
     #: From a label and a value, whether the system's training texts had it word for word.
     is_verbatim: Callable[[str, str], bool] | None = None
 
+    def reworded(self, plan: Plan) -> list[str]:
+        """Return the values of `plan` that a true text may give in other words."""
+        test = self.is_verbatim
+        return [f.value for f in facts_of(plan) if not test(f.predicate, f.value)] if test else []
+
 
 class Checker(ABC):
     """Judges texts against their plans. A subclass needs only `check`."""
@@ -81,6 +90,11 @@ class Checker(ABC):
     explanation: ClassVar[str] = "Each text was checked against the facts of its plan."
     #: For a report: by its kind, what each fault means.
     meanings: ClassVar[Mapping[str, str]] = {}
+
+    #: Whether it takes a name only as the plan spells it. Its verdict on a fault is then "wrong".
+    is_literal: ClassVar[bool] = False
+    #: Its name in the registry, which `new_checker` sets.
+    name = ""
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -93,6 +107,11 @@ class Checker(ABC):
     def version(self) -> str:
         """What a score records after the checker's name, such as its model and revision."""
         return ""
+
+    @property
+    def signature(self) -> str:
+        """Its name and version, as a score records them."""
+        return f"{self.name} ({self.version})" if self.version else self.name
 
     def scores(self, checked: Checked) -> dict[str, Any]:
         """Return an item's scores, from what `check` found in its text."""

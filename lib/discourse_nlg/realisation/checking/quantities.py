@@ -38,10 +38,10 @@ _DATES = [
 
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
 # After a word or a unit, a hyphen is no minus sign: B-52, 20-25, 20°-25°.
-_SIGN = r"(?P<sign>(?<![\w%°)-])[-−–]|\bminus )?"
+_SIGN = r"(?P<sign>(?<![\w%°)-])[-−–\u2010\u2011]|\bminus )?"
 _SCALE = rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?"
 _NUMBERS = [
-    re.compile(rf"{_SIGN}(?<![\w.])(?<!\d,){digits}(?!\d|[.,]\d){_SCALE}", re.IGNORECASE)
+    re.compile(rf"{_SIGN}(?<![\w.])(?<!\d[,:/]){digits}(?!\d|[.,:/]\d){_SCALE}", re.IGNORECASE)
     for digits in (
         r"(?P<whole>\d{1,3}(?:,\d{3})+|\d+)(?:\.(?P<part>\d+))?",
         # As in much of Europe, and as a tokeniser leaves them: "709 037,5" and "2, 702. 5".

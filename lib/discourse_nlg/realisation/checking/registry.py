@@ -1,9 +1,10 @@
 """The one list of checkers."""
 
 import pkgutil
+from typing import Literal
 
-from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation.checking.interface import Checker
+from discourse_nlg.common.settings import convert
+from discourse_nlg.realisation.checking.interface import Checker, Context
 
 GRAMMAR, VALUES = "grammar", "values"
 _HERE = "discourse_nlg.realisation.checking"
@@ -21,9 +22,10 @@ def register_checker(name: str, kind: str | type[Checker]) -> None:
     CHECKERS[name] = kind
 
 
-def checker_named(name: str) -> type[Checker]:
-    """Return the class of the checker with this `name`."""
-    if name not in CHECKERS:
-        raise UserError(f"the checkers are {', '.join(CHECKERS)}, and not {name!r}")
+def new_checker(name: str, context: Context) -> Checker:
+    """Return the checker with this `name`, for texts from this `context`."""
+    name = convert("checker", name, Literal[tuple(CHECKERS)])
     kind = CHECKERS[name]
-    return pkgutil.resolve_name(kind) if isinstance(kind, str) else kind
+    checker = (pkgutil.resolve_name(kind) if isinstance(kind, str) else kind)(context)
+    checker.name = name
+    return checker

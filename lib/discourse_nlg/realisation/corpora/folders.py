@@ -1,36 +1,33 @@
 """A user's own corpus: a folder of splits, with an optional `corpus.toml`."""
 
-import tomllib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import get_args
 
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import TABLE_SUFFIXES
-from discourse_nlg.common.textfiles import read_text
-from discourse_nlg.realisation.corpora.lexicon import read_lexicon
-from discourse_nlg.realisation.corpora.splits import Corpus, DescribedCorpus, Tokenize
+from discourse_nlg.realisation.corpora.corpus_toml import read_corpus_settings
+from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES, Corpus, DescribedCorpus
 from discourse_nlg.realisation.description import (
     ANY_PREDICATE,
     MUSEUM,
     TRIPLES,
     Description,
-    described,
 )
 from discourse_nlg.realisation.items import Item, one_text_each
 from discourse_nlg.realisation.planning import shuffled
 from discourse_nlg.realisation.plans import BareFacts
 from discourse_nlg.realisation.reading.brackets import PlanError, parse_plan
-from discourse_nlg.realisation.reading.rows import read_items
-from discourse_nlg.realisation.reading.webnlg import is_xml
+from discourse_nlg.realisation.reading.columns import Layout
+from discourse_nlg.realisation.reading.lexicon import read_lexicon
+from discourse_nlg.realisation.reading.rows import AS_IT_IS, read_inputs
+from discourse_nlg.realisation.reading.webnlg import xml_files
 
 _NEEDED, _SHOTS = ("train", "valid", "test"), ("few", "ten")
 #: What E2E and WebNLG call their splits.
 _OTHER_NAMES = {"trainset": "train", "dev": "valid", "devset": "valid", "testset_w_refs": "test"}
-_MAX_SETTINGS_BYTES = 2**20
 _WHY_NULL = {
     "rho": "RHO, which needs a lexicon.txt",
     "faulty_items": "mistaken identity and the fact checker, which know only museums",
@@ -43,12 +40,15 @@ class FolderCorpus(DescribedCorpus):
     """Its `standard` test is the file `test`."""
 
     folder: Path = Path()
+    layout: Layout = AS_IT_IS
 
 
 def read_corpus(folder: Path, taken: Collection[str]) -> FolderCorpus:
     """Return the corpus in `folder`, whose name must not be one of those `taken`."""
     others = {path.name.lower(): path for path in folder.iterdir()}
-    splits = {stem: _rows(path) for stem, path in _split_files(folder).items()}
+    files = _split_files(folder)
+    settings = read_corpus_settings(others.get("corpus.toml"), folder, taken)
+    splits = {stem: _rows(path, settings.layout) for stem, path in files.items()}
     tests = {stem: splits[stem] for stem in sorted(splits) if stem.startswith("test")}
     train, valid, few, ten = (
         one_text_each(splits.get(stem, ())) for stem in ("train", "valid", *_SHOTS)
@@ -56,16 +56,16 @@ def read_corpus(folder: Path, taken: Collection[str]) -> FolderCorpus:
     if unplanned := sum(len(item.texts) for item in splits["train"]) - len(train):
         notice(f"{folder}: leaving out {unplanned} training texts whose plans lack some triple")
     notice_leaks(train + few + ten, {"valid": valid, **tests}, folder)
-    name, tokenize, description = _read_settings(others.get("corpus.toml"), folder, taken)
     items = [item for split in splits.values() for item in split]
+    description, has_triples = settings.description, isinstance(items[0].plan, BareFacts)
     if description == Description() and _are_about_exhibits(items):
         description = MUSEUM
-    elif description == Description() and isinstance(items[0].plan, BareFacts):
+    elif description == Description() and has_triples:
         description = TRIPLES
     else:
         _check_description(description, items, folder)
     return FolderCorpus(
-        name,
+        settings.name,
         train=train,
         validation=valid,
         standard=splits["test"],
@@ -74,18 +74,14 @@ def read_corpus(folder: Path, taken: Collection[str]) -> FolderCorpus:
         ten_shot=ten,
         lexicon=read_lexicon(others["lexicon.txt"]) if "lexicon.txt" in others else (),
         description=description,
-        tokenize=tokenize,
+        tokenize=settings.tokenize,
+        lowercase=settings.lowercase,
+        settings=(FOR_TRIPLES if has_triples else {}) | settings.of_runs,
         development=splits["valid"],
         folder=folder.resolve(),
+        layout=settings.layout,
         test_sets=tests,
     )
-
-
-def corpus_of_file(path: Path) -> DescribedCorpus:
-    """Return a corpus that has only the rows at `path`, which are in E2E's or WebNLG's notation."""
-    items = tuple(read_items(path, any_labels=True))
-    description = TRIPLES if isinstance(items[0].plan, BareFacts) else Description()
-    return DescribedCorpus(path.stem, (), (), items, (), (), (), (), description)
 
 
 def notice_leaks(train: Iterable[Item], held_out: Mapping[str, Sequence[Item]], path: Path) -> None:
@@ -100,10 +96,9 @@ def notice_leaks(train: Iterable[Item], held_out: Mapping[str, Sequence[Item]], 
             )
 
 
-def notice_null_metrics(corpus: Corpus, has_lexicon: bool = False) -> None:
-    """Say which metrics do not apply to a described `corpus`. A user may bring a lexicon."""
-    applies = corpus.metrics | ({"rho"} if has_lexicon else set())
-    if reasons := [reason for metric, reason in _WHY_NULL.items() if metric not in applies]:
+def notice_null_metrics(corpus: Corpus) -> None:
+    """Say which metrics do not apply to a described `corpus`."""
+    if reasons := [reason for metric, reason in _WHY_NULL.items() if metric not in corpus.metrics]:
         notice(f"on the {corpus.name} corpus these are null: {'; '.join(reasons)}")
 
 
@@ -112,7 +107,7 @@ def _split_files(folder: Path) -> dict[str, Path]:
     for path in sorted(folder.iterdir()):
         stem = path.stem.lower()
         is_split = stem in (*_NEEDED, *_SHOTS, *_OTHER_NAMES) or stem.startswith("test")
-        if is_split and (path.suffix.lower() in TABLE_SUFFIXES or is_xml(path)):
+        if is_split and (path.suffix.lower() in TABLE_SUFFIXES or xml_files(path)):
             if stem in files:
                 raise UserError(f"{folder}: has both {files[stem].name} and {path.name}; keep one")
             files[stem] = path
@@ -127,29 +122,13 @@ def _split_files(folder: Path) -> dict[str, Path]:
     return files
 
 
-def _rows(path: Path) -> tuple[Item, ...]:
-    items = read_items(path, any_labels=True)
-    if items[0].text is None:
+def _rows(path: Path, layout: Layout) -> tuple[Item, ...]:
+    items = read_inputs(path, Description(), layout).items
+    if not (written := tuple(item for item in items if item.texts)):
         raise UserError(f"{path}: holds plans alone, but a corpus needs a text after each")
-    return tuple(items)
-
-
-def _read_settings(
-    path: Path | None, folder: Path, taken: Collection[str]
-) -> tuple[str, Tokenize | None, Description]:
-    try:
-        table = tomllib.loads(read_text(path, _MAX_SETTINGS_BYTES)) if path else {}
-        name = table.pop("name", folder.resolve().name)
-        if not (isinstance(name, str) and name.strip() and name.isprintable()):
-            raise ValueError("name must be one line of text in quotes")
-        if name.strip().lower() in taken:
-            raise ValueError(f"name {name!r} is that of a ready corpus; set another in corpus.toml")
-        tokenize = table.pop("tokenize", None)
-        if tokenize not in (None, *get_args(Tokenize)):
-            raise ValueError(f"tokenize must be one of {', '.join(get_args(Tokenize))}")
-        return name.strip(), tokenize, described(table)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path or folder}: {error}") from None
+    if len(written) < len(items):
+        notice(f"{path}: leaving out {len(items) - len(written)} entries with no text")
+    return written
 
 
 def _check_description(description: Description, items: list[Item], folder: Path) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from discourse_nlg.common.downloads import published_files, published_names
 from discourse_nlg.common.textfiles import read_lines
-from discourse_nlg.realisation.corpora.lexicon import Lexicon, read_lexicon
 from discourse_nlg.realisation.corpora.relexicalisation import (
     Relexicaliser,
     completed,
@@ -14,7 +13,9 @@ from discourse_nlg.realisation.corpora.relexicalisation import (
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.reading.brackets import parse_plan
+from discourse_nlg.realisation.reading.lexicon import read_lexicon
 from discourse_nlg.realisation.reading.rows import read_items
 
 LEXICALISED = {
@@ -49,7 +50,14 @@ def published_corpus() -> Corpus:
     train = tuple(Item(plan_of(row.plan), relexicaliser.text(row.text or "")) for row in rows)
     splits = {name: lexicalised_split(name) for name in LEXICALISED}
     return Corpus(
-        "published", train, lexicon=published_lexicon(), tokenize=None, description=MUSEUM, **splits
+        "published",
+        train,
+        lexicon=published_lexicon(),
+        tokenize=None,
+        description=MUSEUM,
+        settings={},
+        lowercase=False,
+        **splits,
     )
 
 

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.realisation.corpora.lexicon import Lexicon, is_content_terminal
 from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.lexicon import Lexicon, is_content_terminal
 from discourse_nlg.realisation.plans import Fact, Node, OptionalType, Plan, Relation, walk
 
 # What the 2021 texts leave out: a gloss, and the "in" before "between 500 and 480 B.C."

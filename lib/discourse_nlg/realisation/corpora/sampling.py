@@ -15,7 +15,7 @@ from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import Item, one_text_each
 from discourse_nlg.realisation.planning import shuffled
 from discourse_nlg.realisation.plans import Fact, Relation, walk
-from discourse_nlg.realisation.reading.rows import read_items
+from discourse_nlg.realisation.reading.rows import read_inputs
 from discourse_nlg.realisation.variants import model_input
 
 #: A model's input and the text that it should write.
@@ -125,8 +125,8 @@ def _rows_as_short_as(
 
 
 def _users_rows(path: Path, corpus: Corpus) -> Sequence[Item]:
-    rows = read_items(path, any_labels=not corpus.description.about_exhibits)
-    if rows[0].text is None:
+    rows = read_inputs(path, corpus.description).items
+    if not any(row.texts for row in rows):
         raise UserError(f"{path}: holds plans alone, but training needs a text after each")
     return one_text_each(rows)
 

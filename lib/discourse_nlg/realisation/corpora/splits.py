@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, Literal
 
-from discourse_nlg.realisation.corpora.lexicon import Lexicon
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES, with_new_values
-from discourse_nlg.realisation.description import MUSEUM, TRIPLES, Description
+from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.lexicon import Lexicon
 from discourse_nlg.realisation.planning import CountingPlanner
 from discourse_nlg.realisation.plans import BareFacts, labels_of
 from discourse_nlg.realisation.words import words_of
@@ -46,6 +46,10 @@ class Corpus:
     tokenize: Tokenize | None = None  # For BLEU, in place of sacreBLEU's default.
     #: The validation rows with all their references, as a test set has them, if that differs.
     development: tuple[Item, ...] = ()
+    #: Settings that its runs take in place of a profile's, such as `by_sentence`.
+    settings: Mapping[str, str] = field(default_factory=dict, compare=False, kw_only=True)
+    #: Whether BLEU and chrF ignore letter case.
+    lowercase: bool = field(default=False, kw_only=True)
 
     @property
     def tests(self) -> dict[str, tuple[Item, ...]]:
@@ -63,8 +67,7 @@ class Corpus:
     @property
     def defaults(self) -> dict[str, str]:
         """The settings that it needs in place of a profile's."""
-        own = FOR_TRIPLES if self.description == TRIPLES else {}
-        return own if self.few_shot else own | {"shots": "zero"}
+        return {**self.settings, **({} if self.few_shot else {"shots": "zero"})}
 
     @property
     def splits(self) -> dict[str, tuple[Item, ...]]:

@@ -3,10 +3,9 @@
 from functools import cache
 
 from discourse_nlg.common.downloads import published_files, published_names
-from discourse_nlg.realisation.corpora.splits import WEBNLG, DescribedCorpus
+from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES, WEBNLG, DescribedCorpus
 from discourse_nlg.realisation.description import TRIPLES
 from discourse_nlg.realisation.items import Item, one_text_each
-from discourse_nlg.realisation.reading.rows import entry_item
 from discourse_nlg.realisation.reading.webnlg import entries_in
 
 SEEN_ENTRIES = 971  # The first test entries are from the categories of training.
@@ -16,7 +15,7 @@ SEEN_ENTRIES = 971  # The first test entries are from the categories of training
 def webnlg_items(split: str) -> tuple[Item, ...]:
     """Return the entries of the `split` "train", "dev" or "test" that have a text."""
     files = published_files(published_names(f"webnlg/data/v1.6/en/{split}/"))
-    return tuple(entry_item(entry) for entry in entries_in(files) if entry.texts)
+    return tuple(item for item in entries_in(files) if item.texts)
 
 
 @cache
@@ -33,6 +32,7 @@ def webnlg_corpus() -> DescribedCorpus:
         ten_shot=(),
         lexicon=(),
         description=TRIPLES,
+        settings=FOR_TRIPLES,
         tokenize=WEBNLG,
         development=webnlg_items("dev"),
         test_sets={"seen": test[:SEEN_ENTRIES], "unseen": test[SEEN_ENTRIES:]},

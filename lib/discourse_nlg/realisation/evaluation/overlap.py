@@ -1,7 +1,8 @@
-"""BLEU and chrF, by sacreBLEU, with all of each plan's references."""
+"""BLEU, chrF and TER, by sacreBLEU, with all of each input's references."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
@@ -9,43 +10,48 @@ import regex
 
 from discourse_nlg.common.errors import UserError, first_line, notice
 from discourse_nlg.realisation.corpora.splits import WEBNLG
-from discourse_nlg.realisation.items import Item
-from discourse_nlg.realisation.plans import Plan
+from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.words import UNSPACED
 
 OVERLAP_METRICS = ("bleu", "chrf")
 SIGNATURES = ("bleu_signature", "chrf_signature")
+#: By the name that a user gives, the key of each further metric that is scored on request.
+ON_REQUEST = {"chrf++": "chrf_plus_plus", "ter": "ter"}
 
 _MOST_UNSPACED = 0.1  # Of the references' letters. A few names in such a script do little harm.
 
 
-class Overlap:
-    """BLEU and chrF for `items`. Each plan counts once, with all its references in `test_set`.
+@dataclass(frozen=True)
+class OverlapSettings:
+    """One table's settings of sacreBLEU.
 
-    `tokenize` names sacreBLEU's tokeniser. Without one there is no BLEU for a script that has no
-    spaces. "webnlg" lower-cases, and makes a token of each character that is not part of a word.
+    Without a name in `tokenize` there is no BLEU for a script that has no spaces. "webnlg"
+    lower-cases, and makes a token of each character that is not part of a word.
     """
 
-    def __init__(
-        self,
-        items: Sequence[Item],
-        test_set: Iterable[Item],
-        lowercase: bool = False,
-        tokenize: str | None = None,
-    ) -> None:
-        from sacrebleu import CHRF  # Slow to import.
+    lowercase: bool = False
+    tokenize: str | None = None
+    further: Collection[str] = ()  # Of the keys in `ON_REQUEST`.
 
-        self.items, self.is_webnlg = items, tokenize == WEBNLG
-        references: dict[Plan, list[str]] = {}
+
+class Overlap:
+    """BLEU and chrF for `items`. Each input counts once, with all its references in `test_set`."""
+
+    def __init__(
+        self, items: Sequence[Item], test_set: Iterable[Item], settings: OverlapSettings
+    ) -> None:
+        from sacrebleu import CHRF, TER  # Slow to import.
+
+        self.items, self.is_webnlg = items, settings.tokenize == WEBNLG
+        references: dict[Hashable, list[str]] = {item.key: [] for item in items}
         for item in test_set:
-            references.setdefault(item.plan, []).extend(map(self._split, item.texts))
-        plans = dict.fromkeys(item.plan for item in items)
-        # A stream for each plan's first reference, its second and so on, with None for too few.
-        self.streams = list(zip_longest(*(references[plan] for plan in plans)))
-        lowercase = lowercase or self.is_webnlg
+            references.get(item.key, []).extend(map(self._split, item.texts))
+        # A stream for each input's first reference, its second and so on, with None for too few.
+        self.streams = list(zip_longest(*references.values()))
+        lowercase = settings.lowercase or self.is_webnlg
         self.metrics: dict[str, Any] = {}
-        if tokenize or not _is_unspaced("".join(self.streams[0])):
-            self.metrics["bleu"] = _bleu(lowercase, tokenize)
+        if settings.tokenize or not _is_unspaced("".join(self.streams[0])):
+            self.metrics["bleu"] = _bleu(lowercase, settings.tokenize)
         else:
             notice(
                 "BLEU is null, since its default tokeniser cannot split a script without spaces. "
@@ -53,10 +59,15 @@ class Overlap:
                 "corpus.toml"
             )
         self.metrics["chrf"] = CHRF(lowercase=lowercase)
+        if "chrf_plus_plus" in settings.further:
+            self.metrics["chrf_plus_plus"] = CHRF(word_order=2, lowercase=lowercase)
+        if "ter" in settings.further:
+            is_unspaced = _is_unspaced("".join(self.streams[0]))
+            self.metrics["ter"] = TER(normalized=is_unspaced, asian_support=is_unspaced)
 
     def hypotheses(self, texts: Sequence[str]) -> list[str]:
         """Return `texts`, which are one for each item, as the metrics take them."""
-        return list(map(self._split, _one_for_each_plan(self.items, texts).values()))
+        return list(map(self._split, _one_for_each_input(self.items, texts)))
 
     def scores(self, texts: Sequence[str]) -> dict[str, Any]:
         """Return the scores of `texts`, one for each item, and their signatures."""
@@ -74,30 +85,26 @@ class Overlap:
 
 
 def overlap_scores(
-    items: Sequence[Item],
-    texts: Sequence[str],
-    test_set: Iterable[Item],
-    lowercase: bool = False,
-    tokenize: str | None = None,
+    items: Sequence[Item], texts: Sequence[str], test_set: Iterable[Item], settings: OverlapSettings
 ) -> dict[str, Any]:
-    """As `Overlap(items, test_set, lowercase, tokenize).scores(texts)`, if there are references."""
+    """As `Overlap(items, test_set, settings).scores(texts)`, if there are references."""
     if any(item.text is None for item in items):
         return dict.fromkeys(OVERLAP_METRICS + SIGNATURES)
-    return Overlap(items, test_set, lowercase, tokenize).scores(texts)
+    return Overlap(items, test_set, settings).scores(list(map(bare_text, texts)))
 
 
-def _one_for_each_plan(items: Sequence[Item], texts: Sequence[str]) -> dict[Plan, str]:
-    outputs: dict[Plan, str] = {}
+def _one_for_each_input(items: Sequence[Item], texts: Sequence[str]) -> Iterable[str]:
+    outputs: dict[Hashable, str] = {}
     varied = set()
     for item, text in zip(items, texts, strict=True):
-        if outputs.setdefault(item.plan, text) != text:
-            varied.add(item.plan)
+        if outputs.setdefault(item.key, text) != text:
+            varied.add(item.key)
     if varied:
         notice(
             f"{len(varied)} plan(s) have different outputs in different rows; BLEU and chrF count "
             "each plan once, with its first output"
         )
-    return outputs
+    return outputs.values()
 
 
 def _is_unspaced(text: str) -> bool:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discourse_nlg.realisation.corpora.lexicon import Lexicon, is_content_terminal
+from discourse_nlg.realisation.lexicon import Lexicon, is_content_terminal
 from discourse_nlg.realisation.plans import ENTITIES, Plan
 
 # The scripts rename this type, so that it is not found as a "relief".
@@ -40,10 +40,18 @@ def normalise(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
 
 def content_errors(reference: Sequence[str], output: Sequence[str]) -> ContentErrors:
     """RHO: how often each terminal occurs in the normalised output, against the reference."""
+    return ContentErrors(*map(len, wrong_terminals(reference, output).values()))
+
+
+def wrong_terminals(reference: Sequence[str], output: Sequence[str]) -> dict[str, list[str]]:
+    """Return the terminals that `content_errors` counts, under the name of each of its counts."""
     wanted, found = (Counter(filter(is_content_terminal, tokens)) for tokens in (reference, output))
-    surplus = found - wanted
-    repetitions = sum(count for terminal, count in surplus.items() if terminal in wanted)
-    return ContentErrors(repetitions, (wanted - found).total(), surplus.total() - repetitions)
+    surplus = list((found - wanted).elements())
+    return {
+        "repetitions": [terminal for terminal in surplus if terminal in wanted],
+        "omissions": list((wanted - found).elements()),
+        "hallucinations": [terminal for terminal in surplus if terminal not in wanted],
+    }
 
 
 def relation_error(reference: Sequence[str], output: Sequence[str]) -> bool:

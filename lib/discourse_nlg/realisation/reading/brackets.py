@@ -23,7 +23,8 @@ from discourse_nlg.realisation.plans import (
 MAX_DEPTH = 50
 MAX_CHARACTERS = 50_000
 
-_TOKEN = re.compile(r"\[[^\s\[\]]*|\]|[^\s\[\]]+")
+# A bracket after a backslash belongs to a word.
+_TOKEN = re.compile(r"\[[^\s\[\]]*|\]|(?:\\[\[\]]|[^\s\[\]])+")
 
 
 class PlanError(UserError):
@@ -103,7 +104,7 @@ def _brackets(tokens: list[str]) -> _Bracket:
                     f"but {tokens[position][:40]!r} follows"
                 )
         elif token[0] != "[":
-            unclosed[-1][1].append(token)
+            unclosed[-1][1].append(token.replace("\\[", "[").replace("\\]", "]"))
         elif len(unclosed) == MAX_DEPTH:
             raise PlanError(f"the plan nests deeper than the limit of {MAX_DEPTH} levels")
         else:

@@ -2,89 +2,97 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_text
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.planning import plan_of, shuffled
-from discourse_nlg.realisation.plans import BareFacts, Plan
 from discourse_nlg.realisation.reading.brackets import PlanError
-from discourse_nlg.realisation.reading.notations import bare_triples, triple_fact
+from discourse_nlg.realisation.reading.notations import as_in_webnlg, bare_facts, triple_fact
 
 MAX_XML_BYTES = 128 * 2**20
-MAX_TRIPLES = 100  # Of one entry. WebNLG's have up to seven.
 
 
-class Entry(NamedTuple):
-    """A set of triples, with its texts."""
-
-    number: int  # From its `eid`.
-    facts: BareFacts  # Shuffled, since the order in the files is often a text's.
-    texts: tuple[str, ...]
-    plans: tuple[Plan | None, ...]  # For each text, its plan if that has every triple once.
-
-
-def is_xml(path: Path) -> bool:
-    """Return whether `path` is an XML file, or a folder with some."""
-    return bool(_files(path))
-
-
-def read_entries(path: Path) -> list[Entry]:
-    """Return the entries of the file at `path`, or of all XML files in that folder."""
-    return entries_in(_files(path))
-
-
-def entries_in(files: list[Path]) -> list[Entry]:
-    """Return the entries of `files`: in order of `eid` if that numbers them across the files."""
-    entries = [entry for file in files for entry in _read_file(file)]
-    if len(files) > 1 and len({entry.number for entry in entries}) == len(entries):
-        entries.sort(key=lambda entry: entry.number)
-    return entries
-
-
-def _files(path: Path) -> list[Path]:
+def xml_files(path: Path) -> list[Path]:
+    """Return `path` if it is an XML file, or else all those in that folder."""
     found = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
     return [file for file in found if file.suffix.lower() == ".xml"]
 
 
-def _read_file(path: Path) -> Iterator[Entry]:
+def entries_in(
+    files: list[Path], language: str | None = None, with_texts: bool = True
+) -> list[Item]:
+    """Return the entries of `files`: in order of `eid` if that numbers them across the files.
+
+    Their references are the texts in this `language`, which may be None if there is only one.
+    """
+    entries = [entry for file in files for entry in _elements(file)]
+    if len(files) > 1 and len({_number(element) for _, element in entries}) == len(entries):
+        entries.sort(key=lambda entry: _number(entry[1]))
+    present = sorted({_language(lex) for _, element in entries for lex in element.iter("lex")})
+    wanted = [language.strip().lower()] if language else present
+    if with_texts and present and (wanted[1:] or wanted[0] not in present):
+        raise UserError(
+            f"{files[0]}: has texts in {' and '.join(present)}; name one with --language, or as "
+            "language in corpus.toml"
+        )
+    items = []
+    for number, (where, element) in enumerate(entries, 1):
+        texts = [lex for lex in element.iter("lex") if with_texts and _language(lex) in wanted]
+        try:
+            items.append(replace(_item(element, texts), entry=number))
+        except PlanError as error:
+            raise PlanError(f"{where}: {error}") from None
+    return items
+
+
+def _elements(path: Path) -> Iterator[tuple[str, Element]]:
     try:
         root = ElementTree.fromstring(read_text(path, MAX_XML_BYTES).lstrip())
     except (ParseError, DefusedXmlException) as error:
         raise UserError(f"{path}: not valid XML ({error})") from None
     if not (elements := list(root.iter("entry"))):
         raise UserError(f"{path}: has no <entry>, so it is not in WebNLG's format")
-    for place, element in enumerate(elements, 1):
-        try:
-            yield _entry(element)
-        except PlanError as error:
-            raise PlanError(f"{path}, entry {place}: {error}") from None
+    return ((f"{path}, entry {place}", element) for place, element in enumerate(elements, 1))
 
 
-def _entry(element: Element) -> Entry:
-    facts = bare_triples(_texts(element.iter("mtriple"))).facts
-    if not 0 < len(facts) <= MAX_TRIPLES:
-        raise PlanError(f"has {len(facts)} of <mtriple>, and needs from 1 to {MAX_TRIPLES}")
+def _item(entry: Element, lexes: list[Element]) -> Item:
+    if not (triples := [_text(each) for each in entry.iter("mtriple")]):
+        raise PlanError("has 0 of <mtriple>")
+    facts = bare_facts(triples, as_in_webnlg).facts
     texts, plans = [], []
-    # A release with Russian has each English text beside its translation.
-    languages = {lex.get("lang") or "en" for lex in element.iter("lex")}
-    if len(languages) > 1:
-        raise PlanError(f"has texts in {' and '.join(sorted(languages))}; keep one language")
-    for lex in element.iter("lex"):
-        if text := " ".join((lex.findtext("text") or lex.text or "").split()):
-            written = (_texts(each.iter("striple")) for each in lex.iter("sentence"))
-            sentences = [list(map(triple_fact, some)) for some in written if some]
-            plan = plan_of(sentences)
+    for lex in lexes:
+        is_enriched = any(child.tag in ("text", "sortedtripleset") for child in lex)
+        words = "".join(map(_text, lex.findall("text"))) if is_enriched else _text(lex)
+        if text := " ".join(words.split()):
+            written = ([*map(_text, each.iter("striple"))] for each in lex.iter("sentence"))
+            plan = plan_of([triple_fact(t, as_in_webnlg) for t in some] for some in written if some)
             texts.append(text)
             plans.append(plan if Counter(plan.facts) == Counter(facts) else None)
-    number = re.search(r"\d{1,9}", element.get("eid", ""))
-    return Entry(int(number[0]) if number else 0, shuffled(facts), tuple(texts), tuple(plans))
+    return Item(
+        shuffled(facts),  # The order in the files is often a text's.
+        next(iter(texts), None),
+        tuple(texts[1:]),
+        tuple(plans),
+        category=entry.get("category"),
+    )
 
 
-def _texts(elements: Iterable[Element]) -> list[str]:
-    return [element.text or "" for element in elements]
+def _text(element: Element) -> str:
+    return "".join(element.itertext())
+
+
+def _language(lex: Element) -> str:
+    named = lex.get("lang") or lex.get("{http://www.w3.org/XML/1998/namespace}lang")
+    return (named or "en").lower()
+
+
+def _number(entry: Element) -> int:
+    number = re.search(r"\d{1,9}", entry.get("eid", ""))
+    return int(number[0]) if number else 0

@@ -10,6 +10,7 @@ from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.description import Description
 from discourse_nlg.realisation.items import Item
+from discourse_nlg.realisation.planning import CountingPlanner
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.systems.settings_file import SETTINGS_FILE, save_settings
 from discourse_nlg.realisation.words import FUNCTION_WORDS, value_words
@@ -30,6 +31,8 @@ class System(ABC):
     #:
     #: :meta hide-value:
     kept = KEEP_NOTHING
+    #: What arranges bare triples for it, if one was saved with it.
+    planner: CountingPlanner | None = None
 
     def __init__(self, config: RealisationConfig, description: Description) -> None:
         self.config, self.description = config, description

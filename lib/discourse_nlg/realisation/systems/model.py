@@ -24,6 +24,7 @@ from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.pretrained import load_pretrained, load_weights
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.description import MUSEUM, Description
+from discourse_nlg.realisation.systems.errors import InputTooLongError
 from discourse_nlg.realisation.systems.labels import (
     embed_labels_as_words,
     grow_vocabulary,
@@ -35,17 +36,6 @@ _END_OF_PROMPT = "\n=>"  # For a causal model, between the input and the text.
 _ROWS_IN_A_NOTICE = 5
 # The names that model families give to their rates of dropout.
 _DROPOUTS = re.compile(r"(\w+_)?(dropout|pdrop)(_rate|_prob)?")
-
-
-class InputTooLongError(UserError):
-    """An input has more tokens than the setting `max_input_tokens` allows."""
-
-    def __init__(self, message: str, index: int) -> None:
-        super().__init__(message)
-        self.index = index  # Of the input, from 0.
-
-    def __reduce__(self) -> tuple[Any, ...]:  # A cluster's worker sends its errors back.
-        return type(self), (str(self), self.index)
 
 
 @dataclass

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
+from dataclasses import replace
 
 import regex
 
 from discourse_nlg.common.errors import notice
-from discourse_nlg.realisation.items import Item, bare_text
-from discourse_nlg.realisation.reading.brackets import parse_any_plan
+from discourse_nlg.realisation.items import Item, bare_text, with_references
+from discourse_nlg.realisation.plans import reworded
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}|\x00|\x1b\[[0-9;]*m")
 # These mark the ends of a text, or pad it.
@@ -27,17 +27,17 @@ def visible_item(item: Item) -> Item:
     row = str(item)
     if visible(row) == row:
         return item
-    text, *others = (bare_text(visible(text)) for text in (item.text or "", *item.other_texts))
-    return Item(parse_any_plan(visible(str(item.plan))), item.text and text, tuple(others))
+    plan = reworded(item.plan, lambda words: " ".join(visible(words).split()))
+    return with_references(replace(item, plan=plan), map(visible, item.texts))
 
 
-def without_special_tokens(texts: Mapping[int, str], path: Path) -> dict[int, str]:
-    """Return `texts` without tokens such as `<pad>`, and say which ones the file `path` had."""
+def without_special_tokens(texts: Mapping[int, str], name: str) -> dict[int, str]:
+    """Return `texts` without tokens such as `<pad>`, and say which ones the source `name` had."""
     joined = "\n".join(texts.values())
     for pattern, treatment in (
         (_FRAMING, "ignoring the special tokens {}"),
         (_PLACEHOLDERS, "the special tokens {} stand in place of words, and count as faults"),
     ):
         if found := sorted({match[0] for match in pattern.finditer(joined)}):
-            notice(f"{path}: {treatment.format(' '.join(found[:5]))}")
+            notice(f"{name}: {treatment.format(' '.join(found[:5]))}")
     return {line: bare_text(_FRAMING.sub(" ", text)) for line, text in texts.items()}

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.tables import Table
+from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.realisation.variants import model_input
 from discourse_nlg.scoring.reading.alignment import PlanMatcher
@@ -16,26 +17,27 @@ Placed = dict[int, Entry]
 
 
 def place(
-    entries: list[Entry], plans: Sequence[Plan], path: Path, corpus_path: Path, trust_order: bool
+    entries: list[Entry], items: Sequence[Item], table: Table, corpus: str, trust_order: bool
 ) -> Placed:
-    """Return the `entries` of `path` by row of `corpus_path`, whose rows have these `plans`.
+    """Return the `entries` of `table` by their row among the `items` of the `corpus` of this name.
 
     A column of row numbers or of plans decides, and otherwise the order does. Texts that are
     plainly out of step are refused. With `trust_order` they are not, and plans are not looked at.
     """
-    if not all(entry.is_bracketed for entry in entries):
+    plans = [item.plan for item in items]
+    if not (plans[0].children and all(entry.is_bracketed for entry in entries)):
         entries = _with_the_corpuss_plans(entries, plans)
     if any(entry.position is not None for entry in entries):
-        placed = _by_line_column(entries, len(plans), path)
+        placed = _by_line_column(entries, len(plans), table)
     elif any(entry.plan for entry in entries) and not trust_order:
-        placed = _by_plan_column(entries, plans, path, corpus_path)
+        placed = _by_plan_column(entries, plans, table, corpus)
     else:
-        return _by_order(entries, plans, path, corpus_path, trust_order)
+        return _by_order(entries, items, table, corpus, trust_order)
     if not trust_order:
         for row, entry in placed.items():
             if entry.plan and _facts_of(entry.plan) != _facts_of(plans[row - 1]):
-                raise UserError(f"{path}, line {entry.line}: its plan is not that of row {row}")
-        _refuse_out_of_step(placed, PlanMatcher(plans), path)
+                raise UserError(f"{table.where(entry.line)}: its plan is not that of row {row}")
+        _refuse_out_of_step(placed, PlanMatcher(plans), table)
     return placed
 
 
@@ -52,23 +54,23 @@ def _with_the_corpuss_plans(entries: list[Entry], plans: Sequence[Plan]) -> list
     return [entry._replace(plan=own if is_usable else None) for entry, own in pairs]
 
 
-def _by_line_column(entries: list[Entry], count: int, path: Path) -> Placed:
+def _by_line_column(entries: list[Entry], count: int, table: Table) -> Placed:
     placed: Placed = {}
     for entry in entries:
         if entry.position is None:
             continue
-        where = f"{path}, line {entry.line}: its 'line' is {entry.position}"
+        where = f"{table.where(entry.line)}: its 'line' is {entry.position}"
         if not 1 <= entry.position <= count:
             raise UserError(f"{where}, but the corpus's rows count from 1 to {count}")
         if placed.setdefault(entry.position, entry) is not entry:
             raise UserError(f"{where}, as on line {placed[entry.position].line}")
     if len(placed) < count:
-        notice(f"{path}: holds outputs for {len(placed)} of the {count} rows")
+        notice(f"{table.name}: holds outputs for {len(placed)} of the {count} rows")
     return dict(sorted(placed.items()))
 
 
 def _by_plan_column(
-    entries: list[Entry], plans: Sequence[Plan], path: Path, corpus_path: Path
+    entries: list[Entry], plans: Sequence[Plan], table: Table, corpus: str
 ) -> Placed:
     named = [entry.plan for entry in entries if entry.plan]
     # The column may hold what a tree variant read. Plans that read alike are taken in order.
@@ -81,7 +83,7 @@ def _by_plan_column(
     for entry in entries:
         if entry.plan and key(entry.plan) not in given:
             raise UserError(
-                f"{path}, line {entry.line}: its plan is not in {corpus_path}. To take the texts "
+                f"{table.where(entry.line)}: its plan is not in {corpus}. To take the texts "
                 "in order, whatever their plans, give --trust-order"
             )
         if entry.plan:
@@ -91,7 +93,7 @@ def _by_plan_column(
         texts = given[name] * len(own) if len(given[name]) == 1 else given[name]
         if len(texts) != len(own):
             raise UserError(
-                f"{path}: has {len(texts)} texts for the plan of row {own[0]} of {corpus_path}; "
+                f"{table.name}: has {len(texts)} texts for the plan of row {own[0]} of {corpus}; "
                 "expected one for each plan, or one for each row"
             )
         placed.update(zip(own, texts, strict=True))
@@ -103,42 +105,43 @@ def _facts_of(plan: Plan) -> str:
 
 
 def _by_order(
-    entries: list[Entry], plans: Sequence[Plan], path: Path, corpus_path: Path, trust_order: bool
+    entries: list[Entry], items: Sequence[Item], table: Table, corpus: str, trust_order: bool
 ) -> Placed:
-    """From a text for each row, or else one for each distinct plan."""
+    """From a text for each row, or else one for each distinct input."""
+    plans = [item.key for item in items]
     distinct = list(dict.fromkeys(plans))
     written = sum(entry.text is not None for entry in entries)
     # Blank lines at the end may bring a text for each plan up to the number of rows.
     fills_rows = len(entries) == len(plans) and any(e.text for e in entries[len(distinct) :])
     by_plan = written <= len(distinct) <= len(entries) and not fills_rows
     answered = distinct if by_plan else plans
-    matcher = PlanMatcher(answered)
-    placed = _numbered(_without_surplus(entries, matcher, len(answered), path))
+    matcher = PlanMatcher([plan for plan, _ in answered])
+    placed = _numbered(_without_surplus(entries, matcher, len(answered), table))
     if len(placed) != len(answered):
         repeats = f" and {len(distinct)} distinct plans" if len(distinct) < len(plans) else ""
         problem = _out_of_step(dict(islice(placed.items(), len(answered))), matcher)
         raise UserError(
-            f"{path}: has {len(placed)} lines, but {corpus_path} has {len(plans)} rows{repeats}; "
+            f"{table.name}: has {len(placed)} lines, but {corpus} has {len(plans)} rows{repeats}; "
             f"expected one text per line, in the corpus's order{problem and f'; {problem}'}"
         )
     if not trust_order:
-        _refuse_out_of_step(placed, matcher, path)
+        _refuse_out_of_step(placed, matcher, table)
     if not by_plan:
         return placed
     of_plan = dict(zip(distinct, placed.values(), strict=True))
     return _numbered([of_plan[plan] for plan in plans])
 
 
-def _refuse_out_of_step(placed: Placed, matcher: PlanMatcher, path: Path) -> None:
+def _refuse_out_of_step(placed: Placed, matcher: PlanMatcher, table: Table) -> None:
     if problem := _out_of_step(placed, matcher):
         raise UserError(
-            f"{path}: {problem}. Is there a header, a line break in a text, or another order? If "
-            "the order is right, give --trust-order"
+            f"{table.name}: {problem}. Is there a header, a line break in a text, or another "
+            "order? If the order is right, give --trust-order"
         )
 
 
 def _without_surplus(
-    entries: list[Entry], matcher: PlanMatcher, count: int, path: Path
+    entries: list[Entry], matcher: PlanMatcher, count: int, table: Table
 ) -> list[Entry]:
     """Drop the blank rows that are not empty texts, where it is clear which those are."""
     written = [entry for entry in entries if entry.text is not None]
@@ -159,9 +162,9 @@ def _without_surplus(
         return written
     blank = next(entry.line for entry in entries if entry.text is None)
     raise UserError(
-        f"{path}, line {blank}: cannot tell which blank lines are empty texts, as there are "
-        f"{len(entries)} lines for {count} rows{problem and f'; without them {problem}'}. Leave "
-        "exactly one line for each row, with no header"
+        f"{table.where(blank)}: cannot tell which blank lines are empty texts, as there "
+        f"are {len(entries)} lines for {count} rows{problem and f'; without them {problem}'}. "
+        "Leave exactly one line for each row, with no header"
     )
 
 

@@ -11,9 +11,10 @@ from typing import Any
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
 from discourse_nlg.pipeline.rule_planner import RulePlanner
+from discourse_nlg.realisation.checking.grammar.adapter import UNJUDGED
 from discourse_nlg.realisation.checking.grammar.checker import stated_order
 from discourse_nlg.realisation.corpora.splits import Corpus
-from discourse_nlg.realisation.evaluation.scoring import UNJUDGED, score_outputs
+from discourse_nlg.realisation.evaluation.scoring import score_outputs
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.structuring.documents import Structure, read_out

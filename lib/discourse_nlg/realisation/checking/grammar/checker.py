@@ -26,7 +26,7 @@ from discourse_nlg.realisation.checking.grammar.verdicts import (
     dangling,
     doubtful_sentences,
 )
-from discourse_nlg.realisation.checking.interface import Fault, Span
+from discourse_nlg.realisation.checking.interface import FactVerdict, Fault, Span
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan, walk
 
 
@@ -88,7 +88,14 @@ def judge(plan: Plan, text: str, supertypes: Supertypes | None = None) -> Judgem
     A text is wrong if the checker has read something false in it, or has read all of it and found
     something missing. It is unjudged if all its faults may come from wording that was not read.
     """
-    _, faults, doubtful = _best_reading(plan, text, supertypes)
+    return judged_by_fact(plan, text, supertypes)[0]
+
+
+def judged_by_fact(
+    plan: Plan, text: str, supertypes: Supertypes | None
+) -> tuple[Judgement, list[FactVerdict], list[Span]]:
+    """Return what `judge` does, a verdict on each fact, and the spans that were not read."""
+    checker, faults, doubtful = _best_reading(plan, text, supertypes)
     faults.sort(key=lambda fault: (fault.start, fault.end))
     certain = [
         fault
@@ -96,7 +103,8 @@ def judge(plan: Plan, text: str, supertypes: Supertypes | None = None) -> Judgem
         if not (doubtful and fault.kind in _NEED_THE_WHOLE_TEXT)
         and not any(start <= fault.start < end for start, end in doubtful)
     ]
-    return Judgement(faults, "wrong" if certain else "unjudged" if faults else "clean")
+    judgement = Judgement(faults, "wrong" if certain else "unjudged" if faults else "clean")
+    return judgement, list(checker.fact_verdicts(is_sure=not doubtful)), doubtful
 
 
 def _best_reading(
@@ -217,10 +225,17 @@ class _Checker:
             yield self._garbled(span) or Fault(Kind.UNACCOUNTED, *span, "wording not recognised")
         yield from filter(None, map(self._check_mention, self.reading.mentions))
         yield from self._check_comparisons()
-        named = {mention.entity for mention in self.reading.mentions if self._is_exact(mention)}
-        for each in self._unsaid():
-            if each.required and not (each.fact.predicate == "type" and each.subject in named):
-                yield Fault(Kind.OMITTED, *self.at_end, f"the plan has {each}")
+        for each in self._missing():
+            yield Fault(Kind.OMITTED, *self.at_end, f"the plan has {each}")
+
+    def fact_verdicts(self, is_sure: bool) -> Iterator[FactVerdict]:
+        """After `faults`. Unless it `is_sure` of its reading, an unread fact may yet be stated."""
+        missing = self._missing()
+        for each in self.expected[: len(self.plan.facts)]:
+            true = [c for c in each.claims if all(each.agreement(c)) and not c.denied]
+            span = next((claim.span for claim in (*true, *each.claims)), None)
+            is_stated = bool(true) or not (each.claims or each in missing)
+            yield FactVerdict(each.fact, is_stated if is_stated or is_sure else None, span)
 
     # Facts
 
@@ -242,6 +257,14 @@ class _Checker:
 
     def _unsaid(self) -> list[_Expected]:
         return [each for each in self.expected if not each.claims]
+
+    def _missing(self) -> list[_Expected]:
+        named = {mention.entity for mention in self.reading.mentions if self._is_exact(mention)}
+        return [
+            each
+            for each in self._unsaid()
+            if each.required and not (each.fact.predicate == "type" and each.subject in named)
+        ]
 
     def _explain_claim(self, claim: Claim) -> Fault:
         for agreement, kind in _NEAR_MISSES:

@@ -53,7 +53,15 @@ def museum_corpus() -> Corpus:
     """Return the built-in corpus, which is the same on every machine."""
     splits = {name: tuple(row.item for row in rows) for name, rows in museum_items().items()}
     lexicon = tuple((terminal, _as_sought(phrase.in_text)) for terminal, phrase in PHRASES.items())
-    return Corpus("builtin", lexicon=lexicon, tokenize=None, description=MUSEUM, **splits)
+    return Corpus(
+        "builtin",
+        lexicon=lexicon,
+        tokenize=None,
+        description=MUSEUM,
+        settings={},
+        lowercase=False,
+        **splits,
+    )
 
 
 @cache

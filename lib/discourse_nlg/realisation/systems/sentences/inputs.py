@@ -12,7 +12,7 @@ from discourse_nlg.realisation.english import (
     noun_plural,
     plural_verb_phrase,
 )
-from discourse_nlg.realisation.placeholders import finder, is_said, labelled_values
+from discourse_nlg.realisation.placeholders import finder, has_placeholder, is_said, labelled_values
 from discourse_nlg.realisation.plans import (
     ENTITIES,
     SEEN_MANY,
@@ -22,16 +22,12 @@ from discourse_nlg.realisation.plans import (
     Plan,
     Relation,
     Value,
+    spoken_nodes,
 )
 from discourse_nlg.realisation.variants import fact_sentence
 
 _SENTENCE_END = regex.compile(r"(?<=[.!?]) (?=[\p{Lu}\p{Lo}])|(?<=[。！？]) ?(?!$)")
 _JOINS = {"elaboration": ": "}  # Any other relation joins with its connective, or with "and".
-
-
-def spoken_nodes(plan: Plan) -> list[Node]:
-    """Return the top-level nodes of `plan` that a text states, which is one for each sentence."""
-    return [node for node in plan.children if not isinstance(node, OptionalType)]
 
 
 def sentences_of(plan: Plan, text: str) -> list[str] | None:
@@ -113,7 +109,9 @@ class SentenceInput:
         clause = fact_sentence(hidden, Plan(types), description).removesuffix(".")
         if fact.additive:
             clause = clause.replace("the previously seen", "the other", 1)
-        return regex.sub(r"\bx(?=\d)", "X", clause)  # A type's was put in lower case.
+        for name in (each.value for each in types if each.value in self.slots):
+            clause = clause.replace(name.lower(), name, 1)  # It was put in lower case.
+        return clause
 
     def _with_wording(self, predicate: str) -> Description:
         """The usual fallback would have the model write "has the donated by"."""
@@ -124,12 +122,13 @@ class SentenceInput:
 
     def _noun(self, noun: str, many: bool) -> str:
         form = noun_plural(noun) if many else noun
-        if not (self.hides and self.hides("type", noun)):
+        if not (self.hides and (self.hides("type", noun) or has_placeholder(noun))):
             return form
         return self._slot(form, "s" if many else "")
 
     def _value(self, label: str, value: str) -> str:
-        return self._slot(value) if self.hides and self.hides(label, value) else value
+        is_hidden = self.hides and (self.hides(label, value) or has_placeholder(value))
+        return self._slot(value) if is_hidden else value
 
     def _slot(self, phrase: str, ending: str = "") -> str:
         if not self.hides:

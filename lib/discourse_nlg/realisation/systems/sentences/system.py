@@ -22,15 +22,15 @@ from discourse_nlg.realisation.placeholders import (
     stray_placeholders,
     with_placeholders,
 )
-from discourse_nlg.realisation.plans import Node, Plan
+from discourse_nlg.realisation.plans import Node, Plan, spoken_nodes
 from discourse_nlg.realisation.systems.decoding import best_texts, decode
+from discourse_nlg.realisation.systems.errors import InputTooLongError
 from discourse_nlg.realisation.systems.finetuned import FineTuned
-from discourse_nlg.realisation.systems.model import InputTooLongError, Realiser
+from discourse_nlg.realisation.systems.model import Realiser
 from discourse_nlg.realisation.systems.sentences.inputs import (
     SentenceInput,
     opening_of,
     sentences_of,
-    spoken_nodes,
 )
 from discourse_nlg.realisation.systems.sentences.wording import Wording
 from discourse_nlg.realisation.systems.training import fine_tune

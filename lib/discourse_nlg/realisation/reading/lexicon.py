@@ -1,20 +1,11 @@
-"""The lexicon with which the paper's metrics find content in a text."""
+"""Reading a lexicon for the paper's metrics."""
 
 import re
 from pathlib import Path
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.textfiles import read_lines
-
-#: Pairs of a terminal and its phrase. The order matters: phrases are replaced one after another.
-Lexicon = tuple[tuple[str, str], ...]
-
-_LETTER_THEN_DIGIT = re.compile(r"[A-Za-z][0-9]")
-
-
-def is_content_terminal(token: str) -> bool:
-    """Whether a token stands for content, as `region0` does: a letter, then a digit."""
-    return _LETTER_THEN_DIGIT.search(token) is not None
+from discourse_nlg.realisation.lexicon import Lexicon, is_content_terminal
 
 
 def read_lexicon(path: Path) -> Lexicon:
@@ -36,8 +27,3 @@ def read_lexicon(path: Path) -> Lexicon:
     if not any(is_content_terminal(terminal) for terminal, _ in entries):
         raise UserError(f"{path}: holds no terminal with a letter before a digit, such as town0")
     return tuple(entries)
-
-
-def format_lexicon(lexicon: Lexicon) -> str:
-    """Return `lexicon` as the text that `read_lexicon` reads."""
-    return "".join(f"{terminal} {phrase}\n" for terminal, phrase in lexicon)
