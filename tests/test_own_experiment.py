@@ -114,15 +114,14 @@ def test_a_saved_model_remembers_its_corpus_and_writes_what_its_run_stored():
 def test_score_gives_a_stored_runs_figures_and_sacrebleus(cli):
     result = cli("score", "trains/test.tsv", "templates.txt", "--corpus", "trains", "--json")
     (totals,) = json.loads(result.stdout)
-    assert "these are null: RHO" in result.stderr
+    assert "null" not in result.stderr and "give --lowercase" in result.stderr
     assert totals["faulty_items"] is totals["rho"] is totals["mistaken_identity"] is None
     (run,) = (run for run in Store("mine").runs("realisation") if run.key.profile == "outside")
     assert totals == {"file": "templates.txt", **run.scores["test"]}
     texts = Path("templates.txt").read_text().splitlines()
     references = [[item.text for item in load_corpus("trains").standard]]
     for name, metric in (("bleu", sacrebleu.BLEU), ("chrf", sacrebleu.CHRF)):
-        uncased = metric(lowercase=True)  # These texts have no capitals.
-        assert totals[name] == round(uncased.corpus_score(texts, references).score, 2)
+        assert totals[name] == round(metric().corpus_score(texts, references).score, 2)
 
 
 def test_a_cue_counts_only_as_a_whole_word():

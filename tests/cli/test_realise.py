@@ -5,7 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from discourse_nlg.realisation import RealisationConfig, System, SystemSpec, register_system
+from discourse_nlg.pipeline import users_plans
+from discourse_nlg.realisation import (
+    TRIPLES,
+    RealisationConfig,
+    System,
+    SystemSpec,
+    register_system,
+)
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.systems.registry import REGISTRY
 
@@ -88,6 +95,12 @@ def test_a_true_text_does_not_give_way_to_one_that_has_the_word_no(realise):
         [texts], "--strict", description=Description(), plan="[pub [name Kettle ] [children no ] ]"
     )
     assert (result.exit_code, result.stdout) == (0, f"{texts[0]}\n")
+
+
+def test_too_many_triples_are_refused_before_the_model_is_loaded(realise, monkeypatch):
+    monkeypatch.setattr(users_plans, "load_system", None)
+    result = realise([["A."]], description=TRIPLES, plan=" && ".join(["a | b | c"] * 3000))
+    assert "plans.txt, line 2: has 3,000 facts" in result.stderr
 
 
 def test_a_placeholder_that_is_left_in_a_text_is_a_fault(realise):

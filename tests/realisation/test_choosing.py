@@ -18,6 +18,7 @@ from discourse_nlg.realisation import (
     System,
     SystemSpec,
     facts_of,
+    load_corpus,
     load_system,
     new_checker,
     parse_any_notation,
@@ -28,6 +29,7 @@ from discourse_nlg.realisation import (
 from discourse_nlg.realisation.checking.registry import CHECKERS
 from discourse_nlg.realisation.choosing import chosen_texts
 from discourse_nlg.realisation.systems.registry import REGISTRY
+from discourse_nlg.study import RealisationJob, Store
 
 PLAN = "[town Alby ] [river Senn ] [mill Tarn ]"
 CHOICES = [["Alby.", "Alby!"], ["<i>Wend.", "Senn, perhaps.", "Senn."], ["Tarn.", "Tarn!"]]
@@ -115,3 +117,25 @@ def test_the_grammar_gives_a_verdict_on_each_fact_and_sentence():
     assert "clay" in text[slice(*checked.facts[1].span)] and checked.facts[2].span is None
     found = [(text[slice(*each.span)], each.supported) for each in checked.sentences]
     assert found == [("This is a jug", True), ("It is made of clay", False)]
+
+
+def test_a_study_runs_with_it_or_without_and_the_chooser_scores_nothing():
+    Path("own").mkdir()
+    for split in ("train", "valid", "test"):
+        Path(f"own/{split}.tsv").write_text(f"{PLAN}\tAlby. Senn. Tarn.")
+    found = {}
+    for name in (None, "doubter", "values"):
+        config = RealisationConfig(system="scripted", shots="zero", choose_with=name)
+        run = RealisationJob("cpu", load_corpus("own"), config).run(Store("results"))
+        scores = run.scores["test"]
+        found[name] = (
+            run.items["test"][0]["output"],
+            scores.get("checker"),
+            scores.get("omitted_values"),
+        )
+    assert found == {
+        None: ("Alby. <i>Wend. Tarn.", "values", 1),
+        "doubter": ("Alby. Senn. Tarn.", "values", 0),
+        "values": ("Alby. Senn, perhaps. Tarn.", None, None),
+    }
+    assert len(dn.results("results", mean=True)) == 3

@@ -5,13 +5,19 @@ from pathlib import Path
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.realisation import Context, Item, load_corpus, new_checker
-from discourse_nlg.realisation.checking.spelling import WithSpelling
+from discourse_nlg.realisation import (
+    TRIPLES,
+    Item,
+    RealisationConfig,
+    load_corpus,
+)
+from discourse_nlg.realisation.choosing import checker_for
 from discourse_nlg.realisation.planning import sentences_in
 from discourse_nlg.realisation.plans import Fact
 from discourse_nlg.realisation.reading.brackets import parse_any_plan
 from discourse_nlg.realisation.reading.notations import parse_any_notation
 from discourse_nlg.realisation.reading.rows import read_items
+from discourse_nlg.realisation.systems.template import Template
 from discourse_nlg.scoring.reading.outputs import read_outputs
 
 BORN, FIELD, CITY = (
@@ -140,7 +146,8 @@ def test_a_triples_first_capital_may_be_dropped_but_not_an_inner_one():
     plan = parse_any_notation("Ada | instrument | Piano && Ada | birthPlace | New York")
     items = [Item(plan, None)] * 2
     texts = ["Ada, of New York, plays the piano.", "Ada, of new york, plays the piano."]
-    right, wrong = WithSpelling(new_checker("values", Context(items))).check(items, texts)
+    checker = checker_for(Template(RealisationConfig(), TRIPLES), [plan])
+    right, wrong = checker.check(items, texts)
     assert not right.faults
     assert wrong.faults == [("misspelt_name", 8, 16, "New York")]
 

@@ -6,7 +6,15 @@ from pathlib import Path
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.realisation import Item, load_corpus, load_system, parse_plan, score_outputs
+from discourse_nlg.realisation import (
+    TRIPLES,
+    Item,
+    load_corpus,
+    load_system,
+    parse_any_notation,
+    parse_plan,
+    score_outputs,
+)
 from discourse_nlg.realisation.checking.spelling import misspelt_names
 from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.english import article_for, noun_plural
@@ -117,6 +125,7 @@ def test_capitals_are_learned_inside_sentences_and_a_plans_own_stand():
         ("An X1 is here.", "ewer", "A ewer is here."),
         ("It was made X1.", "in 997 A.D.", "It was made in 997 A.D."),
         ("X1 is old. X1 too.", "the V&A", "The V&A is old. The V&A too."),
+        ("X1 is hers.", "ada@example.org", "ada@example.org is hers."),
         ("X1 is new.", "iPhone 3", "iPhone 3 is new."),
         ("商店出售X1。", "茶叶", "商店出售茶叶。"),
         ("It is X1, X12.", r"X2 \1", r"It is X2 \1, X12."),
@@ -145,6 +154,19 @@ def test_a_perfect_model_gives_back_its_training_text(values, text, monkeypatch)
         module, "decode", lambda _, some, _kept: [dict(writer.pairs(item))[some[0]]]
     )
     assert writer.write([item.plan]) == [text]
+
+
+@pytest.mark.parametrize("placeholders_for", ["values", "unwritable"])
+@pytest.mark.parametrize("value", ["X1B", "4X1 relay", "x86", "X1", "ada_l@example.org", "[0, 9]"])
+def test_a_model_that_copies_its_input_gives_each_value_as_it_was(
+    value, placeholders_for, monkeypatch
+):
+    writer = system(TRIPLES, placeholders_for=placeholders_for)
+    writer.wording, writer.realiser = Wording(verbatim={"has": False}), None
+    monkeypatch.setattr(writer, "_is_unwritable", lambda word: not word.isascii())
+    monkeypatch.setattr(module, "decode", lambda _, inputs, _kept: inputs)
+    plan = parse_any_notation(f"Łódź | has | {value}")
+    assert writer.write([plan]) == [f"after none: Łódź | has | {value}."]
 
 
 def test_a_value_is_not_found_inside_a_word_or_a_number():

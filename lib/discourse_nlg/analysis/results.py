@@ -107,9 +107,12 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
     The runs of its controls come with it. Those on the weather corpus or a user's folder do not,
     since they lack the paper's two test sets.
     """
-    stored = store.runs(
-        TASK, lambda key: key.profile == profile and DESCRIPTION_CHECKSUM not in key.data
-    )
+
+    def is_wanted(key: RunKey) -> bool:
+        is_scored = "choose_with" not in key.config  # Or the fact checker has not scored it.
+        return key.profile == profile and DESCRIPTION_CHECKSUM not in key.data and is_scored
+
+    stored = store.runs(TASK, is_wanted)
     groups, keys = _grouped(stored)
     if not groups:
         return RealisationResults(profile, {})

@@ -147,7 +147,7 @@ def _realiser(name: PathLike | None, parameters: dict[str, object], limit: int |
             for line, text in zip(sample.tests[test], texts, strict=True)
         )
         write_files({folder / OUTPUTS_FILE: "".join(rows)})
-        return scored_tests(corpus, sample.tests, outputs)[0]
+        return scored_tests(corpus, sample.tests, outputs, config.choose_with)[0]
 
     return _Training(
         realisation_key("cpu", corpus, config, sample.train).name,

@@ -8,7 +8,7 @@ from discourse_nlg.realisation.checking.interface import Checked, Checker, Conte
 from discourse_nlg.realisation.checking.registry import new_checker
 from discourse_nlg.realisation.checking.spelling import WithSpelling
 from discourse_nlg.realisation.items import Item
-from discourse_nlg.realisation.plans import OptionalType, Plan, facts_of, spoken_nodes
+from discourse_nlg.realisation.plans import BareFacts, OptionalType, Plan, facts_of, spoken_nodes
 from discourse_nlg.realisation.systems.interface import System
 
 
@@ -37,7 +37,8 @@ class _Part:
 def checker_for(system: System, plans: Sequence[Plan], name: str | None = None) -> WithSpelling:
     """Return the checker for what `system` makes of `plans`: that of `name`, or its corpus's."""
     context = Context([Item(plan, None) for plan in plans], is_verbatim=system.is_verbatim)
-    return WithSpelling(new_checker(name or system.description.checker, context))
+    has_triples = bool(system.planner) or any(isinstance(plan, BareFacts) for plan in plans)
+    return WithSpelling(new_checker(name or system.description.checker, context), has_triples)
 
 
 def chosen_texts(

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.settings import check_range
+from discourse_nlg.realisation.checking.registry import CHECKERS
 from discourse_nlg.realisation.systems.registry import REGISTRY
 
 Variant = Literal["rststruct", "factstruct", "rstt2t", "factt2t"]
@@ -61,10 +62,15 @@ class RealisationConfig:
     # For triples. The model may get no plan at all, or be tested on the plan of a reference.
     shuffle_facts: bool = False
     human_plans: bool = False
+    # The checker that chooses among the beam's texts, as in `realise`. It then scores none.
+    choose_with: str | None = None
 
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:
             raise UserError(f"no system is registered as {self.system!r}")
+        if self.choose_with not in (None, *CHECKERS):
+            names = ", ".join(CHECKERS)
+            raise UserError(f"parameter 'choose_with' must be one of {names} or none")
         if self.shuffle_facts and self.human_plans:
             raise UserError("set either 'shuffle_facts' or 'human_plans', and not both")
         check_range(self, "portion", above=0, at_most=100)

@@ -42,7 +42,7 @@ _READ_BY = {"erase": ("factstruct",), "label_init": ("rststruct", "factstruct")}
 DECODING = {
     "realisation": (
         *("beam", "max_input_tokens", "max_output_tokens"),
-        *("max_test_rows", "new_values", "test_set", "human_plans"),
+        *("max_test_rows", "new_values", "test_set", "human_plans", "choose_with"),
     ),
     "structuring": (
         *("beam", "roots", "precedence_weight", "lm_context", "lm_passes"),

@@ -7,17 +7,17 @@ from discourse_nlg.realisation.checking.interface import Checked, Checker
 from discourse_nlg.realisation.checking.values import has_any, value_fault
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.placeholders import stray_placeholders
-from discourse_nlg.realisation.plans import BareFacts, Plan, values_of
+from discourse_nlg.realisation.plans import Plan, values_of
 
 
 class WithSpelling(Checker):
     """Another `checker`, for which a name that is not spelt as given is a fault too."""
 
-    def __init__(self, checker: Checker) -> None:
+    def __init__(self, checker: Checker, has_triples: bool) -> None:
         super().__init__(checker.context)
         self.checker = checker
         # Triples give a first capital to common nouns too, as in "Piano".
-        self._has_triples = any(isinstance(item.plan, BareFacts) for item in self.context.items)
+        self._has_triples = has_triples
 
     def check(self, items: Sequence[Item], texts: Sequence[str]) -> list[Checked]:
         """Return what its checker finds in `texts`, and their misspelt names."""

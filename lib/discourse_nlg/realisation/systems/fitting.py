@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from discourse_nlg.common.curves import Curve
+from discourse_nlg.realisation.choosing import checker_for, chosen_texts
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import notice_leaks
 from discourse_nlg.realisation.corpora.sampling import Sample
@@ -45,7 +46,12 @@ def needed_labels(corpus: Corpus, sample: Sample) -> frozenset[str]:
 
 def write_tests(system: System, sample: Sample) -> dict[str, list[str]]:
     """Return the texts that `system` writes for each test set of `sample`."""
-    texts = iter(system.write(_test_plans(sample)))
+    plans = _test_plans(sample)
+    written = system.write(plans)
+    if name := system.config.choose_with:
+        checker = checker_for(system, plans, name)
+        written = [each.text for each in chosen_texts(system, checker, plans, written)]
+    texts = iter(written)
     return {name: [next(texts) for _ in rows] for name, rows in sample.tests.items()}
 
 

@@ -8,7 +8,7 @@ from discourse_nlg.common.specs import BaseSpec
 #: The settings that choose the test rows, and so bear on every system's scores.
 DATA_SETTINGS = (
     *("system", "max_facts", "max_test_rows", "new_values", "test_set"),
-    *("shuffle_facts", "human_plans"),
+    *("shuffle_facts", "human_plans", "choose_with"),
 )
 
 

@@ -13,8 +13,9 @@ from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_struc
 from discourse_nlg.pipeline.rule_planner import RulePlanner
 from discourse_nlg.realisation.checking.grammar.adapter import UNJUDGED
 from discourse_nlg.realisation.checking.grammar.checker import stated_order
+from discourse_nlg.realisation.checking.registry import GRAMMAR
 from discourse_nlg.realisation.corpora.splits import Corpus
-from discourse_nlg.realisation.evaluation.scoring import score_outputs
+from discourse_nlg.realisation.evaluation.scoring import CHECKER, score_outputs
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 from discourse_nlg.structuring.documents import Structure, read_out
@@ -60,6 +61,10 @@ def pipeline_job(
 
     profile = checked_profile(profile)
     writing = realisation_config(profile, **chosen(_REALISERS[profile], realiser))
+    if writing.choose_with:
+        raise UserError(
+            "Part III is scored by the fact checker alone, so it takes no 'choose_with'"
+        )
     changes = chosen({}, planner)
     if str(changes.get("system")).lower() == RULE:
         return PipelineJob(RealisationJob(profile, corpus, writing), None)
@@ -245,6 +250,7 @@ def _closeness(item: Item, text: str) -> Record:
 def _totals(rows: Sequence[Record]) -> Record:
     totals: Record = {"items": len(rows)}
     totals |= {name: sum(row[name] for row in rows) for name in ("faulty_items", "same_plan")}
+    totals[CHECKER] = GRAMMAR
     for name in ("plan_tau", "uas", "tau", "blocked_tau"):
         values = [row[name] for row in rows if row[name] is not None]
         totals[name] = sum(values) / len(values) if values else None

@@ -100,7 +100,7 @@ class RealisationJob(ModelJob[str]):
         return (stored_texts(run),)
 
     def _scored(self, outputs: Mapping[str, list[str]]) -> Scored:
-        return scored_tests(self.corpus, self.sample.tests, outputs)
+        return scored_tests(self.corpus, self.sample.tests, outputs, self.config.choose_with)
 
 
 def corpus_source(corpus: Corpus) -> Record:
