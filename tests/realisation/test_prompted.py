@@ -2,12 +2,14 @@
 
 import json
 import os
+import shutil
 import socket
 import string
 import subprocess
 import sys
 import threading
 import time
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -68,6 +70,7 @@ def chat_model(tmp_path_factory):
 def mock(monkeypatch):
     """Answers with the request's last message in capitals, once its `failures` are used up."""
     state = SimpleNamespace(requests=[], keys=set(), failures={}, finish="stop")
+    state.messages, state.objection = {}, lambda request: None
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -75,9 +78,12 @@ def mock(monkeypatch):
             state.requests.append(request)
             state.keys.add(self.headers["Authorization"])
             message = {"content": request["messages"][-1]["content"].upper() + "\n"}
+            message = state.messages.get(len(state.requests), message)
             answer = {"choices": [{"message": message, "finish_reason": state.finish}]}
             if status := state.failures.get(len(state.requests)):
                 answer = {"error": {"message": f"refused {self.headers['Authorization']}"}}
+            if error := state.objection(request):
+                status, answer = 400, {"error": error}
             self.send_response(status or 200)
             self.send_header("Content-Type", "application/json")
             self.send_header("Retry-After-Ms", "1")
@@ -235,6 +241,184 @@ def test_a_run_may_be_scored_on_one_set_alone(job, mock, tmp_path):
         assert list(job(endpoint=True, test_set=name).run(Store(tmp_path)).scores) == [name]
     with pytest.raises(dn.UserError, match="'test_set' must be one of standard, challenge"):
         job(endpoint=True, test_set="train").run(Store(tmp_path))
+
+
+THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+NAMED = parse_plan("[__content_plan [__fact_creator [__arg1 entity0 ] [__arg2 Åsa McKay ] ] ]")
+
+
+@pytest.mark.parametrize(
+    ("message", "finish", "cause"),
+    [
+        ({"content": None, "refusal": "I cannot."}, "stop", "it refused"),
+        ({"content": [{"type": "refusal", "refusal": "I cannot."}]}, "stop", "it refused"),
+        ({"content": "This is a"}, "content_filter", "its reply was filtered"),
+        ({"content": None}, "tool_calls", "its reply was empty"),
+        ({"content": ""}, "length", "raise the parameter 'max_output_tokens'"),
+        ({"content": "<think>A jug is"}, "length", "raise the parameter 'max_output_tokens'"),
+    ],
+)
+def test_a_reply_with_no_text_is_not_scored(job, mock, tmp_path, message, finish, cause):
+    mock.messages, mock.finish = {1: message}, finish
+    with pytest.raises(dn.UserError, match=cause):
+        job(endpoint=True).run(Store(tmp_path))
+    assert not Store(tmp_path).folders("realisation") and len(mock.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<think>\nHm.\n</think>\n\nA jug.",
+        "Hm.</think>A jug.",
+        [THINKING, {"type": "text", "text": "A "}, {"type": "text", "text": "jug."}],
+    ],
+)
+def test_only_a_replys_text_is_kept(job, mock, tmp_path, content):
+    mock.messages = {1: {"content": content}}
+    assert job(endpoint=True).load(Store(tmp_path)).write([NAMED]) == ["A jug."]
+
+
+def test_a_reasoning_model_gets_the_options_that_it_takes(job, mock, tmp_path, capsys):
+    def objection(request):
+        if "max_tokens" in request:
+            return {"param": "max_tokens", "message": "Use 'max_completion_tokens' instead."}
+        if "temperature" in request:
+            return {"param": "temperature", "message": "Only the default (1) is supported."}
+        if request["messages"][0]["role"] == "system":
+            return {"param": "messages[0].role", "message": "It does not support 'system'."}
+        return None
+
+    mock.objection, asking = objection, job(endpoint=True)
+    assert outputs(asking.run(Store(tmp_path))) == [each.upper() for each in inputs(asking)]
+    assert len(mock.requests) == 3 + 4 and mock.requests[-1]["max_completion_tokens"] == 8
+    assert mock.requests[-1]["messages"][0]["content"].startswith(INSTRUCTIONS)
+    assert "its replies vary" in capsys.readouterr().err
+
+
+def test_an_objection_that_cannot_be_met_is_an_error(job, mock, tmp_path):
+    mock.objection = lambda _: {"message": "no temperature, no system role, and no credit"}
+    with pytest.raises(dn.UserError, match="no credit"):
+        job(endpoint=True).run(Store(tmp_path))
+
+
+def test_train_keeps_names_capitals_and_older_models_and_studies_do_not(job, mock, tmp_path):
+    def sent(system):
+        system.write([NAMED])
+        return mock.requests[-1]["messages"][-1]["content"]
+
+    dn.train("realiser", tmp_path / "m", corpus="builtin", endpoint=True, **SMALL)
+    assert "Åsa McKay" in sent(load_system(tmp_path / "m"))
+    settings = json.loads((tmp_path / "m/realiser.json").read_text())
+    del settings["config"]["keep_case"]
+    (tmp_path / "m/realiser.json").write_text(json.dumps(settings))
+    assert "åsa mckay" in sent(load_system(tmp_path / "m"))
+    assert "åsa mckay" in sent(job(endpoint=True).load(Store(tmp_path)))
+    assert "keep_case" not in job().key.config and job(keep_case=True).key.config["keep_case"]
+
+
+def test_a_faulty_line_is_asked_for_once(mock, tmp_path):
+    dn.train("realiser", tmp_path / "m", corpus="builtin", endpoint=True, **SMALL)
+    mock.requests.clear()
+    mock.messages = {1: {"content": "This is a mask."}}
+    (tmp_path / "plans.txt").write_text(str(NAMED), "utf-8")
+    (checked,) = dn.realise_checked(tmp_path / "m", tmp_path / "plans.txt")
+    assert checked["faults"] and len(mock.requests) == 1
+
+
+def test_train_keeps_the_replies_that_it_has_paid_for(mock, tmp_path):
+    mock.messages = {3: {"refusal": "I cannot."}}
+    with pytest.raises(dn.UserError, match="it refused"):
+        dn.train("realiser", tmp_path / "m", corpus="builtin", endpoint=True, **SMALL)
+    dn.train("realiser", tmp_path / "m", corpus="builtin", endpoint=True, **SMALL)
+    asked = [request["messages"][-1]["content"].upper() for request in mock.requests]
+    lines = (tmp_path / "m/test_outputs.jsonl").read_text("utf-8").splitlines()
+    assert [json.loads(line)["output"] for line in lines] == asked[:2] + asked[3:]
+
+
+def test_train_saves_no_prompt_for_a_model_that_cannot_chat(tiny_t5, tmp_path):
+    with pytest.raises(dn.UserError, match="has no chat template"):
+        dn.train("realiser", tmp_path / "m", corpus="builtin", model=tiny_t5, **SMALL)
+    assert not any(tmp_path.iterdir())
+
+
+def variant_of(chat_model, folder, template=TEMPLATE, special=(), settings=None):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(chat_model, chat_template=template)
+    tokenizer.add_special_tokens({"additional_special_tokens": list(special)})
+    shutil.copytree(chat_model, folder)
+    tokenizer.chat_template = template
+    tokenizer.save_pretrained(folder)
+    if settings:
+        torch.manual_seed(0)
+        settings.update({"vocab_size": len(tokenizer), "eos_token_id": 0, "initializer_range": 0.5})
+        transformers.AutoModelForCausalLM.from_config(settings).save_pretrained(folder)
+    return str(folder)
+
+
+def plainly(folder, chat):
+    """What transformers writes for `chat`, with no batch or cache of ours."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    prompt = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")
+    network = transformers.AutoModelForCausalLM.from_pretrained(folder)
+    tokens = network.generate(**prompt, max_new_tokens=8, do_sample=False, pad_token_id=0)
+    text = tokenizer.decode(tokens[0, prompt["input_ids"].shape[1] :], skip_special_tokens=True)
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{% if messages[0].role == 'system' %}{{ raise_exception('No') }}{% endif %}" + TEMPLATE,
+        TEMPLATE.replace("in messages", "in messages if turn.role != 'system'"),
+    ],
+    ids=["refuses", "drops"],
+)
+def test_a_template_with_no_system_role_still_gets_the_instructions(
+    job, chat_model, tmp_path, template
+):
+    folder = variant_of(chat_model, tmp_path / "model", template)
+    system = job(model=folder, examples=0).load(Store(tmp_path))
+    turn = {"role": "user", "content": f"{INSTRUCTIONS}\n\n{model_input(NAMED, 'rstt2t')}"}
+    assert system.write([NAMED]) == [plainly(folder, [turn])]
+
+
+SIZES = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 2}
+HEADS = {"num_attention_heads": 2, "num_key_value_heads": 2}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        transformers.MambaConfig(tie_word_embeddings=False, **SIZES),
+        transformers.Lfm2Config(layer_types=["conv", "full_attention"], **SIZES, **HEADS),
+        transformers.MistralConfig(sliding_window=16, **SIZES, **HEADS),
+    ],
+    ids=["recurrent", "hybrid", "sliding window"],
+)
+def test_any_kind_of_cache_gives_the_models_own_reply(job, chat_model, museum, tmp_path, settings):
+    folder = variant_of(chat_model, tmp_path / "model", settings=settings)
+    system = job(model=folder, examples=0).load(Store(tmp_path))
+    plans = [NAMED, museum.standard[0].plan]
+    turns = [{"role": "user", "content": model_input(plan, "rstt2t")} for plan in plans]
+    assert system.write(plans) == [plainly(folder, [*system.prompt, turn]) for turn in turns]
+
+
+@pytest.mark.parametrize(
+    ("opening", "written", "text"),
+    [
+        ("", "<think>Hm.</think>A jug.[end]", "A jug."),
+        ("<think>", "Hm.</think>A jug.[end]", "A jug."),
+        ("<think>", "Hm, a jug is", None),
+    ],
+)
+def test_a_local_models_reasoning_is_left_out(job, chat_model, tmp_path, opening, written, text):
+    template = TEMPLATE.replace("assistant: ", f"assistant: {opening}")
+    marks, settings = ("<think>", "</think>"), transformers.LlamaConfig(**SIZES, **HEADS)
+    folder = variant_of(chat_model, tmp_path / "model", template, marks, settings)
+    system = job(model=folder, examples=0).load(Store(tmp_path))
+    reply = system._model.tokenizer(written, return_tensors="pt")["input_ids"]
+    system._model.network.generate = lambda inputs, **_: torch.cat([inputs, reply], dim=1)
+    with nullcontext() if text else pytest.raises(dn.UserError, match="before it began a text"):
+        assert system.write([NAMED]) == [text]
 
 
 @pytest.mark.slow

@@ -24,8 +24,12 @@ if TYPE_CHECKING:
 
 #: Each kind's recommended system, as changes to the settings of the cpu profile.
 RECOMMENDED: dict[str, dict[str, Any]] = {
-    # One pass over so many rows takes about ten minutes on two cores.
-    "realiser": {"system": "sentences", "max_train_rows": 1000, "max_validation_rows": 100},
+    "realiser": {
+        "system": "sentences",
+        "max_train_rows": 1000,  # One pass over so many takes about ten minutes on two cores.
+        "max_validation_rows": 100,
+        "keep_case": True,  # For the user who chooses "prompted".
+    },
     "structurer": {"system": "pairwise"},
 }
 SAMPLE_SIZE = 100  # Of each test set, unless all of it is asked for.

@@ -64,6 +64,7 @@ class RealisationConfig:
     human_plans: bool = False
     # The checker that chooses among the beam's texts, as in `realise`. It then scores none.
     choose_with: str | None = None
+    keep_case: bool = False  # For "prompted": send names with their capitals, not in lower case.
 
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:

@@ -22,17 +22,26 @@ _SUBJECT_FIRST = "{subject} "
 
 
 def model_input(
-    plan: Plan, variant: Variant, erase: str = "comparisons", description: Description = MUSEUM
+    plan: Plan,
+    variant: Variant,
+    erase: str = "comparisons",
+    description: Description = MUSEUM,
+    keep_case: bool = False,
 ) -> str:
-    """Return what a model of `variant` reads for `plan`. `erase` is as in `RealisationConfig`."""
+    """Return what a model of `variant` reads for `plan`, in lower case unless `keep_case`.
+
+    `erase` is as in `RealisationConfig`.
+    """
     nodes = plan.children
-    if variant == "factstruct" and erase == "all":
-        return " ".join(map(str, _without(plan.relation_names, nodes))).lower()
     if variant.startswith("fact"):
         nodes = tuple(_without(description.relations, nodes))
-    if variant.endswith("struct"):
-        return str(Plan(nodes)).lower()
-    return " ".join(each for node in nodes for each in _sentences(node, plan, description)).lower()
+    if variant == "factstruct" and erase == "all":
+        text = " ".join(map(str, _without(plan.relation_names, nodes)))
+    elif variant.endswith("struct"):
+        text = str(Plan(nodes))
+    else:
+        text = " ".join(each for node in nodes for each in _sentences(node, plan, description))
+    return text if keep_case else text.lower()
 
 
 def fact_sentence(fact: Fact, plan: Plan, description: Description = MUSEUM) -> str:

@@ -48,7 +48,7 @@ def register_system(spec: SystemSpec) -> None:
 
 
 _HERE, _FLAT = "discourse_nlg.realisation.systems", ("rstt2t", "factt2t")
-_PROMPTING = ("examples", "endpoint")
+_PROMPTING = ("examples", "endpoint", "keep_case")
 register_system(
     SystemSpec(
         "finetuned",
