@@ -127,6 +127,9 @@ def test_values_that_were_not_looked_for_are_not_shown_as_0(totals, cli):
         ("a.csv", f"Ada, birthPlace, London\n{OSLO}", "line 1: 3 columns"),
         ("a.csv", "Ada | employer | Acme, Inc.", "what follows the comma"),
         ("a.txt", f"{ADA}\tEngland", "what follows the tab"),
+        ("a.tsv", f"{ADA};{TEXTS[1]}", "line 1: a sentence follows a comma or a semicolon"),
+        ("a.tsv", f'"{ADA}","{TEXTS[1]}"', "line 1: a sentence follows a comma"),
+        ("a.csv", f"Report,\n\ninput,ref\n{ADA},Ada.", "line 3: the header must be the first"),
         ("a.txt", "[name Ada ]\t[age 36 ]", "what follows the tab"),
         ("a.tsv", f"input\tmore\n{OSLO}\t{ADA}", "'input', 'more' with --input-column"),
         (

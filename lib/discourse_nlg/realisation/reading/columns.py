@@ -31,9 +31,11 @@ REFERENCE_COLUMN = re.compile(
 LIKE_OUTPUTS = re.compile(
     r"(.*[ _-])?(output|pred|hyp|generat|candidate|system)\w*([ -]text)?", re.IGNORECASE
 )
+TITLE_ROWS = 10  # How far down a header may stand and still be noticed.
 _ABOUT_THE_ROW = re.compile(r"(.*[ _-])?(id|category|split|domain|note|comment)s?", re.IGNORECASE)
 _NAME = re.compile(r"[\w:./()-]*( [\w:./()-]+){0,3}(?<!\.)")
 _WORDS = regex.compile(rf"\S \S|\p{{L}}[.!?]$|[{UNSPACED}]")
+_JOINED_SENTENCE = regex.compile(r'[,;] ?"?(\p{L}\S*+( \S++){2,}|\p{Lo}.*)(?<=[.!?。]"?)$')
 _HOW_TO_NAME = "with --{0}-column, or as {0}_column in corpus.toml"
 
 
@@ -62,9 +64,12 @@ def input_rows(table: Table, layout: Layout, with_references: bool) -> Iterator[
     Unless `with_references`, only the role of the inputs need be plain.
     """
     rows = [row for row in table.rows if row.cells]
+    if table.separator:
+        _refuse_title(rows, table)
     if not rows or not _is_header(rows, layout):
         if named := layout.input_column or next(iter(layout.reference_columns), None):
             raise UserError(f"{table.name}: has no header, and so no column named {named!r}")
+        _refuse_other_separator(rows, table)
         yield from (_unnamed(row, table) for row in rows)
         return
     names, body = rows[0].cells, [_padded(row, len(rows[0].cells), table) for row in rows[1:]]
@@ -79,6 +84,26 @@ def input_rows(table: Table, layout: Layout, with_references: bool) -> Iterator[
     for line, cells in body:
         given, *texts = (with_list_read(cells[n], table.where(line)) for n in (source, *references))
         yield InputRow(line, given, texts, None if category is None else str(cells[category]))
+
+
+def _refuse_title(rows: list[Row], table: Table) -> None:
+    for line, cells in rows[1:TITLE_ROWS]:
+        names = [name.strip(' "') for cell in cells for name in re.split("[,;]", cell)]
+        if any(map(INPUT_COLUMN.fullmatch, names)) and all(map(_NAME.fullmatch, names)):
+            raise UserError(f"{table.where(line)}: the header must be the first line, and only one")
+
+
+def _refuse_other_separator(rows: list[Row], table: Table) -> None:
+    """A reference after a comma, where a tab is expected, would pass for part of a value."""
+    lone = [row for row in rows if table.separator == "\t" and not any(row.cells[1:])]
+    joined = [
+        row for row in lone if _JOINED_SENTENCE.search(row.cells[0].rpartition("|")[2][:2000])
+    ]
+    if 2 * len(joined) > len(rows) and is_other_notation(rows[0].cells[0]):
+        raise UserError(
+            f"{table.where(joined[0].line)}: a sentence follows a comma or a semicolon. If it is a "
+            "reference, put a tab before it. If it is part of the value, add the header input"
+        )
 
 
 def _is_header(rows: list[Row], layout: Layout) -> bool:

@@ -8,14 +8,18 @@ from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.records import Cell, with_list_read
 from discourse_nlg.common.tables import Row, Table
 from discourse_nlg.realisation.plans import Plan
-from discourse_nlg.realisation.reading.columns import INPUT_COLUMN, LIKE_OUTPUTS, REFERENCE_COLUMN
+from discourse_nlg.realisation.reading.columns import (
+    INPUT_COLUMN,
+    LIKE_OUTPUTS,
+    REFERENCE_COLUMN,
+    TITLE_ROWS,
+)
 from discourse_nlg.realisation.reading.notations import is_other_notation, plan_if_any
 
 _TEXT_COLUMN = re.compile(r"(text|output|prediction|hyp)s?|hypothes[ie]s", re.IGNORECASE)
 _GENERATED = ("generated", "generated_text")  # As GEM and transformers call it.
 # What pandas calls the index that it wrote, and the same after reading and writing it again.
 _INDEX_COLUMN = re.compile(r"|unnamed: \d+", re.IGNORECASE)
-_TITLE_ROWS = 10  # How far down a header may stand and still be noticed.
 
 
 class Entry(NamedTuple):
@@ -53,7 +57,7 @@ def entries_of(table: Table, counts: Collection[int], column: str | None) -> lis
         elif not (chosen or table.is_plain):
             chosen = [index for index, name in enumerate(names) if name in _GENERATED]
     if not chosen and table.separator:
-        _refuse_misplaced_header(rows[start : start + _TITLE_ROWS], table)
+        _refuse_misplaced_header(rows[start : start + TITLE_ROWS], table)
     if not chosen and column is None:
         # A header of another name shows in a row to spare, or in an index or `line` beside it.
         spare = len(body) >= min(counts) and len(rows) not in counts
