@@ -18,6 +18,10 @@ from discourse_nlg.realisation.reading.notations import check_size, is_other_not
 from discourse_nlg.realisation.reading.webnlg import entries_in, xml_files
 
 AS_IT_IS = Layout()
+_FIRST_LINE = (
+    ". Only a header, such as input, may come first. To score against references alone, give "
+    "`none` as the corpus and the files with --references"
+)
 _SWALLOWED_ROW = re.compile(r"\n[\d,; ]*\[.*\] *[,;]")  # A plan and a separator inside a CSV cell.
 
 
@@ -114,9 +118,8 @@ def _items(
         try:
             plan = parse(given)
         except PlanError as error:
-            may_be_title = number == 1 and not re.search(r"[\[|]", str(given))
-            hint = ". Only a header, such as input, may come before them" if may_be_title else ""
-            raise PlanError(f"{where}: {error}{hint}") from None
+            is_first = number == 1 and not re.search(r"[\[|]", str(given))
+            raise PlanError(f"{where}: {error}{_FIRST_LINE if is_first else ''}") from None
         item = with_references(Item(plan, None, category=category), texts)
         first = first or item
         if not to_write and (item.text is None) != (first.text is None):

@@ -20,7 +20,7 @@ from discourse_nlg.realisation.checking.grammar.reader import (
     referent,
 )
 from discourse_nlg.realisation.checking.grammar.supertypes import Supertypes, museum_supertypes
-from discourse_nlg.realisation.checking.grammar.tokens import Words, words_of
+from discourse_nlg.realisation.checking.grammar.tokens import Words, phrase_words
 from discourse_nlg.realisation.checking.grammar.verdicts import (
     Verdict,
     dangling,
@@ -212,7 +212,7 @@ class _Checker:
             self.planned.append(_PlannedComparison(relation.name, other, compared))
 
     def _expect(self, fact: Fact, required: bool) -> _Expected:
-        subject, value = referent(fact.subject), words_of(fact.value)
+        subject, value = referent(fact.subject), phrase_words(fact.value)
         self.expected.append(_Expected(fact, subject, value, ready_made_phrase(fact), required, []))
         return self.expected[-1]
 
@@ -278,7 +278,7 @@ class _Checker:
 
     def _garbled(self, span: Span) -> Fault | None:
         """Most of the words of a ready-made phrase that is otherwise missing."""
-        words = set(words_of(self.text[slice(*span)]))
+        words = set(phrase_words(self.text[slice(*span)]))
         for each in self._unsaid():
             if 2 * len(words.intersection(each.phrase)) > len(set(each.phrase)):
                 each.claims.append(Claim((), frozenset(), (), span))

@@ -20,8 +20,8 @@ from discourse_nlg.realisation.checking.grammar.tokens import (
     ERAS,
     Phrases,
     Words,
+    phrase_words,
     tokenise,
-    words_of,
 )
 from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import ENTITIES, FOCUS, SEEN_MANY, SEEN_ONE, Fact, Plan
@@ -73,14 +73,14 @@ class Reading:
 
 def referent(subject: str) -> Referent:
     """Return what a fact's `subject` is called in claims."""
-    return subject if subject in ENTITIES else words_of(subject)
+    return subject if subject in ENTITIES else phrase_words(subject)
 
 
 def ready_made_phrase(fact: Fact) -> Words:
     """Return what must be said word for word to state `fact`, less an opening pronoun."""
     if fact.predicate in wording.FRAMED_PREDICATES:
         return ()
-    words = words_of(fact.value)
+    words = phrase_words(fact.value)
     return words[1:] if words and words[0] in wording.PRONOUNS else words
 
 
@@ -112,13 +112,13 @@ class _Reader:
         self.types = plan.types
         subjects = {fact.subject for fact in plan.facts}
         self.seen_entities = [name for name in (SEEN_ONE, SEEN_MANY) if name in subjects]
-        names = {words_of(subject) for subject in subjects.difference(ENTITIES)}
+        names = {phrase_words(subject) for subject in subjects.difference(ENTITIES)}
         names.update(*map(wording.singular_forms, self.types.values()))
         phrases, sentences = [], []
         self.people: set[Referent] = set()
         self.pronouns: dict[Referent, str] = {}  # Where the plan itself uses one.
         for fact in plan.facts:
-            words, phrase = words_of(fact.value), ready_made_phrase(fact)
+            words, phrase = phrase_words(fact.value), ready_made_phrase(fact)
             if not phrase:
                 names.add(words)
             elif phrase == words and fact.predicate in wording.SENTENCE_PREDICATES:
@@ -270,7 +270,7 @@ class _Reader:
             fits = self.person and self.pronouns.get(self.person, pronoun) == pronoun
             return (self.person,) if self.person and fits else ()
         if pronoun == "they":
-            if self._fits(words_of(self.types.get(FOCUS, "")), FOCUS, plural=True):
+            if self._fits(phrase_words(self.types.get(FOCUS, "")), FOCUS, plural=True):
                 return (self.exhibit,)
             return (SEEN_MANY,) if self.seen == SEEN_MANY else ()
         # "It" keeps to the last subject. Only a new sentence can return to the exhibit.
@@ -422,7 +422,7 @@ class _Reader:
     ) -> None:
         """The claim in "is a kylix", and whatever is then said of the kylix."""
         if self._fits(noun, FOCUS):
-            noun = words_of(self.types[FOCUS])
+            noun = phrase_words(self.types[FOCUS])
         elif not introduces:
             predicates -= {"type"}
         self._claim(subjects, predicates, noun, start)

@@ -59,7 +59,7 @@ def tokenise(text: str, plan: Plan) -> list[Token]:
     """Return the lower-cased words and punctuation of `text`.
 
     Hyphens and quotes go, and an article joins the next word. Where a value of `plan` stands in
-    the text, it has the words that `words_of` gives it, whatever is around it.
+    the text, it has the words that `phrase_words` gives it, whatever is around it.
     """
     pieces = _pieces(text)
     words = [piece.word for piece in pieces] + ["", ""]
@@ -77,7 +77,7 @@ def tokenise(text: str, plan: Plan) -> list[Token]:
             # It is the value's own article, except in "An ran a school" or "Hall A in 997".
             before = text[pieces[start - 1].start : pieces[start - 1].end]
             is_letter = before == "A" and words[start] in _NEVER_AFTER_AN_ARTICLE
-            subjects = (words_of(f.subject) for f in plan.facts if _spelling(f.value) == value)
+            subjects = (phrase_words(f.subject) for f in plan.facts if _spelling(f.value) == value)
             are_articles[start - 1] = not is_letter and (words[start - 1],) not in subjects
         if value.has_stop and words[end] in (".", "?"):
             if words[end + 1] and _goes_on(words[end + 1], text[pieces[end + 1].start]):
@@ -109,7 +109,7 @@ def sentences(tokens: Sequence[Token]) -> Iterator[tuple[Sequence[Token], str]]:
 
 
 @lru_cache(maxsize=2**14)
-def words_of(phrase: str) -> Words:
+def phrase_words(phrase: str) -> Words:
     """A phrase in the form in which phrases are compared."""
     words, are_articles, _ = _spelling(phrase)
     return tuple(word for word, skip in zip(words, are_articles, strict=True) if not skip)

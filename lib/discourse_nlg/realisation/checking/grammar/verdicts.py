@@ -6,9 +6,9 @@ from typing import Literal
 
 from discourse_nlg.realisation.checking.grammar import wording
 from discourse_nlg.realisation.checking.grammar.everyday.values import Values
-from discourse_nlg.realisation.checking.grammar.everyday.vocabulary import FUNCTION_WORDS
+from discourse_nlg.realisation.checking.grammar.everyday.vocabulary import GRAMMAR_WORDS
 from discourse_nlg.realisation.checking.grammar.reader import Reading, ready_made_phrase
-from discourse_nlg.realisation.checking.grammar.tokens import ERAS, Words, tokenise, words_of
+from discourse_nlg.realisation.checking.grammar.tokens import ERAS, Words, phrase_words, tokenise
 from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import SEEN_MANY, Plan
 
@@ -31,7 +31,7 @@ def doubtful_sentences(plan: Plan, text: str, reading: Reading) -> list[Span]:
             return False
         spaced = f" {' '.join(words)} "
         holds_a_name = any(f" {' '.join(name)} " in spaced for name in known)
-        return holds_a_name or not FUNCTION_WORDS.isdisjoint(words[1:]) or len(words) > 4
+        return holds_a_name or not GRAMMAR_WORDS.isdisjoint(words[1:]) or len(words) > 4
 
     spans = list(reading.unread)
     for claim in reading.claims:
@@ -59,9 +59,11 @@ def dangling(plan: Plan, text: str, reading: Reading, doubtful: list[Span]) -> I
         if earlier and claim.comparison and not claim.comparison.other:
             yield claim.comparison.span
         if earlier and not claim.subjects:
-            hidden = {SEEN_MANY, *words_of(" ".join(earlier))}
+            hidden = {SEEN_MANY, *phrase_words(" ".join(earlier))}
             meant = (
-                f for f in plan.facts if claim.value in (words_of(f.value), ready_made_phrase(f))
+                f
+                for f in plan.facts
+                if claim.value in (phrase_words(f.value), ready_made_phrase(f))
             )
-            if any(hidden.issuperset(words_of(fact.subject)) for fact in meant):
+            if any(hidden.issuperset(phrase_words(fact.subject)) for fact in meant):
                 yield claim.span

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from discourse_nlg.realisation.checking.grammar.tokens import Phrases, Words, words_of
+from discourse_nlg.realisation.checking.grammar.tokens import Phrases, Words, phrase_words
 from discourse_nlg.realisation.description import MUSEUM
 from discourse_nlg.realisation.english import is_plural
 
@@ -107,7 +107,7 @@ _PLURAL_ENDINGS = (
 
 
 def _alternatives(phrases: str) -> list[Words]:
-    return [words_of(phrase) for phrase in phrases.split("|")]
+    return [phrase_words(phrase) for phrase in phrases.split("|")]
 
 
 def _table(meanings: dict[str, str]) -> Phrases[str]:
@@ -153,7 +153,7 @@ VERBS, PARTICIPLES = _verb_tables()
 @lru_cache(maxsize=1024)
 def singular_forms(exhibit_type: str) -> frozenset[Words]:
     """Return the ways to name one exhibit of `exhibit_type`."""
-    words = words_of(exhibit_type)
+    words = phrase_words(exhibit_type)
     pair = ("pair", "of", *words) if is_plural(exhibit_type) else ()
     return frozenset({words, pair, _SHORT_TYPES.get(words, ())} - {()})
 

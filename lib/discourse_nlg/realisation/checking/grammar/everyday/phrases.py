@@ -24,7 +24,7 @@ from discourse_nlg.realisation.checking.grammar.reader import (
     ready_made_phrase,
 )
 from discourse_nlg.realisation.checking.grammar.supertypes import Supertypes
-from discourse_nlg.realisation.checking.grammar.tokens import Phrases, Token, Words, words_of
+from discourse_nlg.realisation.checking.grammar.tokens import Phrases, Token, Words, phrase_words
 from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Plan
 
@@ -64,7 +64,7 @@ class Domain:
             for auxiliary in _PARTICIPLES_AFTER
         }
         makers = (fact for fact in plan.facts if fact.predicate in wording.PERSON_PREDICATES)
-        self.people = {words_of(fact.value) for fact in makers}
+        self.people = {phrase_words(fact.value) for fact in makers}
 
 
 @dataclass
@@ -133,7 +133,7 @@ class PhraseParser:
     def noun(self, start: int, guess: bool) -> Iterator[tuple[int, Words, Said]]:
         """Yield each noun at `start`, with its attributes. If `guess`, it may be an unknown one."""
         word, values = self.words[start], self.domain.values
-        is_content_word = word.isalpha() and word not in vocabulary.FUNCTION_WORDS
+        is_content_word = word.isalpha() and word not in vocabulary.GRAMMAR_WORDS
         found = self.domain.nouns.match(self.words, start) if word != "," else None
         if found:
             yield *found, ()
@@ -249,7 +249,7 @@ class PhraseParser:
         for end, noun, said in self.noun(start + another, guess=True):
             said = about((FOCUS,), said)
             if noun != ("exhibit",):
-                own = words_of(self.domain.types[FOCUS]) if self._is_type(noun, FOCUS) else noun
+                own = phrase_words(self.domain.types[FOCUS]) if self._is_type(noun, FOCUS) else noun
                 said += (self.claim((FOCUS,), "type", own, start, end),)
             if another:
                 said += (Mention(FOCUS, (), self.span(start, start + 1), "another"),)

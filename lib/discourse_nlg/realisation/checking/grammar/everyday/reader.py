@@ -16,9 +16,9 @@ from discourse_nlg.realisation.checking.grammar.supertypes import Supertypes
 from discourse_nlg.realisation.checking.grammar.tokens import (
     ERAS,
     Token,
+    phrase_words,
     sentences,
     tokenise,
-    words_of,
 )
 from discourse_nlg.realisation.plans import FOCUS, SEEN_MANY, SEEN_ONE, Plan
 
@@ -79,7 +79,7 @@ class _TextReader:
         }
         for person in [value for value in values if value in people][-1:]:
             # Where the plan itself calls somebody "he" or "she", the text must agree.
-            used = {words_of(f.value)[:1] for f in facts if words_of(f.subject) == person}
+            used = {phrase_words(f.value)[:1] for f in facts if phrase_words(f.subject) == person}
             own = [word for word in ("he", "she") if (word,) in used]
             pronouns |= dict.fromkeys(own or ("he", "she"), (person,))
         for value in values:

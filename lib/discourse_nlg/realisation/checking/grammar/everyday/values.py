@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from discourse_nlg.realisation.checking.grammar.everyday import vocabulary
 from discourse_nlg.realisation.checking.grammar.everyday.tables import ends
 from discourse_nlg.realisation.checking.grammar.reader import ready_made_phrase
-from discourse_nlg.realisation.checking.grammar.tokens import ERAS, Phrases, Words, words_of
+from discourse_nlg.realisation.checking.grammar.tokens import ERAS, Phrases, Words, phrase_words
 from discourse_nlg.realisation.plans import ENTITIES, Plan
 
 #: Where a value ends, and its words as a plan would give them.
@@ -20,8 +20,10 @@ class Values:
     """The values that a text about `plan` may hold. Every list of words must end in ""."""
 
     def __init__(self, plan: Plan) -> None:
-        self.names = {words_of(fact.value) for fact in plan.facts if not ready_made_phrase(fact)}
-        self.names |= {words_of(f.subject) for f in plan.facts if f.subject not in ENTITIES}
+        self.names = {
+            phrase_words(fact.value) for fact in plan.facts if not ready_made_phrase(fact)
+        }
+        self.names |= {phrase_words(f.subject) for f in plan.facts if f.subject not in ENTITIES}
         self._names = Phrases((name, name) for name in self.names)
         # "Red-figure" and "Gothic" can stand for their whole names before a noun.
         short = [(name[:-1], name) for name in self.names if name and name[-1] in _CLASSIFIERS]
@@ -82,7 +84,7 @@ class Values:
 
     def _unknown(self, words: Sequence[str], start: int) -> Found:
         end = start
-        while words[end] and words[end] not in vocabulary.FUNCTION_WORDS:
+        while words[end] and words[end] not in vocabulary.GRAMMAR_WORDS:
             # Part of a name of the plan is more likely a paraphrase of it than another name.
             if self._names.match(words, end) or _is_number(words[end]):
                 return

@@ -4,7 +4,7 @@ As in `tokenise`, "is", "was" and "has" stand for their plurals too.
 """
 
 from discourse_nlg.realisation.checking.grammar.everyday.tables import Table
-from discourse_nlg.realisation.checking.grammar.tokens import words_of
+from discourse_nlg.realisation.checking.grammar.tokens import phrase_words
 from discourse_nlg.realisation.checking.grammar.wording import either
 
 #: After a verb, the predicates that each linking word can introduce. "" is a direct object.
@@ -159,7 +159,7 @@ MATERIALS = (
 ADJECTIVES_OF_MATERIAL = {"wooden": "wood", "golden": "gold"}
 ANY_EXHIBIT = "piece|object|item|artefact|artifact|work|exhibit|one"
 TITLES = "potter|painter|sculptor|artist|region of|city of|island of|town of|site of"
-NUMBERS = words_of(
+NUMBERS = phrase_words(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty"
 )
@@ -201,8 +201,9 @@ CONJUNCTIONS = Table(
     {"but|while|whereas|whilst|where|yet|although": "contrast", "just as": "similarity"}
 )
 #: Words that an unknown name never runs over.
-FUNCTION_WORDS = {",", "?", "."} | set(
-    words_of(
+#: Words and marks that the grammar reads for itself, and so ends an unknown name at.
+GRAMMAR_WORDS = {",", "?", "."} | set(
+    phrase_words(
         "in on at by of from with during using to and or but as which who that where is was has it "
         "its this these they not never you like unlike while whereas between around about before "
         "after for also too now same than so both"
