@@ -20,6 +20,7 @@ from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     FOLLOW_UPS,
     STRUCTURING_FOLLOW_UPS,
+    by_name,
     planner_runs,
     realisation_findings,
     realisation_results,
@@ -30,10 +31,13 @@ from discourse_nlg.study import study_runs
 
 profile, store = study_to_show("demo", "")
 stored, by_treebank = realisation_results(store, profile), study_runs(store, profile)
-relations, _, _, flat, *_ = realisation_findings(stored)
-(longer,) = realisation_findings(stored, FOLLOW_UPS[3:4])
-(pairs,) = structuring_findings(by_treebank["SciDTB"], FINE_TUNED_CLAIMS[2:3])
-(tree,) = structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS[4:])
+texts = by_name(realisation_findings(stored) + realisation_findings(stored, FOLLOW_UPS))
+relations, flat = texts["relations_help"], texts["flat_beats_trees"]
+longer = texts["flat_beats_longer_trees"]
+orders = by_name(
+    structuring_findings(by_treebank["SciDTB"], STRUCTURING_FOLLOW_UPS + FINE_TUNED_CLAIMS)
+)
+pairs, tree = orders["minilm_pairwise_beats_pointer"], orders["tree_helps_pairwise"]
 cited = {"relations": relations, "flat": flat, "longer": longer, "pairs": pairs, "tree": tree}
 for name, found in cited.items():
     glue(f"advice_{name}", f"{found.favoured_score:.1f} against {found.rival_score:.1f}")

@@ -17,6 +17,7 @@
 
 # %% tags=["remove-input"]
 from discourse_nlg.analysis import (
+    by_name,
     further_findings,
     realisation_findings,
     realisation_results,
@@ -43,7 +44,7 @@ plan_tree(plan)
 # %% tags=["remove-cell"]
 profile, store = study_to_show("demo", "")
 stored = realisation_results(store, profile)
-relations = realisation_findings(stored)[0]
+relations = by_name(realisation_findings(stored))["relations_help"]
 ours = [
     run.scores["standard"] for run in stored.control("sentences").seeds("rstt2t", "few", 5).values()
 ]

@@ -33,6 +33,7 @@ from discourse_nlg.analysis import (
     BOTH,
     FOLLOW_UPS,
     Place,
+    by_name,
     conditions,
     error_rate,
     label_figures,
@@ -76,8 +77,9 @@ profile, store = study_to_show(profile, results)
 stored, start = realisation_results(store, profile), label_figures()
 cell = ("few", 5)
 caption = f"{stored.caption}; few-shot, 5%; {seeds(stored.seeds('rstt2t', *cell).values())}"
-flat_wins = realisation_findings(stored)[3]
-better_start, flat_still_wins, _, after_both = realisation_findings(stored, FOLLOW_UPS[:4])
+found = by_name(realisation_findings(stored) + realisation_findings(stored, FOLLOW_UPS))
+flat_wins, better_start = found["flat_beats_trees"], found["word_labels_help"]
+flat_still_wins, after_both = found["flat_beats_word_labels"], found["flat_beats_longer_trees"]
 twins = conditions(stored, *cell, ("rststruct", ""), ("rstt2t", ""))
 rates = fault_kind_rates(twins)
 budgets = conditions(

@@ -46,6 +46,7 @@ from discourse_nlg.analysis import (
     WITHOUT_RELATIONS,
     Place,
     answer_by_form,
+    by_name,
     corpus_figures,
     differences_nearest_to_all_data,
     error_rate,
@@ -91,14 +92,22 @@ left_out = f"; {stored.left_out} with other settings are left out" if stored.lef
 glue("texts_runs", stored.share_of_grid)
 glue("texts_setting", stored.caption + left_out)
 glue("texts_tally", tally(findings))
-questions = ("relations", "content", "level", "flat", "data", "shots", "ten")
-for question, finding in zip(questions, findings, strict=True):
-    glue(f"texts_{question}", finding.answer)
-glue("texts_basis", findings[0].basis or "no variant yet")
-glue("texts_data_basis", findings[4].basis or "no variant yet")
-follow_ups = realisation_findings(stored, FOLLOW_UPS[2:5])
-for question, finding in zip(("short", "controls", "ten_flat"), follow_ups, strict=True):
-    glue(f"texts_{question}", finding.answer)
+named = by_name(findings + realisation_findings(stored, FOLLOW_UPS))
+for question, name in {
+    "relations": "relations_help",
+    "content": "relations_help_content",
+    "level": "level_with_all_data",
+    "flat": "flat_beats_trees",
+    "data": "more_data_helps",
+    "shots": "three_shots_beat_none",
+    "ten": "ten_shots_beat_three",
+    "short": "shots_beat_short_rows",
+    "controls": "flat_beats_longer_trees",
+    "ten_flat": "ten_shots_help_flat",
+}.items():
+    glue(f"texts_{question}", named[name].answer)
+glue("texts_basis", named["relations_help"].basis or "no variant yet")
+glue("texts_data_basis", named["more_data_helps"].basis or "no variant yet")
 novelty = corpus_figures()["novelty"]
 for kind in ("sentences", "values"):
     share = novelty["standard"][f"{kind}_in_training"] / novelty["standard"][kind]
@@ -575,7 +584,8 @@ def on_new_sentences(results):
 
 
 # %% tags=["hide-input"]
-on_new = replace(CLAIMS[0], text="Relations help with new sentences", paper="", section="")
+relations_help = by_name(CLAIMS)["relations_help"]
+on_new = replace(relations_help, text="Relations help with new sentences", paper="", section="")
 by_form = findings_by_form(on_new_sentences(stored), on_new)
 display(
     Markdown(f"**{answer_by_form(on_new_sentences(stored), on_new)}**"), findings_table(by_form)

@@ -183,9 +183,9 @@ for name, value in {
 #
 # Every cell gets its first seed before any gets a second. A failed run is reported at the end, and
 # the others go on. You may kill a study at any moment, and the same command resumes it. A run in
-# progress restarts from its last checkpoint, which is written at the end of an epoch if a minute
-# has passed (`DISCOURSE_NLG_CHECKPOINT_SECONDS`). A run also keeps each batch that it has
-# decoded.
+# progress restarts from its last checkpoint, which is written about once a minute
+# (`DISCOURSE_NLG_CHECKPOINT_SECONDS`), or less often if writing it is slow. A run also keeps each
+# batch that it has decoded.
 #
 # Several studies can share a folder, and will divide the runs. On a CPU, start one for each core
 # with `OMP_NUM_THREADS=1`, memory permitting.

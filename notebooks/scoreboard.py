@@ -45,6 +45,7 @@ from discourse_nlg.analysis import (
     STRUCTURING_FOLLOW_UPS,
     STRUCTURING_MARGIN,
     WEATHER_CLAIM,
+    by_name,
     corpus_figures,
     findings_by_form,
     further_findings,
@@ -76,7 +77,8 @@ trees = [run for runs in by_treebank.values() for run in runs]
 encoder = structuring_config(profile).encoder_name
 part_1 = realisation_findings(texts)
 part_2 = {treebank: structuring_findings(runs) for treebank, runs in by_treebank.items()}
-follow_ups = realisation_findings(texts, FOLLOW_UPS)
+follow_ups = by_name(realisation_findings(texts, FOLLOW_UPS))
+longer = follow_ups.pop("flat_beats_longer_trees")
 weather = weather_results(store, profile)
 budget = realisation_config(profile).row_budget
 
@@ -109,12 +111,13 @@ for name, value in {
 # claim favours: their [form of input](corpus.ipynb#four-variants), and their share of the training
 # data.
 #
-# The fifth row is a question of our own, and belongs with the row above it. There, the trees'
-# labels start nearly alike and have little time to learn. The fifth row [removes both
+# The row about longer training is a question of our own, and belongs with the row above it. There,
+# the trees' labels start nearly alike and have little time to learn. Our row [removes both
 # handicaps](labels.ipynb).
 
 # %% tags=["remove-input"]
-findings_table([*part_1[:4], follow_ups[3], *part_1[4:]])
+after = part_1.index(by_name(part_1)["flat_beats_trees"]) + 1
+findings_table([*part_1[:after], longer, *part_1[after:]])
 
 # %% [markdown]
 # A *relation error* is a wrong, missing or needless "like" or "unlike". *RHO errors* are pieces of
@@ -170,7 +173,7 @@ headline_chart(by_treebank, encoder)
 # %% tags=["remove-input"]
 on_weather = realisation_findings(weather, [WEATHER_CLAIM])
 on_weather += findings_by_form(weather, WEATHER_CLAIM)
-findings_table(follow_ups[:3] + follow_ups[4:] + on_weather)
+findings_table([*follow_ups.values(), *on_weather])
 
 # %% [markdown]
 # In Part II, we try a control that learns chains in place of the true trees, and the

@@ -34,6 +34,7 @@ from discourse_nlg.analysis import (
     BOTH,
     FOLLOW_UPS,
     WITH,
+    by_name,
     conditions,
     corpus_figures,
     realisation_findings,
@@ -100,7 +101,7 @@ plain, plain_on_new = (
     stored.control(name).seeds("factt2t", *cell).values() for name in ("", "new values")
 )
 large = [scores.totals for scores in released_systems()[WITH].values()]
-(claim,) = realisation_findings(stored, FOLLOW_UPS[5:6])
+claim = by_name(realisation_findings(stored, FOLLOW_UPS))["sentences_beat_whole_texts"]
 kinds = texts_by_fault_kind(row for run in whole for test in BOTH for row in run.items[test])
 novelty = corpus_figures()["novelty"]["standard"]
 for name, value in {

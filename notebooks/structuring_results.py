@@ -38,6 +38,7 @@ from discourse_nlg.analysis import (
     TUNED_SYSTEMS,
     WHOLE,
     best_trial,
+    by_name,
     document_scores,
     own_runs,
     paper_figures,
@@ -72,9 +73,9 @@ tuned = {name: structuring_findings(some, about_encoders) for name, some in by_t
 
 
 def answers(found, claim):
-    """The answer on each treebank that has runs to test the claim at this position."""
-    tested = {name: some[claim] for name, some in found.items() if some[claim].differences}
-    sentences = (finding.answer_on(name) for name, finding in tested.items())
+    """The answer on each treebank that has runs to test the claim of this name."""
+    own = {treebank: by_name(some)[claim] for treebank, some in found.items()}
+    sentences = (each.answer_on(treebank) for treebank, each in own.items() if each.differences)
     return " ".join(sentences) or "No stored runs test this."
 
 
@@ -83,12 +84,12 @@ for name, value in {
     "setting": f"{profile} profile, {encoder} for the paper's systems",
     "margin": f"{STRUCTURING_MARGIN:g}",
     "tally": tally_by_treebank(findings),
-    "cited": structuring_findings([])[0].paper,
-    "main": answers(findings, 0),
-    "long": answers(findings, 1),
-    "tuned": answers(tuned, 0),
-    "chains": answers(ours, 0),
-    "pairwise": answers(ours, 1),
+    "cited": by_name(structuring_findings([]))["tree_beats_pointer"].paper,
+    "main": answers(findings, "tree_beats_pointer"),
+    "long": answers(findings, "tree_beats_pointer_on_long"),
+    "tuned": answers(tuned, "minilm_tree_beats_pointer"),
+    "chains": answers(ours, "trees_beat_chains"),
+    "pairwise": answers(ours, "tree_helps_pairwise"),
 }.items():
     glue(f"trees_{name}", value)
 

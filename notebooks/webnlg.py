@@ -33,6 +33,7 @@ import pandas as pd
 
 from discourse_nlg.analysis import (
     ALL_DATA,
+    by_name,
     structurer_trials,
     webnlg_figures,
     webnlg_findings,
@@ -136,16 +137,16 @@ profile, store = study_to_show(profile, results)
 realisers, figures = webnlg_runs(store, profile), webnlg_figures()
 planners = study_runs(store, profile, benchmarks=True).get("WebNLG", [])
 longest = webnlg_runs(Store(STORED_RESULTS), "cpu")[ALL_DATA][1]
-*about_plans, about_trees = webnlg_findings(store, profile)
+findings = by_name(webnlg_findings(store, profile))
 for name, value in {
     "rescored": " and ".join(str(figures["outputs"]["t5-small"][each]["bleu"]) for each in SETS),
     "leaked": figures["test_entries_in_training"],
     "plans": f"{figures['training_plans']:,} of the {figures['training_texts']:,}",
     "portion": WEBNLG_PORTION,
     "best_epoch": f"{best_epoch(longest.curve)} of {len(longest.curve)}",
-    "omissions": about_plans[0].answer,
-    "bleu": about_plans[1].answer,
-    "tree": about_trees.answer,
+    "omissions": findings["plan_helps_omitted_values"].answer,
+    "bleu": findings["plan_helps_bleu"].answer,
+    "tree": findings["tree_beats_pointer"].answer,
 }.items():
     glue(f"webnlg_{name}", value)
 
@@ -231,7 +232,7 @@ pd.Series(orders).round(1).sort_index().rename_axis(["", "Epochs"]).to_frame("Ri
 # they are short, and their trees say only where each sentence ends.
 
 # %% tags=["remove-input"]
-findings_table([about_trees])
+findings_table([findings["tree_beats_pointer"]])
 
 # %% [markdown]
 # ## Writing
@@ -282,7 +283,7 @@ pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes
 # training plans.
 
 # %% tags=["remove-input"]
-findings_table(about_plans)
+findings_table([findings["plan_helps_omitted_values"], findings["plan_helps_bleu"]])
 
 # %% [markdown]
 # Both models train only briefly, so this shows that a plan helps a model with little data. With all

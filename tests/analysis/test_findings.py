@@ -7,11 +7,16 @@ import pytest
 from scipy.stats import bootstrap
 
 from discourse_nlg.analysis import (
+    CLAIMS,
+    FINE_TUNED_CLAIMS,
+    FOLLOW_UPS,
     STRUCTURING_FOLLOW_UPS,
+    by_name,
     corpus_figures,
     structuring_findings,
     verdict,
 )
+from discourse_nlg.analysis.claims import structuring
 from discourse_nlg.analysis.results import item_errors
 from discourse_nlg.plots import headline_chart
 from discourse_nlg.scoring.significance import Interval, clustered_interval
@@ -120,3 +125,16 @@ def test_published_items_that_share_a_plan_share_a_source():
             len({source for source, _ in item_errors(r, "rho", [test])}) for r in (run, other)
         ]
         assert sources == [splits[test]["distinct_plans"], splits[test]["rows"]]
+
+
+def test_a_finding_keeps_its_name_when_claims_are_added_before_it():
+    runs, claims = two_systems([-3, -5]), (*FINE_TUNED_CLAIMS, *STRUCTURING_FOLLOW_UPS)
+    alone = by_name(structuring_findings(runs))["tree_beats_pointer"]
+    assert alone.claim == "DepStructurer beats the pointer network" and alone.differences
+    assert by_name(structuring_findings(runs, claims + structuring.CLAIMS))[alone.name] == alone
+
+
+def test_no_two_claims_of_a_part_share_a_name():
+    assert len(by_name(CLAIMS + FOLLOW_UPS)) == len(CLAIMS + FOLLOW_UPS)
+    with pytest.raises(ValueError, match="two claims are called 'relations_help'"):
+        by_name(CLAIMS + CLAIMS)

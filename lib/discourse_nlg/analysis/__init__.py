@@ -58,6 +58,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         ],
         "findings": [
             "answer_by_form",
+            "by_name",
             "findings_by_form",
             "realisation_findings",
             "seeds",

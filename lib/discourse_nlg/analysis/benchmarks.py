@@ -44,6 +44,7 @@ def webnlg_findings(store: Store, profile: str) -> list[Finding]:
     runs = webnlg_runs(store, profile)
     findings = [
         Finding(
+            f"plan_helps_{metric}",
             text,
             "BLEU" if metric == "bleu" else "omitted values",
             "better",

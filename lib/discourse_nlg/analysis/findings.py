@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
-from typing import cast
+from typing import TypeVar, cast
 from urllib.parse import urlencode
 
 from discourse_nlg.analysis.claims import realisation, structuring
@@ -41,6 +41,7 @@ _IN_A_SENTENCE = {
 class Finding:
     """What the stored runs say about one claim. A difference is always in favour of the claim."""
 
+    name: str  # Its claim's, for `by_name`.
     claim: str
     measure: str
     kind: Kind
@@ -143,6 +144,19 @@ class Finding:
         return f"On {corpus}, {self.answer[0].lower()}{self.answer[1:]}"
 
 
+Named = TypeVar("Named", Finding, realisation.Claim, structuring.Claim)
+
+
+def by_name(entries: Iterable[Named]) -> dict[str, Named]:
+    """Return findings or claims, the `entries`, under their names, such as "relations_help"."""
+    named: dict[str, Named] = {}
+    for entry in entries:
+        if entry.name in named:
+            raise ValueError(f"two claims are called {entry.name!r}")
+        named[entry.name] = entry
+    return named
+
+
 def realisation_findings(
     results: RealisationResults, claims: Sequence[realisation.Claim] = realisation.CLAIMS
 ) -> list[Finding]:
@@ -156,6 +170,7 @@ def realisation_findings(
             portions.setdefault(variant, []).append(portion)
         findings.append(
             Finding(
+                claim.name,
                 claim.text,
                 _COUNTED[claim.metric],
                 claim.kind,
@@ -172,20 +187,22 @@ def realisation_findings(
 
 
 def findings_by_form(results: RealisationResults, claim: realisation.Claim) -> list[Finding]:
-    """Return what the runs say about a claim for flat input alone, and for trees alone."""
+    """Return what the runs say about a claim for each form alone, named "flat" and "trees"."""
     findings = []
-    for form, ending in (("flat input", "t2t"), ("trees", "struct")):
+    for name, form, ending in (("flat", "flat input", "t2t"), ("trees", "trees", "struct")):
         runs = {at: run for at, run in results.runs.items() if at.variant.endswith(ending)}
-        narrower = replace(claim, text=f"{claim.text}: {form} alone")
+        narrower = replace(claim, name=name, text=f"{claim.text}: {form} alone")
         findings += realisation_findings(replace(results, runs=runs), [narrower])
     return findings
 
 
 def answer_by_form(results: RealisationResults, claim: realisation.Claim) -> str:
     """Return whether relations help flat input, and whether they help trees, in plain words."""
-    flat, trees = findings_by_form(results, claim)
+    forms = by_name(findings_by_form(results, claim))
+    flat, trees = forms["flat"], forms["trees"]
     if not (flat.intervals and trees.intervals):
-        return realisation_findings(results, [claim])[0].answer
+        (both,) = realisation_findings(results, [claim])
+        return both.answer
     verbs = {"holds": "help", "does not hold": "do not help", "undecided": "do not clearly help"}
     link = "and" if flat.verdict == trees.verdict else "but"
     changes = [
@@ -210,6 +227,7 @@ def structuring_findings(
         favoured, rival = sides or ["the whole training set", "a part of it"]
         findings.append(
             Finding(
+                claim.name,
                 claim.text,
                 METRICS[claim.metric],
                 claim.kind,

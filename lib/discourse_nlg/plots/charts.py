@@ -9,7 +9,7 @@ from IPython.display import Markdown
 from numpy.typing import ArrayLike
 
 from discourse_nlg.analysis.claims.structuring import CLAIMS, cited_scores
-from discourse_nlg.analysis.findings import structuring_findings
+from discourse_nlg.analysis.findings import by_name, structuring_findings
 from discourse_nlg.analysis.results import BOTH, METRIC_NAMES, Conditions, error_rate
 from discourse_nlg.plots.style import INK, MUTED, ORANGE, PALETTE, system_colour, variant_colour
 from discourse_nlg.structuring.evaluation.metrics import METRICS
@@ -124,11 +124,12 @@ def length_chart(rows: pd.DataFrame, title: str) -> alt.FacetChart:
 
 def headline_chart(by_treebank: Mapping[str, Sequence[Run]], encoder: str) -> alt.LayerChart:
     """The scores behind the second paper's main claim, in the paper and here."""
-    claim = CLAIMS[0]
+    claim = by_name(CLAIMS)["tree_beats_pointer"]
     systems = [SYSTEMS[name] for name in claim.systems or ()]
     scores = {"MEGA-DT (cited)": [[score] for score in cited_scores(claim) or ()]}
     for treebank, runs in by_treebank.items():
-        scores[f"{treebank} (here)"] = list(structuring_findings(runs, [claim])[0].seed_scores)
+        (finding,) = structuring_findings(runs, [claim])
+        scores[f"{treebank} (here)"] = list(finding.seed_scores)
     rows = [
         (treebank, system, round(score, 4))
         for treebank, sides in scores.items()

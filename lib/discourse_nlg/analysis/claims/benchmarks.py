@@ -15,7 +15,12 @@ PLAN_CLAIMS = {
 #: In points of BLEU, or in omitted values per 100 texts.
 PLAN_MARGIN = 1.0
 TREE_CLAIMS = (
-    Claim("DepStructurer beats the pointer network", "blocked_tau", ("depstructurer", "pointer")),
+    Claim(
+        "tree_beats_pointer",
+        "DepStructurer beats the pointer network",
+        "blocked_tau",
+        ("depstructurer", "pointer"),
+    ),
 )
 
 

@@ -29,6 +29,7 @@ Rival = Callable[[Place, Collection[Place]], Place | None]
 class Claim:
     """A claim of Part I: its wording, its metric, and which runs it compares on which test sets."""
 
+    name: str  # By which a page finds it.
     text: str
     metric: str
     rival: Rival
@@ -76,6 +77,7 @@ def _is_limited(place: Place) -> bool:
 
 CLAIMS = (
     Claim(
+        "relations_help",
         "With limited data, relations in the input help",
         "relation_errors",
         other_variant(WITHOUT_RELATIONS, _is_limited),
@@ -83,6 +85,7 @@ CLAIMS = (
         section="realisation_results.ipynb#do-relations-help-when-data-is-scarce",
     ),
     Claim(
+        "relations_help_content",
         "With flat input, they help with the content too",
         "rho",
         other_variant({"rstt2t": "factt2t"}, _is_limited),
@@ -90,6 +93,7 @@ CLAIMS = (
         section="realisation_results.ipynb#do-they-help-with-the-content-too",
     ),
     Claim(
+        "level_with_all_data",
         "With all the data, they make no difference",
         "relation_errors",
         other_variant(WITHOUT_RELATIONS, lambda place: place.portion == 100),
@@ -98,6 +102,7 @@ CLAIMS = (
         section="realisation_results.ipynb#does-the-benefit-fade-with-all-the-data",
     ),
     Claim(
+        "flat_beats_trees",
         "Short of all the data, flat input beats trees",
         "faulty_items",
         other_variant(_AS_TREE, lambda place: place.shots == "few" and place.portion < 100),
@@ -106,6 +111,7 @@ CLAIMS = (
         section="realisation_results.ipynb#is-flat-input-better-than-a-tree",
     ),
     Claim(
+        "more_data_helps",
         "More data gives better texts",
         "faulty_items",
         _least_data,
@@ -114,6 +120,7 @@ CLAIMS = (
         section="realisation_results.ipynb#does-more-data-help",
     ),
     Claim(
+        "three_shots_beat_none",
         "Three examples of a construction beat none",
         "relation_errors",
         _fewer_shots("few", "zero"),
@@ -123,6 +130,7 @@ CLAIMS = (
         section="realisation_results.ipynb#do-three-examples-teach-a-new-construction",
     ),
     Claim(
+        "ten_shots_beat_three",
         "Ten examples swap fewer roles than three",
         "mistaken_identity",
         _three_shots_for_trees,
@@ -136,6 +144,7 @@ CLAIMS = (
 #: Our own questions about those results, under the same rule.
 FOLLOW_UPS = (
     Claim(
+        "word_labels_help",
         "Trees do better when their labels start from words",
         "faulty_items",
         lambda place, _: place,
@@ -144,6 +153,7 @@ FOLLOW_UPS = (
         section="labels.ipynb#does-a-better-start-help",
     ),
     Claim(
+        "flat_beats_word_labels",
         "Flat input beats those trees too",
         "faulty_items",
         other_variant(_AS_TREE, _is_limited),
@@ -152,6 +162,7 @@ FOLLOW_UPS = (
         section="labels.ipynb#does-flat-input-still-win",
     ),
     Claim(
+        "shots_beat_short_rows",
         "Three examples beat other rows as short",
         "relation_errors",
         _fewer_shots("few", "short"),
@@ -160,6 +171,7 @@ FOLLOW_UPS = (
         section="realisation_results.ipynb#do-the-examples-beat-other-short-rows",
     ),
     Claim(
+        "flat_beats_longer_trees",
         "Flat input still wins with longer training and labels from words",
         "faulty_items",
         other_variant(_AS_TREE, _is_limited),
@@ -168,6 +180,7 @@ FOLLOW_UPS = (
         section="labels.ipynb#do-trees-just-learn-more-slowly",
     ),
     Claim(
+        "ten_shots_help_flat",
         "Ten examples swap fewer roles with flat input and little data",
         "mistaken_identity",
         _three_shots_for_flat_input,
@@ -176,6 +189,7 @@ FOLLOW_UPS = (
         section="realisation_results.ipynb#do-ten-examples-swap-fewer-roles",
     ),
     Claim(
+        "sentences_beat_whole_texts",
         "Writing a sentence at a time beats the paper's best variant",
         "faulty_items",
         other_variant({"rstt2t": "rstt2t"}, _is_limited),
@@ -213,7 +227,7 @@ def differences_nearest_to_all_data(results: RealisationResults) -> list[float]:
     """
     for portion in sorted({place.portion for place in results.runs}, reverse=True):
         runs = {at: run for at, run in results.runs.items() if at[1:3] == ("few", portion)}
-        claim = Claim("", "relation_errors", other_variant(WITHOUT_RELATIONS, lambda _: True))
+        claim = Claim("", "", "relation_errors", other_variant(WITHOUT_RELATIONS, lambda _: True))
         if len(found := differences(claim, replace(results, runs=runs))) > 1:
             return found
     return []

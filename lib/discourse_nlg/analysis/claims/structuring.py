@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from discourse_nlg.analysis.figures import paper_figures
@@ -21,6 +22,7 @@ _RESULTS = "structuring_results.ipynb"
 class Claim:
     """A claim of Part II: its wording, its metric, its two systems and its test set."""
 
+    name: str  # By which a page finds it.
     text: str
     metric: str
     #: The system said to be ahead, and its rival. None is each trained system against itself, on
@@ -42,45 +44,123 @@ _ENCODER = f"{_RESULTS}#is-the-frozen-encoder-to-blame"
 _PAIRS = "pairwise.ipynb#on-the-test-sets"
 
 CLAIMS = (
-    Claim("DepStructurer beats the pointer network", "blocked_tau", _MAIN, section=_MAIN_SECTION),
     Claim(
+        "tree_beats_pointer",
+        "DepStructurer beats the pointer network",
+        "blocked_tau",
+        _MAIN,
+        section=_MAIN_SECTION,
+    ),
+    Claim(
+        "tree_beats_pointer_on_long",
         "It does so on long documents",
         "blocked_tau",
         _MAIN,
         test_set="test_long",
         section=f"{_RESULTS}#does-it-help-on-long-documents",
     ),
-    Claim("By Kendall's τ the two are level", "tau", _MAIN, "level", section=_MAIN_SECTION),
-    Claim("TI+LMD beats the pointer network", "blocked_tau", ("ti_lmd", "pointer")),
-    Claim("More training data helps", "blocked_tau", None),
-    Claim("Learned trees beat unsupervised ones", "uas", ("depstructurer", "uti")),
-    Claim("Even an unsupervised tree beats none", "blocked_tau", ("uti", "lmd")),
+    Claim(
+        "level_by_tau",
+        "By Kendall's τ the two are level",
+        "tau",
+        _MAIN,
+        "level",
+        section=_MAIN_SECTION,
+    ),
+    Claim(
+        "ti_lmd_beats_pointer",
+        "TI+LMD beats the pointer network",
+        "blocked_tau",
+        ("ti_lmd", "pointer"),
+    ),
+    Claim("more_data_helps", "More training data helps", "blocked_tau", None),
+    Claim(
+        "learned_beats_unsupervised",
+        "Learned trees beat unsupervised ones",
+        "uas",
+        ("depstructurer", "uti"),
+    ),
+    Claim(
+        "unsupervised_beats_none",
+        "Even an unsupervised tree beats none",
+        "blocked_tau",
+        ("uti", "lmd"),
+    ),
 )
+
+_OurClaim = partial(Claim, is_papers=False)
+_PAIRWISE = ("pairwise", "pointer")
 
 #: Our own questions, under the same rule.
-STRUCTURING_FOLLOW_UPS = tuple(
-    Claim(text, metric, systems, section=section, is_papers=False)
-    for text, metric, systems, section in [
-        ("True trees order better than chains", "blocked_tau", ("depstructurer", "chains"), _TREE),
-        ("Pairwise beats the pointer network", "blocked_tau", ("pairwise", "pointer"), _PAIRS),
-        ("It does so by Kendall's τ too", "tau", ("pairwise", "pointer"), _PAIRS),
-        ("Its trees beat DepStructurer's", "uas", ("pairwise", "depstructurer"), _PAIRS),
-        ("Learning the tree helps it to order", "blocked_tau", _TREE_LOSS, _TREE),
-    ]
+STRUCTURING_FOLLOW_UPS = (
+    _OurClaim(
+        "trees_beat_chains",
+        "True trees order better than chains",
+        "blocked_tau",
+        ("depstructurer", "chains"),
+        section=_TREE,
+    ),
+    _OurClaim(
+        "pairwise_beats_pointer",
+        "Pairwise beats the pointer network",
+        "blocked_tau",
+        _PAIRWISE,
+        section=_PAIRS,
+    ),
+    _OurClaim(
+        "pairwise_beats_pointer_by_tau",
+        "It does so by Kendall's τ too",
+        "tau",
+        _PAIRWISE,
+        section=_PAIRS,
+    ),
+    _OurClaim(
+        "pairwise_trees_are_better",
+        "Its trees beat DepStructurer's",
+        "uas",
+        ("pairwise", "depstructurer"),
+        section=_PAIRS,
+    ),
+    _OurClaim(
+        "tree_helps_pairwise",
+        "Learning the tree helps it to order",
+        "blocked_tau",
+        _TREE_LOSS,
+        section=_TREE,
+    ),
 )
 
-_WITH_MINILM: list[tuple[str, str, tuple[str, str], Kind, str]] = [
-    ("DepStructurer beats the pointer network", "blocked_tau", _TUNED, "better", _ENCODER),
-    ("the two are level by Kendall's τ", "tau", _TUNED, "level", _ENCODER),
-    ("pairwise beats the pointer network", "blocked_tau", _METHOD, "better", _PAIRS),
-    ("it does so by Kendall's τ too", "tau", _METHOD, "better", _PAIRS),
-]
 #: With one fine-tuned encoder for all: the paper's main claim again, and what our method adds.
-FINE_TUNED_CLAIMS = tuple(
+FINE_TUNED_CLAIMS = (
     Claim(
-        f"With MiniLM, {text}", metric, systems, kind, section=section, is_papers=systems == _TUNED
-    )
-    for text, metric, systems, kind, section in _WITH_MINILM
+        "minilm_tree_beats_pointer",
+        "With MiniLM, DepStructurer beats the pointer network",
+        "blocked_tau",
+        _TUNED,
+        section=_ENCODER,
+    ),
+    Claim(
+        "minilm_level_by_tau",
+        "With MiniLM, the two are level by Kendall's τ",
+        "tau",
+        _TUNED,
+        "level",
+        section=_ENCODER,
+    ),
+    _OurClaim(
+        "minilm_pairwise_beats_pointer",
+        "With MiniLM, pairwise beats the pointer network",
+        "blocked_tau",
+        _METHOD,
+        section=_PAIRS,
+    ),
+    _OurClaim(
+        "minilm_pairwise_beats_pointer_by_tau",
+        "With MiniLM, it does so by Kendall's τ too",
+        "tau",
+        _METHOD,
+        section=_PAIRS,
+    ),
 )
 
 

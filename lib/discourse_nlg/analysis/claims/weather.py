@@ -4,6 +4,7 @@ from discourse_nlg.analysis.claims.realisation import WITHOUT_RELATIONS, Claim, 
 from discourse_nlg.realisation.corpora.weather.corpus import WEATHER_TEST
 
 WEATHER_CLAIM = Claim(
+    "relations_help_on_weather",
     "Relations in the input help when people wrote the texts",
     "relation_errors",
     other_variant(WITHOUT_RELATIONS, lambda _: True),
