@@ -1,5 +1,6 @@
 """Part II's functions."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from discourse_nlg.api.paths import PathLike, path_list
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.settings import convert
+from discourse_nlg.common.tables import Source
 from discourse_nlg.structuring.clauses import read_sets
 from discourse_nlg.structuring.config import Rule
 from discourse_nlg.structuring.corpora.readers import read_documents
@@ -15,6 +17,8 @@ from discourse_nlg.structuring.evaluation.predictions import score_file, to_reco
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from discourse_nlg.structuring.systems.models import Model
 
 
 def score_trees(
@@ -79,36 +83,40 @@ def compare_trees(
     return pd.DataFrame.from_dict({name: row for name, row in tests.items() if row}, orient="index")
 
 
-def structure(model: PathLike, units: PathLike, sentences: bool = False) -> list[dict[str, Any]]:
+def structure(
+    model: "PathLike | Model", units: Source, sentences: bool = False
+) -> list[dict[str, Any]]:
     """Order clauses and build their tree.
 
     Args:
-        model: The folder of a saved structurer, or its name on Hugging Face.
-        units: A file with one clause per line. Or a tree file or a folder of them, each of whose
-            documents is shuffled and structured.
-        sentences: Split the file into sentences and not lines, as a file of one line always is.
+        model: The folder of a saved structurer, or its name on Hugging Face. To use one many
+            times, load it once with `load_model`, and give that.
+        units: A list of clauses, a data frame with one column of them, or a file with one on each
+            line. Or a tree file or a folder of them, each of whose documents is shuffled and
+            structured.
+        sentences: Split the text into sentences and not lines, as a single line always is.
 
     Returns:
         For each set of clauses, its `id`, its `units` as given, their numbers from 1 in the
         predicted `order` and, if the model builds trees, each unit's head in `heads`.
 
     >>> import discourse_nlg as dn
-    >>> from pathlib import Path
+    >>> from discourse_nlg.structuring import load_model
     >>> quick = {"train_documents": 8, "dev_documents": 2, "short_documents": 2, "epochs": 1}
     >>> _ = dn.train("structurer", "tiny", treebank="builtin", **quick)
-    >>> _ = Path("clauses.txt").write_text("It is old.\\nThis is a jug,\\nwhich is made of tin.")
-    >>> (answer,) = dn.structure("tiny", "clauses.txt")
+    >>> model = load_model("tiny")
+    >>> (answer,) = dn.structure(model, ["It is old.", "This is a jug,", "which is made of tin."])
     >>> sorted(answer["order"]), answer["heads"].count(0)
     ([1, 2, 3], 1)
     """
-    sets = read_sets(Path(units), sentences)
+    sets = read_sets(units, sentences)
+    if isinstance(model, str | os.PathLike):
+        # A bad file need not wait for torch.
+        from discourse_nlg.structuring.systems.saving import load_model
 
-    # A bad file need not wait for torch.
-    from discourse_nlg.structuring.systems.saving import load_model
-
-    loaded = load_model(Path(model))
-    notice(f"{model}: {loaded.config.summary}")
-    answers = loaded.structure(list(sets.values()))
+        folder, model = model, load_model(Path(model))
+        notice(f"{folder}: {model.config.summary}")
+    answers = model.structure(list(sets.values()))
     return [
         to_record(name, answer) | {"units": list(clauses)}
         for (name, clauses), answer in zip(sets.items(), answers, strict=True)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.tables import read_table
 from discourse_nlg.common.textfiles import read_lines
 
 _SPLIT_OF_WORD = {
@@ -36,7 +37,7 @@ def split_lists(files: Sequence[Path], ids: Collection[str]) -> list[Path]:
     known, lists = _by_spelling(ids), []
     for file in files:
         if file.suffix.lower() in _LIST_SUFFIXES and len(_splits_in(file.stem)) == 1:
-            entries = [line.strip() for line in read_lines(file) if line.strip()]
+            entries = list(_entries(file).values())
             wordless = _is_only_a_split(file.stem) and all(map(_LIKE_AN_ID.fullmatch, entries))
             if wordless or 2 * sum(bool(_id_of(each, known)) for each in entries) > len(entries):
                 lists.append(file)
@@ -49,14 +50,20 @@ def listed_splits(lists: Sequence[Path], ids: Collection[str]) -> dict[str, str]
     split_of: dict[str, str] = {}
     for path in lists:
         split = _one_split(path, _splits_in(path.stem))
-        for number, line in enumerate(read_lines(path), 1):
-            if not (entry := line.strip()):
-                continue
+        for number, entry in _entries(path).items():
             if not (name := _id_of(entry, known)):
                 raise UserError(f"{path}, line {number}: no tree has the id {entry[:80]!r}")
             if split_of.setdefault(name, split) != split:
                 raise UserError(f"{path}, line {number}: {name!r} is also in {split_of[name]}")
     return split_of
+
+
+def refuse_unread_lists(others: Sequence[Path], split_of: Mapping[str, str]) -> None:
+    """Refuse any of the `others` that is named for a split which the lists, in `split_of`, lack."""
+    for file in others:
+        is_list = _is_only_a_split(file.stem) and file.suffix.lower() in _TABLE_SUFFIXES
+        if is_list and _splits_in(file.stem).isdisjoint(split_of.values()) and _entries(file):
+            raise UserError(f"{file}: seems to list a split, in a form that is not read. {_REMEDY}")
 
 
 def stated_split(record: Mapping[str, object], where: str) -> str | None:
@@ -114,6 +121,15 @@ def refuse_unread_splits(documents: Collection[Path], others: Sequence[Path]) ->
         gives_splits = _is_only_a_split(file.stem) or {"split", "splits"} & {*_words(file.stem)}
         if gives_splits and file.suffix.lower() in _TABLE_SUFFIXES:
             raise UserError(f"{file}: seems to give splits, in a form that is not read. {_REMEDY}")
+
+
+def _entries(path: Path) -> dict[int, str]:
+    """By line, what a list names. A table names it in its first column, under an optional "id"."""
+    if path.suffix.lower() in (".csv", ".tsv"):
+        rows = read_table(path, path.name).rows
+        entries = {row.line: row.cells[0] for row in rows if row.cells}
+        return {n: entry for n, entry in entries.items() if (n, entry.lower()) != (1, "id")}
+    return {n: line.strip() for n, line in enumerate(read_lines(path), 1) if line.strip()}
 
 
 def _outweigh_the_rest(contained: dict[Path, set[str]], total: int, wrapper: Path) -> bool:

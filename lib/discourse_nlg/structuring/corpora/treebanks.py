@@ -25,6 +25,7 @@ from discourse_nlg.structuring.corpora.readers.folders import document_files, vi
 from discourse_nlg.structuring.corpora.readers.plain import read_passages
 from discourse_nlg.structuring.corpora.splits import (
     listed_splits,
+    refuse_unread_lists,
     refuse_unread_splits,
     split_lists,
     splits_by_name,
@@ -174,7 +175,8 @@ def from_folder(folder: Path, rule: Rule, subtrees: bool = False) -> Treebank:
         for name, documents in parts.items()
         if documents and all(2 <= len(part) <= MAX_UNITS_TO_STRUCTURE for part in documents)
     }
-    split_of = listed_splits(lists, parts)
+    if split_of := listed_splits(lists, parts):
+        refuse_unread_lists(others, split_of)
     if parts and not split_of:
         by_file = splits_by_name(list(dict.fromkeys(file_of.values())), folder)
         split_of = {name: by_file[file] for name, file in file_of.items() if file in by_file}

@@ -1,6 +1,7 @@
 """Files that already hold dependency trees: `.rsd`, SciDTB's JSON, and our JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,6 +16,7 @@ from discourse_nlg.structuring.documents import Document
 
 _RSD_HEAD_COLUMN = 6
 _RSD_COLUMNS = 8  # Up to the relation. GUM has two more, which we do not use.
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")++"')
 
 
 def read_rsd(path: Path) -> list[Document]:
@@ -24,7 +26,9 @@ def read_rsd(path: Path) -> list[Document]:
     for number, line in enumerate(read_lines(path, MAX_TREE_BYTES), 1):
         cells = [cell.strip() for cell in line.split("\t")]
         is_header = not texts and cells[0].lower() == "id"
-        if not any(cells) or line.startswith("#") or is_header:
+        # A unit's row may start with # too, where a spreadsheet has left an error such as #N/A.
+        is_comment = line.startswith("#") and (not texts or len(cells) < _RSD_COLUMNS)
+        if not any(cells) or is_comment or is_header:
             continue
         with errors_located(path, number):
             if len(cells) < _RSD_COLUMNS:
@@ -41,7 +45,15 @@ def read_rsd(path: Path) -> list[Document]:
             texts.append(cells[1])
             heads.append(int(cells[_RSD_HEAD_COLUMN]))
     with errors_located(path):
-        return [_document(path.stem, texts, heads)]
+        return [_document(path.stem, _unquoted(texts), heads)]
+
+
+def _unquoted(texts: list[str]) -> list[str]:
+    """Without a spreadsheet's quotes, which show in its doubling every one that a text has."""
+    quoted = [text for text in texts if '"' in text]
+    if all(map(_QUOTED_CELL.fullmatch, quoted)) and any('""' in text for text in quoted):
+        return [text[1:-1].replace('""', '"') if '"' in text else text for text in texts]
+    return texts
 
 
 def read_scidtb(path: Path) -> list[Document]:

@@ -9,7 +9,7 @@ from discourse_nlg.common.errors import UserError
 _MASKED = re.compile(r"(?=.*[_*#█])[\W_]*+")
 
 
-def refuse_masked(path: Path, name: str, units: Sequence[str]) -> None:
+def refuse_masked(path: Path | str, name: str, units: Sequence[str]) -> None:
     """Refuse the document `name` at `path` if most of its `units` are masks, with no word."""
     if 2 * sum(bool(_MASKED.fullmatch(unit)) for unit in units) > len(units):
         raise UserError(

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,20 +13,19 @@ from discourse_nlg.structuring.corpora.readers.masking import refuse_masked
 from discourse_nlg.structuring.documents import Document, as_chain
 
 
-def read_sentences(path: Path) -> list[str]:
-    """Return the sentences at `path`. A blank line ends one, and a line break does not."""
+def sentences_in(lines: Sequence[str]) -> list[str]:
+    """Return the sentences of `lines`. A blank line ends one, and a line break does not."""
     from sentencex import segment
 
-    paragraphs = re.split(r"\n\s*\n", "\n".join(read_lines(path, MAX_TREE_BYTES)))
+    paragraphs = re.split(r"\n\s*\n", "\n".join(lines))
     sentences = (each for text in paragraphs for each in segment("en", single_spaced(text)))
-    units = list(filter(None, map(single_spaced, sentences)))
-    refuse_masked(path, path.stem, units)
-    return units
+    return list(filter(None, map(single_spaced, sentences)))
 
 
 def read_passages(path: Path, name: str, longest: int) -> list[Document]:
     """Return a text in passages of like length, up to `longest` sentences, as chains."""
-    sentences = read_sentences(path)
+    sentences = sentences_in(read_lines(path, MAX_TREE_BYTES))
+    refuse_masked(path, path.stem, sentences)
     count = math.ceil(len(sentences) / longest)
     cuts = [len(sentences) * number // count for number in range(count + 1)] if count else []
     spans = enumerate(pairwise(cuts), 1)
