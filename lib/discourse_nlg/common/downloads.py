@@ -34,6 +34,8 @@ SOURCES = {
     "gum/": "amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316",
     "treenlg/": "facebookresearch/TreeNLG/b9d173ecead6084832f3b6d435baf3aee7c387ab",
     "webnlg/": "ThiagoCF05/webnlg/711a8ca37eff2d694d664edcaeb07b0ccf8f56c2",
+    "webnlg-2020/": "WebNLG/challenge-2020/328b4c252abd9ca36471f390f9fcbd2650798088",
+    "factspotter/": "guihuzhang/FactSpotter/1ca8997cf38ff495a858537624d1efe16aff7e3a",
     "graph2text/": "UKPLab/plms-graph2text/62c522c84aee00ae8aeaa465287b783eb853971e",
     "nseg/": "DeepLearnXMU/NSEG/5e6d623e333766e88c15dc6fa7236bac81d987ea",
 }

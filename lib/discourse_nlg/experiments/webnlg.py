@@ -8,16 +8,19 @@ from discourse_nlg.study.outside import texts_run
 from discourse_nlg.study.store import Record
 
 
-def published_scores(model: str) -> dict[str, Record]:
-    """Return, by test set, the totals of the published outputs of `model`, such as "t5-small"."""
-    corpus = webnlg_corpus()
+def published_texts(model: str) -> dict[str, dict[int, str]]:
+    """Return, by test set and line, the published outputs of `model`, such as "t5-small"."""
     (path,) = published_files([f"graph2text/generated_outputs/webnlg-all-{model}.txt"])
     lines = iter(read_lines(path))
-    texts = {
+    return {
         name: {line: next(lines) for line in range(1, len(rows) + 1)}
-        for name, rows in corpus.tests.items()
+        for name, rows in webnlg_corpus().tests.items()
     }
-    return texts_run(model, 1, corpus, texts).scores
+
+
+def published_scores(model: str) -> dict[str, Record]:
+    """Return, by test set, the totals of the published outputs of `model`."""
+    return texts_run(model, 1, webnlg_corpus(), published_texts(model)).scores
 
 
 def run() -> None:

@@ -6,12 +6,13 @@ from typing import Literal
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.checking.interface import Checker, Context
 
-GRAMMAR, VALUES = "grammar", "values"
+GRAMMAR, VALUES, ENTAILMENT = "grammar", "values", "entailment"
 _HERE = "discourse_nlg.realisation.checking"
 #: By name, each checker's class. One given as "module:name" is imported on first use.
 CHECKERS: dict[str, str | type[Checker]] = {
     GRAMMAR: f"{_HERE}.grammar.adapter:GrammarChecker",
     VALUES: f"{_HERE}.values:ValueChecker",
+    ENTAILMENT: f"{_HERE}.entailment.checker:EntailmentChecker",
 }
 
 

@@ -22,6 +22,7 @@ from discourse_nlg.realisation.corpora.relexicalisation import Relexicaliser
 from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG, Corpus, DescribedCorpus
 from discourse_nlg.realisation.corpora.weather.corpus import weather_corpus
 from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus
+from discourse_nlg.realisation.corpora.webnlg2020 import WEBNLG_2020, webnlg2020_corpus
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan
 
@@ -37,6 +38,7 @@ CORPORA: dict[str, Callable[[], Corpus]] = {
     "builtin": museum_corpus,
     WEATHER: weather_corpus,
     WEBNLG: webnlg_corpus,
+    WEBNLG_2020: webnlg2020_corpus,
 }
 
 

@@ -36,6 +36,11 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
 
     The variant plays no part, so that one seed's four runs pair up.
     """
+    if not corpus.train:
+        raise UserError(
+            f"the {corpus.name} corpus has only test sets, so nothing can be trained on it. Train "
+            "on another corpus, and give that model's outputs to `score`"
+        )
     source = _users_rows(Path(config.train_file), corpus) if config.train_file else corpus.train
     train = _portion(source, "training", config, config.max_train_rows)
     shots: Sequence[Item]

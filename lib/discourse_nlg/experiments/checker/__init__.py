@@ -1,0 +1,1 @@
+"""The experiments that train the entailment checker and measure it."""
