@@ -42,6 +42,7 @@ parts:
   - caption: Reference
     chapters:
       - file: reference/building
+      - file: reference/describing
       - file: reference/inputs
       - file: reference/realisation
       - file: reference/scoring

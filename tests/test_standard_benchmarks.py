@@ -104,7 +104,7 @@ def test_one_realise_plans_and_writes_a_users_triples(tiny_settings, tmp_path, m
     (tmp_path / "t.txt").write_text(
         f"{' && '.join(triples)}\n{' && '.join(triples[::-1])}", "utf-8"
     )
-    first, second = dn.realise(tmp_path / "m", tmp_path / "t.txt")
+    first, second = dn.realise(tmp_path / "m", tmp_path / "t.txt", checker="values")
     assert first == second and "Ada | birth place | Łódź and Łódź | country | Poland." in first
 
 

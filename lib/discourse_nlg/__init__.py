@@ -13,6 +13,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submodules=["study"],
     submod_attrs={
         "api.corpora": ["convert", "export"],
+        "api.describing": ["describe"],
         "api.runs": ["add", "results"],
         "api.scores": ["compare", "score"],
         "api.texts": ["realise", "realise_checked"],

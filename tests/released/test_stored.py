@@ -34,7 +34,9 @@ def run(cli):
 
 @pytest.mark.parametrize("command", OUTPUTS)
 def test_a_saved_model_gives_the_same_outputs(run, command):
-    assert run(command).stdout == OUTPUTS[command]
+    # A text from triples is now written again if it is false, as these tiny models' are.
+    unrepaired = " --checker values" if "triples" in command else ""
+    assert run(command + unrepaired).stdout == OUTPUTS[command]
 
 
 @pytest.mark.parametrize("command", COMMANDS["studies"])

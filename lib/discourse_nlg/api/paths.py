@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.tables import Source, path_of
 
 PathLike = str | os.PathLike[str]
@@ -39,3 +40,14 @@ def _is_source(part: object) -> bool:
         is_named_so = re.fullmatch(r"\S+\.(txt|out|csv|tsv|jsonl?)", part, re.IGNORECASE)
         return bool(is_named_so) or (bool(part.strip(".")) and os.path.exists(part))  # noqa: PTH110
     return isinstance(part, os.PathLike | Iterable) and not isinstance(part, Mapping)
+
+
+def check_targets(targets: list[PathLike | None], sources: list[Any]) -> None:
+    """Refuse, before any work, `targets` that cannot be written or would replace `sources`."""
+    taken = {path.resolve() for path in map(path_of, sources) if path}
+    for path in map(Path, filter(None, targets)):
+        if path.resolve() in taken:
+            raise UserError(f"{path} is given twice, and would be overwritten")
+        if not path.parent.is_dir():
+            raise UserError(f"{path}: No such file or directory as {path.parent}")
+        taken.add(path.resolve())

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from discourse_nlg.api.corpora import own_corpus
-from discourse_nlg.api.paths import PathLike, optional_path, source_list
+from discourse_nlg.api.paths import PathLike, check_targets, optional_path, source_list
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.settings import convert
-from discourse_nlg.common.tables import Source, path_of
+from discourse_nlg.common.tables import Source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,7 +87,7 @@ def score(
         *(corpus_folder, input_column, reference_column, language, references, lexicon, vocabulary),
         *(column, trust_order, lowercase, tokenize, metric, checker),
     )
-    _check_targets([per_item, html], [corpus, *sources, *options.references, lexicon, vocabulary])
+    check_targets([per_item, html], [corpus, *sources, *options.references, lexicon, vocabulary])
     scoring = score_files(corpus, sources, options)
     frame = totals_frame(scoring, by)
     if per_item:
@@ -198,14 +198,3 @@ def _options(
         ),
         checker=checker,
     )
-
-
-def _check_targets(targets: list[PathLike | None], sources: list[Any]) -> None:
-    """Said now, and not after the scoring."""
-    taken = {path.resolve() for path in map(path_of, sources) if path}
-    for path in map(Path, filter(None, targets)):
-        if path.resolve() in taken:
-            raise UserError(f"{path} is given twice, and would be overwritten")
-        if not path.parent.is_dir():
-            raise UserError(f"{path}: No such file or directory as {path.parent}")
-        taken.add(path.resolve())

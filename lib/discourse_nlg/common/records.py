@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from discourse_nlg.common.errors import UserError
@@ -19,14 +19,9 @@ _OPENS_A_LIST = re.compile(r"""\[[\s\[(]*['"{]|\[\]$""")
 _QUOTED = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s+(?=['"]))?""")
 
 
-def json_lines(lines: Sequence[str], name: str) -> dict[int, Any]:
-    """Return, by its number, the value on each of the `lines` of the file `name` that has one."""
-    return {n: _parsed(line, name, n) for n, line in enumerate(lines, 1) if line.strip()}
-
-
-def json_records(text: str, name: str) -> list[Any]:
-    """Return the records in the JSON `text` of the file `name`."""
-    return records_in(_parsed(text, name, 1), name)
+def json_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
+    """Yield the number and the value of each of the `lines` of the file `name` that has one."""
+    return ((n, parsed_json(line, name, n)) for n, line in enumerate(lines, 1) if line.strip())
 
 
 def records_in(data: object, name: str) -> list[Any]:
@@ -90,8 +85,8 @@ def _is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
-def _parsed(text: str, name: str, first_line: int) -> Any:
-    """Numbers stay as they are written."""
+def parsed_json(text: str, name: str, first_line: int = 1) -> Any:
+    """Return the value in the JSON `text` of the file `name`. Numbers stay as they are written."""
     try:
         return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_with_own_keys)
     except (ValueError, RecursionError) as error:

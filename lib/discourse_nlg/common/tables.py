@@ -2,14 +2,15 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.common.records import Cell, as_cell, json_lines, json_records, records_in
-from discourse_nlg.common.textfiles import MAX_BYTES, read_lines, read_text
+from discourse_nlg.common.records import Cell, as_cell, json_lines, parsed_json, records_in
+from discourse_nlg.common.textfiles import MAX_BYTES, each_line, read_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
 #: A path, a list of lines or of records, or a data frame.
@@ -53,16 +54,19 @@ def read_table(source: Source, name: str, max_bytes: int = MAX_BYTES) -> Table:
         return _table_in_memory(source, name)
     name, suffix = str(path), path.suffix.lower()
     if suffix == ".json":
-        records = json_records(read_text(path, max_bytes), name)
+        records = records_in(parsed_json(read_text(path, max_bytes), name), name)
         return _table_of_records(dict(enumerate(records, 1)), name, "entry")
-    lines = read_lines(path, max_bytes)
     if suffix == ".jsonl":
-        return _table_of_records(json_lines(lines, name), name, "line")
-    separator, is_plain = (
-        _separator(lines) if suffix == ".csv" else "\t",
-        suffix not in TABLE_SUFFIXES,
-    )
-    return Table(name, list(_split_rows(lines, separator, not is_plain, name)), separator, is_plain)
+        return _table_of_records(dict(json_lines(each_line(path, max_bytes), name)), name, "line")
+    separator, rows = split_rows(path, max_bytes)
+    return Table(name, list(rows), separator, is_plain=suffix not in TABLE_SUFFIXES)
+
+
+def split_rows(path: Path, max_bytes: int = MAX_BYTES) -> tuple[str, Iterator[Row]]:
+    """Return the separator of the file at `path`, and its rows, which are read one at a time."""
+    (lines, ahead), suffix = tee(each_line(path, max_bytes)), path.suffix.lower()
+    separator = _separator(ahead) if suffix == ".csv" else "\t"
+    return separator, _split_rows(lines, separator, suffix in TABLE_SUFFIXES, str(path))
 
 
 def _table_in_memory(source: Any, name: str) -> Table:
@@ -93,7 +97,7 @@ def _row(line: int, values: Iterable[Any], name: str) -> Row:
     return Row(line, cells if any(cells) else [])
 
 
-def _separator(lines: Sequence[str]) -> str:
+def _separator(lines: Iterable[str]) -> str:
     """That of the first line. Below a header of one column, a comma belongs to its text."""
     sniffer = csv.Sniffer()
     sniffer.preferred = [";", ",", "\t"]
@@ -104,22 +108,26 @@ def _separator(lines: Sequence[str]) -> str:
 
 
 def _split_rows(
-    lines: Sequence[str], separator: str, cells_span_lines: bool, name: str
+    lines: Iterator[str], separator: str, cells_span_lines: bool, name: str
 ) -> Iterator[Row]:
-    start = 0
-    while start < len(lines):
-        ahead = range(start, len(lines) if cells_span_lines else start + 1)
-        source = (lines[index].rstrip(" ") + "\n" for index in ahead)
+    number = 1
+    while True:
+        lines, ahead = tee(lines)
+        if (line := next(lines, None)) is None:
+            return
+        source = (each.rstrip(" ") + "\n" for each in (ahead if cells_span_lines else [line]))
         reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells, used = next(reader), reader.line_num
         except csv.Error as error:
             if separator != "\t":
-                raise UserError(f"{name}, line {start + 1}: not valid CSV ({error})") from None
+                raise UserError(f"{name}, line {number}: not valid CSV ({error})") from None
             cells = None
         # Tab-separated text is often not quoted at all. A quote that never closes, or that would
         # take in the rows below, belongs to the text.
         if cells is None or (separator == "\t" and used > 1 and "\t" in "".join(cells)):
-            cells, used = lines[start].split("\t"), 1
-        yield _row(start + 1, cells, name)
-        start += used
+            cells, used = line.split("\t"), 1
+        yield _row(number, cells, name)
+        number += used
+        for _ in range(used - 1):
+            next(lines)

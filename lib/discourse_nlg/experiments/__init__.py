@@ -16,6 +16,7 @@ EXPERIMENTS = {
     name: f"{__name__}.runs.{name}" if name in _OF_RUNS else f"{__name__}.{name}"
     for name in sorted(_OF_FIGURES + _OF_RUNS)
 } | {f"checker_{name}": f"{__name__}.checker.{name}" for name in _OF_CHECKER}
+EXPERIMENTS |= {f"describing_{n}": f"{__name__}.describing.{n}" for n in ("records", "webnlg")}
 
 
 def summary(name: str) -> str:

@@ -9,8 +9,9 @@ from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.tables import Source, path_of
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan
 from discourse_nlg.pipeline.triples import triples_document, triples_plan
-from discourse_nlg.realisation.checking.registry import VALUES
+from discourse_nlg.realisation.checking.registry import ENTAILMENT, VALUES
 from discourse_nlg.realisation.choosing import Chosen, checker_for, chosen_texts
+from discourse_nlg.realisation.describing.guarantees import AsGiven, made_true
 from discourse_nlg.realisation.plans import BareFacts, Plan
 from discourse_nlg.realisation.reading.columns import Layout
 from discourse_nlg.realisation.reading.rows import Inputs, read_inputs
@@ -43,14 +44,18 @@ def realise_inputs(
     inputs = read_inputs(source, description, Layout(input_column), to_write=True)
     system = model if isinstance(model, System) else load_system(Path(model), **overrides)
     given = [item.plan for item in inputs.items]
-    judge = checker_for(system, given, checker)
+    has_triples = not description.about_exhibits and all(isinstance(p, BareFacts) for p in given)
+    judge = checker_for(system, given, checker or (ENTAILMENT if has_triples else None))
     plans = _planned(given, system, planner, inputs.table.name)
     try:
         texts = system.write(plans)
     except InputTooLongError as error:
         where = inputs.table.where(list(inputs.by_line)[error.index])
         raise UserError(f"{where}: {error}") from None
-    results = chosen_texts(system, judge, plans, texts)
+    if has_triples and judge.checker.name == ENTAILMENT:
+        results = made_true(system, plans, chosen_texts(system, AsGiven(judge), plans, texts))
+    else:
+        results = chosen_texts(system, judge, plans, texts)
     _notice_faults(inputs, results, judge.checker.name)
     return results
 

@@ -10,6 +10,7 @@ from statistics import fmean
 import pandas as pd
 
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.spreadsheets import never_a_formula
 from discourse_nlg.realisation.checking.grammar.adapter import UNJUDGED
 from discourse_nlg.realisation.checking.values import VALUE_COUNTS, VALUE_METRICS
 from discourse_nlg.realisation.evaluation.overlap import OVERLAP_METRICS, SIGNATURES
@@ -23,7 +24,6 @@ _VERSIONS = ("test_version", "data_version")
 _COUNTS = (*METRICS, UNJUDGED, MISSPELT, *VALUE_METRICS, *VALUE_COUNTS, "same_plan")
 _WORDS = (*SIGNATURES, CHECKER)  # Among the scores, those that say how the others were made.
 _OF_ONE_RUN = re.compile(r"run|precision|(\w+\.)?seed")
-_FORMULA = tuple("=+-@")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def formatted_runs(runs: Sequence[Run], form: str, view: View = _ALL) -> str:
         frame = run_frame(runs, view)
         return frame.to_json(orient="records", indent=2, force_ascii=False, double_precision=15)
     if form == "csv":
-        frame = run_frame(runs, view).astype(object).map(_never_a_formula)
+        frame = run_frame(runs, view).astype(object).map(never_a_formula)
         return frame.to_csv(index=False, lineterminator="\n")
     rows, names = _viewed(runs, view)
     if view.columns:
@@ -195,8 +195,3 @@ def _scores(rows: list[Record], names: list[str]) -> pd.DataFrame:
             name = _rate_name(name)
         columns[name] = ["" if value is None else str(round(value, 1)) for value in values]
     return pd.DataFrame(columns)
-
-
-def _never_a_formula(value: object) -> object:
-    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA)
-    return f"'{value}" if is_formula else value

@@ -11,13 +11,16 @@ from typing import NamedTuple
 from text_to_num import find_numbers
 
 from discourse_nlg.realisation.checking.interface import Span
+from discourse_nlg.realisation.words import words_of
 
 Quantity = date | Decimal
 
-_MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august")
+MONTHS = words_of(
+    "january february march april may june july august september october november december"
+)
 _MONTH_NUMBERS = {
     spelling: number
-    for number, name in enumerate((*_MONTHS, "september", "october", "november", "december"), 1)
+    for number, name in enumerate(MONTHS, 1)
     for spelling in (name, name[:3], name[:4])
 }
 _DAY = r"\0*(?P<day>\d{1,2}) ?(?:st|nd|rd|th)?"  # NULs pad a day that was spelt out.

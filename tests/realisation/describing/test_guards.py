@@ -1,0 +1,86 @@
+import pytest
+
+from discourse_nlg.realisation.describing.guards import pattern_of
+from discourse_nlg.realisation.describing.rules import rule_pattern
+from discourse_nlg.realisation.records import Field, label_of
+
+
+def pattern(sentence, name, value):
+    group = ((name, Field(name, (value,)).shape),)
+    found = pattern_of(sentence, group, {"{subject}": "Ada", f"{{{name}}}": value})
+    return found and found.text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name", "value", "text"),
+    [
+        ("Ada was born in london.", "birthPlace", "London", "{subject} was born in {birthPlace}."),
+        ("The Ada is in the Louvre.", "museum", "Louvre", "{subject} is in {museum}."),
+        ("Ada's father was Byron.", "father", "Byron", "{subject}'s father was {father}."),
+        ("Ada was bought by Hask.", "acquiredBy", "Hask", "{subject} was bought by {acquiredBy}."),
+        ("Ada has 6 legs.", "legs", "6", "{subject} has {legs} legs."),
+    ],
+)
+def test_a_sentence_becomes_a_pattern(sentence, name, value, text):
+    assert pattern(sentence, name, value) == text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name", "value"),
+    [
+        ("Ada is Danish.", "country", "Denmark"),
+        ("Ada has 709 people.", "population", "709,037"),
+        ("Ada was born in London, where she lives.", "birthPlace", "London"),
+        ("Ada was born in London, England.", "birthPlace", "London"),
+        ("Ada was born in London in 1815.", "birthPlace", "London"),
+        ("Ada was not born in London.", "birthPlace", "London"),
+        ("Ada was born in London.", "notBornIn", "London"),
+        ("Ada is a painting by Rembrandt.", "creator", "Rembrandt"),
+        ("Ada is a medium sized oil work.", "medium", "oil"),
+        ("Ada was written in 1840.", "year", "1840"),
+        ("Ada was a glazier.", "occupation", "glazier"),
+        ("Ada worked as a glazier.", "occupation", "glazier"),
+        ("Ada is Vice President.", "office", "Vice President"),
+        ("Ada is the father of Byron.", "father", "Byron"),
+        ("Byron's father is Ada.", "father", "Byron"),
+        ("Paolini defeated Ada.", "defeated", "Paolini"),
+        ("Ada was defeated by Paolini.", "defeated", "Paolini"),
+        ("Ada acquired Hask.", "acquiredBy", "Hask"),
+        ("Ada has a height of 3 metres.", "height", "3"),
+        ("Ada weighs 3.", "weight (kg)", "3"),
+        ("Ada has a temperature of -12 C.", "minimumTemperature", "-12 C"),
+        ("Ada has a size of 14 inches.", "screenSize", "14 inches"),
+    ],
+)
+def test_one_that_could_be_false_of_some_row_does_not(sentence, name, value):
+    assert pattern(sentence, name, value) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "yes", "no"),
+    [
+        ("containsNuts", "Bar contains nuts.", "Bar does not contain nuts."),
+        ("in_stock", "Bar is in stock.", "Bar is not in stock."),
+        ("glutenFree", "Bar is gluten free.", "Bar is not gluten free."),
+        ("canFly", "Bar can fly.", "Bar cannot fly."),
+        ("hasWheels", "Bar has wheels.", "Bar has no wheels."),
+        ("batteryIncluded", "Bar, battery included: yes.", "Bar, battery included: no."),
+        ("notAvailable", "Bar, not available: yes.", "Bar, not available: no."),
+    ],
+)
+def test_a_rule_words_a_yes_and_a_no(name, yes, no):
+    assert [rule_pattern(name, v).filled("Bar", {name: v}) for v in ("yes", "no")] == [yes, no]
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("numberOfEmployees", "number of employees"),
+        ("BIRTH_PLACE", "birth place"),
+        ("ISBN", "ISBN"),
+        ("address.city", "address city"),
+        ("Weight (kW)", "weight (kW)"),
+    ],
+)
+def test_a_columns_name_is_put_into_words(name, label):
+    assert label_of(name) == label
