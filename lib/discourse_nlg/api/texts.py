@@ -9,9 +9,11 @@ if TYPE_CHECKING:
     from discourse_nlg.realisation.systems.interface import System
     from discourse_nlg.structuring.systems.models import Model
 
+    LoadedOrSaved = System | PathLike  # On the API page, `System` could be either part's.
+
 
 def realise(
-    model: "PathLike | System",
+    model: "LoadedOrSaved",
     plans: Source,
     planner: "PathLike | Model | None" = None,
     **overrides: object,
@@ -43,7 +45,7 @@ def realise(
 
 
 def realise_checked(
-    model: "PathLike | System",
+    model: "LoadedOrSaved",
     plans: Source,
     planner: "PathLike | Model | None" = None,
     **overrides: object,
