@@ -156,3 +156,13 @@ def test_e2es_attributes_get_a_verdict_each():
         ("Mill", "food", True, (12, 16)),
         ("Mill", "area", False, None),
     ]
+
+
+def test_a_part_of_the_references_date_is_not_another_plans_value():
+    items = [BORN, triple("Holt | opened | 1815")]
+    assert errors_in(items, BORN, "Ada was born in 1815.") == (["1815-12-10"], [], [])
+
+
+def test_a_tokenised_text_keeps_its_minus_sign():
+    item = triple("Hask | low | -71.0 (degrees)", "Hask falls to -71.")
+    assert errors_in([item], item, "hask falls to - 71 . 0", tokenize="webnlg") == ([], [], [])

@@ -104,9 +104,11 @@ class ValueChecker(Checker):
         plan = item.plan
         wanted = {self._words(value): value for value in (*values_of(plan), *_subjects(plan))}
         wanted.pop((), None)
-        in_text, by_meaning = self._read(plan, text, wanted)
-        absent = [value for value in wanted if not in_text[0][value]]
-        in_references = [self._read(plan, each, wanted)[0] for each in item.texts]
+        said, foreign, by_meaning = self._read(plan, text, wanted)
+        if by_meaning:  # The day of a date is not another plan's number.
+            foreign = self._found(plan, _without(by_meaning.values(), text))[1]
+        in_text, absent = (said, foreign), [value for value in wanted if not said[value]]
+        in_references = [self._read(plan, each, wanted)[:2] for each in item.texts]
         is_empty = not any(map(str.isalnum, text))
         reworded = set(map(self._words, self.context.reworded(plan)))
         sure = {v for v in absent if is_empty or _is_needed(v, wanted[v], in_references, reworded)}
@@ -157,20 +159,18 @@ class ValueChecker(Checker):
 
     def _read(
         self, plan: Plan, text: str, wanted: dict[Words, str]
-    ) -> tuple[_Found, dict[Words, Span]]:
-        """The values in `text`, and where it has those that it gives only by their meaning."""
+    ) -> tuple[Counter[Words], Counter[Words], dict[Words, Span]]:
+        """As `_found`, with values that `text` gives only by their meaning, and their places."""
         said, foreign = self._found(plan, text)
+        # A tokeniser parts a minus sign from its number.
+        signed = text.replace("- ", " -") if self.context.tokenize == WEBNLG else text
         by_meaning = {
             words: span
             for words, value in wanted.items()
             if not said[words] and (quantity := _quantity(value)) is not None
-            if (span := find_quantity(quantity, text))
+            if (span := find_quantity(quantity, text) or find_quantity(quantity, signed))
         }
-        if by_meaning:  # The day of a date is not another plan's number.
-            for start, end in by_meaning.values():
-                text = text[:start] + "x" * (end - start) + text[end:]
-            said, foreign = said + Counter(by_meaning.keys()), self._found(plan, text)[1]
-        return (said, foreign), by_meaning
+        return said + Counter(by_meaning.keys()), foreign, by_meaning
 
     def _found(self, plan: Plan, text: str) -> _Found:
         # Its own go first, or another plan's "light rain" would hide this one's "rain".
@@ -212,6 +212,12 @@ def _is_needed(words: Words, value: str, references: list[_Found], reworded: set
         return quantity is not None and any(own[words] for own, _ in references)
     # A digit alone may be a code for something else, as "0" is for "no".
     return words not in reworded or not (quantity is None or quantity in _DIGITS)
+
+
+def _without(spans: Iterable[Span], text: str) -> str:
+    for start, end in spans:
+        text = text[:start] + "x" * (end - start) + text[end:]
+    return text
 
 
 def _quantity(value: str) -> Quantity | None:
