@@ -237,12 +237,12 @@ shares
 #
 # ## Does the reply have the plan's values?
 #
-# The fact checker knows only museums. We can still look for the plan's values in the text: its
-# numbers, places, days and conditions. The first three scores are errors per 100 items, and a text
-# is not charged for anything that its reference does too. A *foreign* value belongs to some other
-# plan. The search is word for word, so it cannot tell whether a reply is true: "no rain" has the
-# same value as "rain". BLEU and chrF measure the overlap with the references in words and in
-# characters, from 0 to 100.
+# The audit's fact checker knows only museums. We can still look for the plan's values in the text:
+# its numbers, places, days and conditions. The first three scores are errors per 100 items. A value
+# that the reference lacks too is not counted, since it may be reworded. A *foreign* value belongs
+# to some other plan. The search reads no grammar, so it cannot tell whether a reply is true: "no
+# rain" has the same value as "rain". BLEU and chrF measure the overlap with the references in
+# words and in characters, from 0 to 100.
 
 
 # %% tags=["hide-input", "helpers"]
