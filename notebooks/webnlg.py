@@ -265,8 +265,8 @@ trials = {
 pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes", "Placeholders"])
 
 # %% [markdown]
-# We took the best BLEU, though its lead over writing by sentences is too small to trust. If a
-# missing value matters more to you than fluency, set `placeholders_for` to `values`.
+# We took the best BLEU, though its lead over writing by sentences is too small to trust. The three
+# settings omit about as many values.
 #
 # In our stored runs, training on all the data raises BLEU on the seen categories, and not on the
 # unseen ones. That run also overfits: its validation loss is lowest after epoch

@@ -41,6 +41,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "best_trial",
             "corpus_figures",
             "describe_corpus",
+            "describing_figures",
             "development_runs",
             "label_figures",
             "machine",

@@ -86,6 +86,11 @@ def planner_runs(store: Store | None = None, realiser: str = "finetuned") -> dic
     return by_planner
 
 
+def describing_figures(name: str) -> Record:
+    """Return what is stored about `describe`: "example", "texts", "labels" or "webnlg"."""
+    return stored_figures(f"describing/{name}")
+
+
 def benchmark(name: str) -> Record:
     """Return a benchmark's stored figures."""
     return json.loads((STORED_RESULTS / "benchmarks" / f"{name}.json").read_text(encoding="utf-8"))

@@ -23,6 +23,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "corpora.splits": ["Corpus", "DescribedCorpus"],
         "corpora.weather.corpus": ["WEATHER_DESCRIPTION", "WEATHER_TEST"],
         "corpora.weather.rows": ["read_weather_row"],
+        "describing.guards": ["pattern_of"],
         "description": ["Description", "TRIPLES"],
         "checking.grammar.checker": ["MEANINGS", "check", "judge"],
         "checking.grammar.reader": ["read"],
