@@ -109,7 +109,7 @@ def realisation_results(store: Store, profile: str) -> RealisationResults:
     """
 
     def is_wanted(key: RunKey) -> bool:
-        is_scored = "choose_with" not in key.config  # Or the fact checker has not scored it.
+        is_scored = not key.config.get("choose_with")  # Or the fact checker has not scored it.
         return key.profile == profile and DESCRIPTION_CHECKSUM not in key.data and is_scored
 
     stored = store.runs(TASK, is_wanted)
