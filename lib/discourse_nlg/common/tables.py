@@ -71,7 +71,8 @@ def split_rows(path: Path, max_bytes: int = MAX_BYTES) -> tuple[str, Iterator[Ro
 
 def _table_in_memory(source: Any, name: str) -> Table:
     if hasattr(source, "columns"):  # A data frame, whose columns may share a name.
-        given = [list(source.columns), *map(list, source.itertuples(index=False))]
+        # pandas holds whole numbers as floats if their column has a gap.
+        given = [list(source.columns), *source.convert_dtypes().itertuples(index=False)]
         return Table(name, [_row(n, cells, name) for n, cells in enumerate(given)], unit="row")
     records = dict(enumerate(records_in(source, name), 1))
     if not all(isinstance(record, str) for record in records.values()):

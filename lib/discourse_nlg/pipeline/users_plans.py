@@ -11,7 +11,7 @@ from discourse_nlg.pipeline.fact_trees import as_document, as_plan
 from discourse_nlg.pipeline.triples import triples_document, triples_plan
 from discourse_nlg.realisation.checking.registry import ENTAILMENT, VALUES
 from discourse_nlg.realisation.choosing import Chosen, checker_for, chosen_texts
-from discourse_nlg.realisation.describing.guarantees import AsGiven, made_true
+from discourse_nlg.realisation.describing.guarantees import AsGiven, is_english, made_true
 from discourse_nlg.realisation.plans import BareFacts, Plan
 from discourse_nlg.realisation.reading.columns import Layout
 from discourse_nlg.realisation.reading.rows import Inputs, read_inputs
@@ -44,15 +44,16 @@ def realise_inputs(
     inputs = read_inputs(source, description, Layout(input_column), to_write=True)
     system = model if isinstance(model, System) else load_system(Path(model), **overrides)
     given = [item.plan for item in inputs.items]
-    has_triples = not description.about_exhibits and all(isinstance(p, BareFacts) for p in given)
-    judge = checker_for(system, given, checker or (ENTAILMENT if has_triples else None))
+    judge = checker_for(system, given, checker)
     plans = _planned(given, system, planner, inputs.table.name)
     try:
         texts = system.write(plans)
     except InputTooLongError as error:
         where = inputs.table.where(list(inputs.by_line)[error.index])
         raise UserError(f"{where}: {error}") from None
-    if has_triples and judge.checker.name == ENTAILMENT:
+    wants_guarantees = checker is None or judge.checker.name == ENTAILMENT
+    if inputs.has_triples and wants_guarantees and is_english(plans, texts):
+        judge = checker_for(system, given, ENTAILMENT)
         results = made_true(system, plans, chosen_texts(system, AsGiven(judge), plans, texts))
     else:
         results = chosen_texts(system, judge, plans, texts)

@@ -24,6 +24,14 @@ def table(rows, seed=0):
     ]
 
 
+def writing(text):
+    class Fixed(System):
+        def write(self, plans):
+            return [text] * len(plans)
+
+    return Fixed(RealisationConfig(), TRIPLES)
+
+
 def test_every_value_is_said_once_and_as_given_whatever_it_holds(drafter):
     rng = random.Random(0)
     parts = [
@@ -186,12 +194,14 @@ def test_an_endpoint_is_named_before_a_record_is_sent(monkeypatch, capsys):
     ],
 )
 def test_realise_gives_triples_the_same_guarantees(drafter, triples, written, text):
-    class Fixed(System):
-        def write(self, plans):
-            return [written] * len(plans)
-
-    (result,) = dn.realise_checked(Fixed(RealisationConfig(), TRIPLES), [triples])
+    (result,) = dn.realise_checked(writing(written), [triples])
     assert result == {"text": text or written, "verdict": "passed", "faults": []}
+
+
+def test_a_text_in_another_language_is_not_written_again_in_english(drafter):
+    text = "Мельница Тарн стоит в городе Орвейл."
+    (result,) = dn.realise_checked(writing(text), ["Tarn Mill | town | Orvale"])
+    assert (result["text"], result["verdict"]) == (text, "flagged")
 
 
 @pytest.mark.slow

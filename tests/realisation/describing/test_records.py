@@ -86,6 +86,11 @@ def test_rdfs_links_lists_and_blank_nodes_are_said():
     assert read("a.ttl") == [expected]
 
 
+def test_a_gap_in_a_data_frame_makes_no_year_a_decimal():
+    frame = pd.DataFrame([{"name": "A", "year": 1923, "mass": 2.5}, {"name": "B"}])
+    assert read(frame) == [{"": "A", "year": "1923", "mass": "2.5"}, {"": "B"}]
+
+
 def test_nested_objects_and_lists_are_fields():
     record = {"title": "Mill", "at": {"city": "Orvale"}, "staff": [{"n": "A"}, {"n": "B"}], "x": []}
     assert read([record]) == [{"": "Mill", "at.city": "Orvale", "staff": "(n: A), (n: B)"}]

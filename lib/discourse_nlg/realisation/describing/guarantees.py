@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from discourse_nlg.common.errors import notice
+from discourse_nlg.realisation.checking.entailment.language import other_language, own_words
 from discourse_nlg.realisation.checking.interface import Checked, Checker, Fault
 from discourse_nlg.realisation.checking.quantities import find_quantity, quantity_of
 from discourse_nlg.realisation.choosing import Chosen
@@ -36,12 +38,20 @@ class AsGiven(Checker):
         return [Checked("flagged", faults) if faults else next(found) for faults in broken]
 
 
+def is_english(plans: Sequence[Plan], texts: Sequence[str]) -> bool:
+    """Return whether `texts` are in English, which the checker and the rules need."""
+    own = (own_words(text, plan.facts) for plan, text in zip(plans, texts, strict=True))
+    return other_language(" ".join(own)) is None
+
+
 def made_true(system: System, plans: Sequence[Plan], results: Sequence[Chosen]) -> list[Chosen]:
     """Return `results`, with each faulty text for its plan in `plans` written as `describe` would.
 
     The `system` drafts short sentences, and a fact that gets no true one is stated by rule.
     """
     faulty = [n for n, result in enumerate(results) if result.checked.faults]
+    if faulty:
+        notice(f"{len(faulty)} of {len(results)} texts failed a check, and are written again")
     records = [Record(str(n), topics_of(plans[n].facts)) for n in faulty]
     repaired = list(results)
     described = Describer(partial(RealiserWriter, system)).describe(records)

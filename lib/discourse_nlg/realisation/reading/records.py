@@ -138,7 +138,8 @@ def _record(cells: dict[str, Cell], roles: Roles, number: int, where: str) -> Re
         problem = f"no column named {roles.subject!r}" if roles.subject else "no name or title"
         listed = ", ".join(repr(name[:30]) for name in list(cells)[:12])
         raise UserError(
-            f"{where}: has {problem}. Say which column names the subject with --subject: {listed}"
+            f"{where}: has {problem}. Say which column names the subject with --subject: {listed}. "
+            "In a table, the header must be the first line"
         )
     name = cells[subject]
     if not (isinstance(name, str) and 0 < len(name) <= MAX_SUBJECT_CHARACTERS):

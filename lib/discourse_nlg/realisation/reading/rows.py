@@ -32,6 +32,7 @@ class Inputs:
     table: Table  # For messages.
     by_line: dict[int, Item]
     description: Description
+    has_triples: bool  # As triples, and not as facts in brackets.
 
     @property
     def items(self) -> list[Item]:
@@ -64,7 +65,7 @@ def read_inputs(
             raise UserError(f"{path}: holds triples, where a museum's plans are expected")
         items = entries_in(files, layout.language, with_texts=not to_write)
         table = Table(str(path), [], unit="entry")
-        return Inputs(table, dict(enumerate(items, 1)), description or TRIPLES)
+        return Inputs(table, dict(enumerate(items, 1)), description or TRIPLES, has_triples=True)
     table = read_table(source, "the inputs")
     if layout.language:
         raise UserError(f"{table.name}: is not WebNLG's XML, so a language cannot be chosen in it")
@@ -72,10 +73,11 @@ def read_inputs(
         raise UserError(f"{table.name}: holds no plans")
     is_museum = description.about_exhibits if description else not is_other_notation(rows[0].input)
     by_line = dict(_items(rows, _parser(is_museum, to_write), table, to_write))
-    if description is None:
-        has_triples = isinstance(by_line[rows[0].line].plan, BareFacts)
-        description = MUSEUM if is_museum else TRIPLES if has_triples else Description()
-    return Inputs(table, by_line, description)
+    has_triples = is_other_notation(rows[0].input) and isinstance(
+        by_line[rows[0].line].plan, BareFacts
+    )
+    usual = MUSEUM if is_museum else TRIPLES if has_triples else Description()
+    return Inputs(table, by_line, description or usual, has_triples)
 
 
 def _parser(is_museum: bool, may_be_bare: bool) -> Callable[[Cell], Plan]:
