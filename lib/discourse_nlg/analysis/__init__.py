@@ -39,6 +39,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "benchmark",
             "benchmarks_by_precision",
             "best_trial",
+            "checker_figures",
             "corpus_figures",
             "describe_corpus",
             "describing_figures",

@@ -32,6 +32,11 @@ def webnlg_figures() -> Record:
     return stored_figures("webnlg")
 
 
+def checker_figures(name: str) -> Record:
+    """Return what an experiment on the entailment checker stored, such as "test" or "museum"."""
+    return stored_figures(f"checker/{name}")
+
+
 def writing_trials() -> list[Run]:
     """Return the realisers that were tried on WebNLG's development set."""
     return list(TUNING.runs("realisation"))

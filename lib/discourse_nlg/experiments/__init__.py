@@ -10,7 +10,7 @@ _OF_FIGURES = (
     *("spoiled_orders", "supertypes", "treebanks", "weather", "webnlg"),
 )
 _OF_RUNS = ("benchmark_trials", "demo_trees", "planners", "t5_large", "tuning")
-_OF_CHECKER = ("agreement", "museum", "training", "webnlg")
+_OF_CHECKER = ("agreement", "museum", "probes", "training", "webnlg")
 #: By name, its module, whose function `run` does the work and has a line that describes it.
 EXPERIMENTS = {
     name: f"{__name__}.runs.{name}" if name in _OF_RUNS else f"{__name__}.{name}"

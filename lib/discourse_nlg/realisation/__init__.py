@@ -5,6 +5,8 @@ import lazy_loader
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
+        "checking.entailment.network": ["soft_minimum"],
+        "checking.entailment.training.loop": ["checker_loss"],
         "checking.interface": [
             "Checked",
             "Checker",

@@ -51,7 +51,7 @@ def checksum_of(examples: list[Example]) -> str:
 
 
 def run() -> None:
-    """Train the entailment checker's adapter, which takes about an hour on one core."""
+    """Train the entailment checker's adapter, which takes about 40 minutes on one core."""
     examples = training_examples()
     checksum = checksum_of(examples)
     state = STORED_RESULTS / ".work" / f"checker-{checksum[:12]}.safetensors"

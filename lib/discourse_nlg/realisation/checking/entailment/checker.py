@@ -35,11 +35,12 @@ from discourse_nlg.realisation.checking.interface import (
 )
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Fact, facts_of
-from discourse_nlg.realisation.words import sentence_spans, words_of
+from discourse_nlg.realisation.words import FUNCTION_WORDS, sentence_spans, words_of
 
 PASSED, FLAGGED = "passed", "flagged"
-#: The least probabilities at which a fact is stated, and a sentence supported.
-STATED, SUPPORTED = 0.2, 0.1
+#: The least probabilities at which a fact is stated, and a sentence supported. They were chosen on
+#: the development ratings, where higher ones flag more good texts and hardly any more bad ones.
+STATED, SUPPORTED = 0.1, 0.03
 MAX_FACT_TOKENS, BATCH_TOKENS = 512, 640
 #: The kinds of fault that the report explains.
 MEANINGS = {
@@ -156,8 +157,10 @@ def _judged(
         chance = 0.0 if is_ruled_out else soft_minimum(logits).sigmoid().item()
         if chance < SUPPORTED:
             marks = _worst_words(text, (start, end), tokens) if len(logits) else [(start, end)]
-            for span in marks:
-                if not any(fault.touches(span) for fault in faults):
+            # A word such as "and" is marked only if nothing else in its sentence is.
+            for span in sorted(marks, key=lambda span: _is_slight(text[slice(*span)])):
+                around = (start, end) if _is_slight(text[slice(*span)]) else span
+                if not any(fault.touches(around) for fault in faults):
                     detail = f"no fact supports “{text[slice(*span)]}”"
                     faults.append(Fault("unsupported", *span, detail))
         sentence_verdicts.append(SentenceVerdict((start, end), chance >= SUPPORTED, chance))
@@ -165,6 +168,10 @@ def _judged(
         faults.append(Fault("repeated", *span, "repeats an earlier sentence"))
     faults = sorted(faults, key=lambda fault: fault.start) + omissions
     return Checked(FLAGGED if faults else PASSED, faults, fact_verdicts, sentence_verdicts)
+
+
+def _is_slight(words: str) -> bool:
+    return FUNCTION_WORDS.issuperset(words_of(words))
 
 
 def _sentences(text: str) -> list[Span]:

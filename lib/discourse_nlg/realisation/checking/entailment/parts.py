@@ -8,7 +8,7 @@ from typing import NamedTuple
 from discourse_nlg.realisation.checking.entailment.network import Reading
 from discourse_nlg.realisation.checking.interface import Span
 from discourse_nlg.realisation.plans import Fact
-from discourse_nlg.realisation.words import sentence_spans, words_of
+from discourse_nlg.realisation.words import sentence_spans, spans_of, words_of
 
 #: In tokens: the most that is read whole, and then the most of a part's text and of its facts.
 WHOLE, PASSAGE, FACTS = 256, 64, 160
@@ -36,19 +36,23 @@ def parts_of(
     pieces = [piece for span in sentence_spans(text) for piece in _pieces(text, span, length)]
     runs = list(_runs([length(text[slice(*piece)]) for piece in pieces], PASSAGE))
     passages = [(pieces[run[0]][0], pieces[run[-1]][1]) for run in runs]
-    chosen = _facts_for([text[slice(*span)] for span in passages], facts, statements)
-    subjects = {name for fact in facts if (name := _set_of(fact.subject.partition(" (")[0]))}
-    naming = [span for span in pieces if any(s <= _set_of(text[slice(*span)]) for s in subjects)]
-    parts = []
-    for (start, end), own in zip(passages, chosen, strict=True):
+    subjects = dict.fromkeys(map(_name, facts))
+    naming = [span for span in pieces if any(spans_of(s, text[slice(*span)]) for s in subjects)]
+    texts = []
+    for start, end in passages:
         # The last sentence to name a subject says what "it" is.
         named = max((span for span in naming if span[0] <= start), default=pieces[0])
-        opening = f"{text[slice(*named)]} " if named[0] < start else ""
+        texts.append((f"{text[slice(*named)]} " if named[0] < start else "") + text[start:end])
+    parts = []
+    for span, words, own in zip(passages, texts, _facts_for(texts, facts, statements), strict=True):
         for run in _runs([length(statements[n]) for n in own], FACTS):
             some = [own[n] for n in run]
-            reading = Reading(opening + text[start:end], tuple(statements[n] for n in some))
-            parts.append(Part(reading, (start, end), some))
+            parts.append(Part(Reading(words, tuple(statements[n] for n in some)), span, some))
     return parts
+
+
+def _name(fact: Fact) -> str:
+    return fact.subject.partition(" (")[0]
 
 
 def _set_of(words: str) -> frozenset[str]:
@@ -91,6 +95,9 @@ def _facts_for(
         value = _set_of(fact.value)
         ranked = sorted(range(len(passages)), key=lambda p: -shared[n][p])
         having = [p for p in ranked if value <= words[p]]
+        # A passage may have the value for the sake of another subject.
+        if any(other.value == fact.value and other.subject != fact.subject for other in facts):
+            having = [p for p in having if spans_of(_name(fact), passages[p])] or ranked[:1]
         for p in {ranked[0], *(having or ranked[:2])}:
             chosen[p].add(n)
     return [sorted(some) for some in chosen]

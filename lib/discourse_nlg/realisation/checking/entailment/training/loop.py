@@ -19,7 +19,7 @@ from discourse_nlg.realisation.checking.entailment.training.examples import Exam
 BATCH_SIZE, LEARNING_RATE, WARM_UP = 8, 1e-3, 0.04
 
 
-def loss_of(scores: TokenScores, example: Example) -> torch.Tensor:
+def checker_loss(scores: TokenScores, example: Example) -> torch.Tensor:
     """Return the cross-entropy of each fact, and of each span of the text that has a label."""
     signs = torch.tensor(example.stated, device=scores.facts.device) * 2 - 1
     losses = list(softplus(-signs * scores.facts))
@@ -53,7 +53,7 @@ def train(network: Network, batches: Sequence[Sequence[Example]], path: Path) ->
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * rate
         batch = batches[step]
         scores = network([example.reading for example in batch])
-        loss = torch.stack(list(map(loss_of, scores, batch))).mean()
+        loss = torch.stack(list(map(checker_loss, scores, batch))).mean()
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(parameters, 2.0)
