@@ -39,6 +39,7 @@ def test_a_sentence_becomes_a_pattern(sentence, name, value, text):
         ("Ada is a medium sized oil work.", "medium", "oil"),
         ("Ada was written in 1840.", "year", "1840"),
         ("Ada was a glazier.", "occupation", "glazier"),
+        ("Ada, then, was a glazier.", "occupation", "glazier"),
         ("Ada worked as a glazier.", "occupation", "glazier"),
         ("Ada is Vice President.", "office", "Vice President"),
         ("Ada is the father of Byron.", "father", "Byron"),
@@ -84,3 +85,11 @@ def test_a_rule_words_a_yes_and_a_no(name, yes, no):
 )
 def test_a_columns_name_is_put_into_words(name, label):
     assert label_of(name) == label
+
+
+def test_two_fields_may_not_trade_their_values():
+    group = (("givenName", "text"), ("familyName", "text"))
+    shown = {"{subject}": "Bo", "{givenName}": "Vel", "{familyName}": "Ostrin"}
+    sentence = "The given name of Bo is {} and the family name is {}."
+    assert pattern_of(sentence.format("Vel", "Ostrin"), group, shown)
+    assert not pattern_of(sentence.format("Ostrin", "Vel"), group, shown)

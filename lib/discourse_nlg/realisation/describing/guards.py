@@ -80,6 +80,7 @@ def pattern_of(sentence: str, group: Group, stand_ins: Mapping[str, str]) -> Pat
     is_safe = (
         _has_only_plain_words(tokens, slots, group)
         and not _names_something_new(tokens, slots, group)
+        and _keeps_values_apart(tokens, group)
         and all(
             _keeps_meaning(tokens, name) and _keeps_direction(tokens, name) for name, _ in group
         )
@@ -118,7 +119,8 @@ def _has_only_plain_words(tokens: list[str], slots: list[str], group: Group) -> 
     # "Was a glazier" says that this is over, but "was born" holds of anybody.
     following = zip(tokens, tokens[1:], [*tokens[2:], ""], strict=False)
     return not any(
-        a == SUBJECT and b == "was" and c in (*_DETERMINERS, *slots) for a, b, c in following
+        verb == "was" and (after in ("a", "an") or (before == SUBJECT and after in ("the", *slots)))
+        for before, verb, after in following
     )
 
 
@@ -134,6 +136,17 @@ def _names_something_new(tokens: list[str], slots: list[str], group: Group) -> b
         elif is_in_phrase and token not in slots and not _is_from(token, label_words):
             return True
     return False
+
+
+def _keeps_values_apart(tokens: list[str], group: Group) -> bool:
+    """Whether the fields that the sentence names come in the order of their values."""
+    places = []
+    for field in group:
+        others = _label_words(tuple(other for other in group if other != field))
+        own = [w for w in _label_words((field,)) if w not in _LINKS and not _is_from(w, others)]
+        named = [n for n, token in enumerate(tokens) if _is_from(token, own)]
+        places += [(named[0], tokens.index(slot_of(field[0])))] if named else []
+    return sorted(places) == sorted(places, key=lambda place: place[1])
 
 
 def _keeps_meaning(tokens: list[str], name: str) -> bool:
