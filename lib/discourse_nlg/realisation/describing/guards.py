@@ -55,6 +55,9 @@ _IMPLIED_BY = {
     "born": "birth|born",
     "died": "death|died",
 }
+#: Only a field of such a name says what the subject is, as in "Ada is a mathematician".
+_KIND = re.compile(r"\b(type|kind|category|class\w*|instance|occupation|profession|job|role|sex)\b")
+_NAME_SPAN = 3  # Tokens from the first to the last word of a name: "construction of X started".
 
 
 def pattern_of(sentence: str, group: Group, stand_ins: Mapping[str, str]) -> Pattern | None:
@@ -71,6 +74,9 @@ def pattern_of(sentence: str, group: Group, stand_ins: Mapping[str, str]) -> Pat
     slots = pattern.pieces[1::2]
     if sorted(slots) != sorted(stand_ins) or not text.endswith("."):
         return None
+    # A value keeps its letter case, so one in lower case cannot open a sentence.
+    if not pattern.pieces[0] and slots[0] != SUBJECT and stand_ins[slots[0]][0].islower():
+        return None
     tokens = [
         token
         for n, piece in enumerate(pattern.pieces)
@@ -80,9 +86,12 @@ def pattern_of(sentence: str, group: Group, stand_ins: Mapping[str, str]) -> Pat
     is_safe = (
         _has_only_plain_words(tokens, slots, group)
         and not _names_something_new(tokens, slots, group)
+        and not _adds_a_phrase(tokens, slots, group)
         and _keeps_values_apart(tokens, group)
+        and all(_keeps_role(tokens, name) for name, _ in group)
         and all(
-            _keeps_meaning(tokens, name) and _keeps_direction(tokens, name) for name, _ in group
+            _keeps_meaning(tokens, name) and _keeps_direction(tokens, name, shape == "number")
+            for name, shape in group
         )
     )
     return pattern if is_safe else None
@@ -138,13 +147,25 @@ def _names_something_new(tokens: list[str], slots: list[str], group: Group) -> b
     return False
 
 
+def _adds_a_phrase(tokens: list[str], slots: list[str], group: Group) -> bool:
+    """Whether it has two words of its own in a row, as in "years old". One is mostly a verb."""
+    label_words = _label_words(group)
+    is_own = [
+        token not in (*slots, *_LINKS, *_DETERMINERS) and not _is_from(token, label_words)
+        for token in tokens
+    ]
+    return any(map(all, pairwise(is_own)))
+
+
 def _keeps_values_apart(tokens: list[str], group: Group) -> bool:
-    """Whether the fields that the sentence names come in the order of their values."""
+    """Whether each field that the sentence names is named in one place, in its value's order."""
     places = []
     for field in group:
         others = _label_words(tuple(other for other in group if other != field))
         own = [w for w in _label_words((field,)) if w not in _LINKS and not _is_from(w, others)]
         named = [n for n, token in enumerate(tokens) if _is_from(token, own)]
+        if named and named[-1] - named[0] > _NAME_SPAN:
+            return False
         places += [(named[0], tokens.index(slot_of(field[0])))] if named else []
     return sorted(places) == sorted(places, key=lambda place: place[1])
 
@@ -156,15 +177,32 @@ def _keeps_meaning(tokens: list[str], name: str) -> bool:
     needed = [word for word in words if word in _QUALIFIERS or not word.isalpha()]
     if len(words) == 2 and words[1] in tokens and words[1] not in PREPOSITIONS:
         needed.append(words[0])  # "The size" does not say "screen size".
-    place = tokens.index(slot_of(name))
-    if tokens[place - 1] in ("is", "was") and tokens[place + 1] in _LINKS:
-        needed.append(words[-1])  # "Ada is London" does not say which field that is.
     needed += re.findall(r"\w+|%", unit)
     own = " ".join(token for token in tokens if not token.startswith("{")).lower()
     return all(word.lower()[:5] in own for word in needed)
 
 
-def _keeps_direction(tokens: list[str], name: str) -> bool:
+def _keeps_role(tokens: list[str], name: str) -> bool:
+    """Whether the value stays the subject's, and is not what the subject is or a second thing."""
+    label, place = label_of(name), tokens.index(slot_of(name))
+    words, after = label.split(), tokens[place + 1]
+    *_, second, first = ["", "", *(token for token in tokens[:place] if token not in _DETERMINERS)]
+    if first == "and" and _is_from(second, words):  # "Roquefort has milk and sheep."
+        return False
+    if (second, first) == (SUBJECT, f"{label}s"):  # "Roquefort milks sheep."
+        return False
+    if after in ("is", "was") and tokens[place + 2] == SUBJECT:  # "Sheep is Roquefort."
+        return False
+    is_equated = first in ("is", "was") or (first == "," and tokens[place - 1] != ",")
+    if not is_equated or _KIND.search(label):
+        return True
+    if _is_from(after, words):  # "Roquefort is a sheep milk."
+        return False
+    # "Roquefort is sheep" does not say which field that is, but "its milk is sheep" does.
+    return after not in _LINKS or any(_is_from(token, words[-1:]) for token in tokens[:place])
+
+
+def _keeps_direction(tokens: list[str], name: str, is_number: bool) -> bool:
     """Whether the subject and the value are not swapped, as in "Ada is the father of Byron"."""
     label, slot = label_of(name), slot_of(name)
     subject, value = tokens.index(SUBJECT), tokens.index(slot)
@@ -175,8 +213,9 @@ def _keeps_direction(tokens: list[str], name: str) -> bool:
         return ("by" in words) == (tokens[value - 1] == "by")
     if value < subject:
         return between[:1] != ["'s"]
-    is_of_value = between[-1:] in (["of"], ["to"]) and _is_from("".join(between[-2:-1]), words[-1:])
-    before = [token for token in between if token in ("is", "was", "has", "had", "with")]
-    return not (
-        is_of_value and before[-1:] in (["is"], ["was"]) and not PARTICIPLE.fullmatch(between[-2])
-    )
+    if not (between[-1:] in (["of"], ["to"], ["for"]) and _is_from("".join(between[-2:-1]), words)):
+        return True
+    # "A length of 3 m" gives the value, but "the mouth of the sea" makes the value its owner.
+    verbs = [token for token in between if token in ("is", "was", "has", "with")]
+    is_owned = verbs[-1:] in (["is"], ["was"]) or (between[-3:-2] == ["the"] and not is_number)
+    return not is_owned or bool(PARTICIPLE.fullmatch(between[-2]))
