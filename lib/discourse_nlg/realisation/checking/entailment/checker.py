@@ -1,6 +1,7 @@
 """Judging texts by the model's scores and the exact rules."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -11,6 +12,7 @@ import torch
 
 from discourse_nlg.common.devices import find_device
 from discourse_nlg.common.errors import UserError
+from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.checking.entailment import rules
 from discourse_nlg.realisation.checking.entailment.language import other_language, own_words
@@ -63,8 +65,20 @@ def trained_network(device: torch.device) -> Network:
 class EntailmentChecker(Checker):
     """Says whether a text states each fact, and whether the facts support each sentence."""
 
-    explanation = "A model judged each fact and each sentence. It can miss a fault."
     meanings: ClassVar = MEANINGS
+
+    @property
+    def explanation(self) -> str:  # type: ignore[override]
+        """What it does, and how often it was wrong about the texts that were kept for its test."""
+        flags = json.loads((STORED_RESULTS / "checker" / "test.json").read_bytes())["flags"]
+        bad, good = flags["bad"], flags["good"]
+        return (
+            "A model judged whether the text states each fact, and whether the facts support each "
+            "sentence. Rules checked dates, numbers and yes/no fields. A text that passes can "
+            f"still be false. On WebNLG, it missed {bad['texts'] - bad['flagged']} of the "
+            f"{bad['texts']} texts that people rated bad, and flagged {good['flagged']} of the "
+            f"{good['texts']:,} that they rated good."
+        )
 
     @property
     def version(self) -> str:
