@@ -20,7 +20,7 @@ class Drafter:
     def candidates(self, batch):
         self.asked += batch
         clauses = [
-            [f"{f.value} as {f.predicate.replace('_', ' ')}" for f in some] for some in batch
+            [f"{f.value} as its {f.predicate.replace('_', ' ')}" for f in some] for some in batch
         ]
         return [
             [*self.first, f"{facts[0].subject} has {' and '.join(own)}."]

@@ -68,11 +68,11 @@ def test_only_an_unambiguous_date_is_reworded(drafter):
 def test_a_failed_sentence_gives_way_to_another_then_to_shorter_ones_then_to_a_rule(drafter):
     drafter.first = ["Mill is wrongly in Orvale and on Senn."]
     (row,) = dn.describe([{"name": "Mill", "town": "Orvale", "river": "Senn"}]).itertuples()
-    assert row.text == "Mill has Orvale as town and Senn as river."
+    assert row.text == "Mill has Orvale as its town and Senn as its river."
     (row,) = dn.describe([{"name": "Mill", "town": "Nowhere", "river": "Senn"}]).itertuples()
     assert row.sentences == [
         {"text": "The town of Mill is Nowhere.", "fields": ["town"], "source": "rule"},
-        {"text": "Mill has Senn as river.", "fields": ["river"], "source": "model"},
+        {"text": "Mill has Senn as its river.", "fields": ["river"], "source": "model"},
     ]
 
 
@@ -97,7 +97,7 @@ def test_it_stands_for_a_thing_and_never_for_a_person(drafter):
     )["text"]
     assert (thing, person) == (
         "Bo is in stock. It is not dimmable.",
-        "Bo has 7 as age. Bo is not retired.",
+        "Bo has 7 as its age. Bo is not retired.",
     )
 
 
@@ -115,7 +115,7 @@ def test_an_edited_wording_is_used_and_kept_and_what_it_lacks_is_added(drafter):
     mine = '# Mine.\n[[sentence]]\ntext = "Meet {subject}, a {kind}."\nfields = ["kind"]\n'
     Path("w.toml").write_text(mine)
     (text,) = dn.describe([{"name": "Bo", "kind": "owl", "home": "Oslo"}], wording="w.toml")["text"]
-    assert text == "Meet Bo, an owl. Bo has Oslo as home."
+    assert text == "Meet Bo, an owl. Bo has Oslo as its home."
     assert Path("w.toml").read_text().startswith(mine) and len(read_wording(Path("w.toml"))) == 2
 
 
@@ -151,7 +151,7 @@ def test_the_command_prints_texts_or_json_and_writes_a_safe_table(drafter, cli):
     Path("a.csv").write_text("sku,name,text,note,low\n007,=1+1,red,@x,-5\n8,B,,,\n")
     command = ["describe", "a.csv", "--id", "SKU", "--skip", "note"]
     texts = cli(*command, "--out", "b.csv").stdout.splitlines()
-    assert texts == ["=1+1 has red as text and -5 as low.", "B."]
+    assert texts == ["=1+1 has red as its text and -5 as low.", "B."]
     assert [row["id"] for row in json.loads(cli(*command, "--json").stdout)] == ["007", "8"]
     header, first, _ = csv.reader(Path("b.csv").read_text("utf-8-sig").splitlines())
     assert (header[-1], first) == (

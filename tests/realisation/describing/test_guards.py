@@ -15,9 +15,9 @@ def pattern(sentence, name, value):
     ("sentence", "name", "value", "text"),
     [
         ("Ada was born in london.", "birthPlace", "London", "{subject} was born in {birthPlace}."),
-        ("The Ada is in the Louvre.", "museum", "Louvre", "{subject} is in {museum}."),
+        ("The Ada is in the Louvre.", "location", "Louvre", "{subject} is in {location}."),
         ("Ada's father was Byron.", "father", "Byron", "{subject}'s father was {father}."),
-        ("Ada was bought by Hask.", "acquiredBy", "Hask", "{subject} was bought by {acquiredBy}."),
+        ("Ada was owned by Hask.", "owner", "Hask", "{subject} was owned by {owner}."),
         ("Ada has 6 legs.", "legs", "6", "{subject} has {legs} legs."),
     ],
 )
@@ -50,6 +50,11 @@ def test_a_sentence_becomes_a_pattern(sentence, name, value, text):
         ("Ada milks sheep.", "milk", "sheep"),
         ("Toxin amanitin is Ada.", "toxin", "amanitin"),
         ("Folk is the genre of Ada.", "genre", "folk"),
+        ("Ada has 3 floors.", "floor", "3"),
+        ("Ada lasted 76 years.", "period", "76 years"),
+        ("Ada is predicted to be a meson.", "predicted", "a meson"),
+        ("Ada is an antidote that contains vitamin K.", "antidote", "vitamin K"),
+        ("Ada has a stadium in Holt.", "stadium", "Holt"),
         ("Ada worked as a glazier.", "occupation", "glazier"),
         ("Ada is Vice President.", "office", "Vice President"),
         ("Ada is the father of Byron.", "father", "Byron"),
@@ -100,6 +105,21 @@ def test_a_columns_name_is_put_into_words(name, label):
 def test_two_fields_may_not_trade_their_values():
     group = (("givenName", "text"), ("familyName", "text"))
     shown = {"{subject}": "Bo", "{givenName}": "Vel", "{familyName}": "Ostrin"}
-    sentence = "The given name of Bo is {} and the family name is {}."
+    sentence = "The given name of Bo is {} and its family name is {}."
     assert pattern_of(sentence.format("Vel", "Ostrin"), group, shown)
     assert not pattern_of(sentence.format("Ostrin", "Vel"), group, shown)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_safe"),
+    [
+        ("Hask is the owner of Bo, which has 6 legs.", True),
+        ("Bo is owned by Hask and has 6 legs.", True),
+        ("Bo is owned by Hask, which has 6 legs.", False),
+        ("Hask is the owner of Bo and has 6 legs.", False),
+        ("The owner of Bo is Hask and has 6 legs.", False),
+    ],
+)
+def test_a_second_clause_must_be_about_the_subject(sentence, is_safe):
+    shown = {"{subject}": "Bo", "{owner}": "Hask", "{legs}": "6"}
+    assert bool(pattern_of(sentence, (("owner", "text"), ("legs", "number")), shown)) == is_safe

@@ -9,7 +9,6 @@ from discourse_nlg.realisation.checking.interface import Checked, Checker, Fault
 from discourse_nlg.realisation.checking.quantities import find_quantity, quantity_of
 from discourse_nlg.realisation.choosing import Chosen
 from discourse_nlg.realisation.describing.describer import Describer
-from discourse_nlg.realisation.describing.guards import GENDERED
 from discourse_nlg.realisation.describing.writers import RealiserWriter
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.placeholders import finder
@@ -17,6 +16,8 @@ from discourse_nlg.realisation.plans import Fact, Plan
 from discourse_nlg.realisation.records import Field, Record, topics_of
 from discourse_nlg.realisation.systems.interface import System
 from discourse_nlg.realisation.words import words_of
+
+_GENDERED = frozenset(words_of("he she him her his hers"))
 
 
 class AsGiven(Checker):
@@ -71,5 +72,5 @@ def _broken(facts: Sequence[Fact], text: str) -> Iterator[Fault]:
             yield Fault("changed_value", 0, 0, value)
     given = set(words_of(" ".join(f"{f.subject} {f.predicate} {f.value}" for f in facts)))
     if given.isdisjoint(["sex", "gender"]):
-        for word in sorted(GENDERED.intersection(words_of(text)) - given):
+        for word in sorted(_GENDERED.intersection(words_of(text)) - given):
             yield Fault("unsupported", 0, 0, f"no fact says “{word}”")

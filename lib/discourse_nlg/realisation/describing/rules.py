@@ -9,12 +9,15 @@ from discourse_nlg.realisation.words import words_of
 PREPOSITIONS = frozenset(
     words_of(
         "about after as at before between by during for from in into of on over per since "
-        "through to under until with within"
+        "than through to under until with within"
     )
 )
 NEGATIONS = frozenset(words_of("no not never non neither nor without cannot none"))
-_IRREGULAR = "born made known written built won lost led held sold found eaten seen run set rebuilt"
-PARTICIPLE = re.compile(rf"\w\w+[^e]ed|{'|'.join(_IRREGULAR.split())}")
+_IRREGULAR = words_of(
+    "wrote beat born made known written built won lost led held sold found eaten seen run set "
+    "rebuilt"
+)
+PARTICIPLE = re.compile(rf"\w\w+[^e]ed|{'|'.join(_IRREGULAR)}")
 
 _ADJECTIVE = re.compile(
     r"\w+(able|ible|ive|ous|ful|less|[^e]ed|proof)|safe|free|friendly|vegan|vegetarian|organic"
