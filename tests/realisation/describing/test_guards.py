@@ -18,7 +18,9 @@ def pattern(sentence, name, value):
         ("The Ada is in the Louvre.", "location", "Louvre", "{subject} is in {location}."),
         ("Ada's father was Byron.", "father", "Byron", "{subject}'s father was {father}."),
         ("Ada was owned by Hask.", "owner", "Hask", "{subject} was owned by {owner}."),
-        ("Ada has 6 legs.", "legs", "6", "{subject} has {legs} legs."),
+        ("Ada has 6 legs", "legs", "6", "{subject} has {legs} legs."),
+        ("Ada made 24 films.", "filmsMade", "24", "{subject} made {filmsMade} films."),
+        ("Dawn visited Ada.", "visitedBy", "Dawn", "{visitedBy} visited {subject}."),
     ],
 )
 def test_a_sentence_becomes_a_pattern(sentence, name, value, text):
@@ -51,6 +53,8 @@ def test_a_sentence_becomes_a_pattern(sentence, name, value, text):
         ("Toxin amanitin is Ada.", "toxin", "amanitin"),
         ("Folk is the genre of Ada.", "genre", "folk"),
         ("Ada has 3 floors.", "floor", "3"),
+        ("Ada visited Dawn.", "visitedBy", "Dawn"),
+        ("Ada is located in the mouth of Senn.", "mouth", "Senn"),
         ("Ada lasted 76 years.", "period", "76 years"),
         ("Ada is predicted to be a meson.", "predicted", "a meson"),
         ("Ada is an antidote that contains vitamin K.", "antidote", "vitamin K"),

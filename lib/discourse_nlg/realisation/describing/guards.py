@@ -28,10 +28,11 @@ def pattern_of(sentence: str, group: Group, stand_ins: Mapping[str, str]) -> Pat
 
     `stand_ins` has, by slot, the words that the model was given for the subject and each value.
     """
-    text = _ARTICLE.sub("", _with_slots(" ".join(sentence.split()), group, stand_ins))
+    text = _with_slots(" ".join(sentence.split()), group, stand_ins).rstrip(" .") + "."
+    text = _ARTICLE.sub("", text)
     pattern = Pattern(text, tuple(name for name, _ in group), dict(group), "model")
     slots = pattern.pieces[1::2]
-    if sorted(slots) != sorted(stand_ins) or not text.endswith("."):
+    if sorted(slots) != sorted(stand_ins):
         return None
     # A value keeps its letter case, so one in lower case cannot open a sentence.
     if not pattern.pieces[0] and slots[0] != SUBJECT and stand_ins[slots[0]][0].islower():
@@ -75,5 +76,4 @@ def _with_slots(sentence: str, group: Group, stand_ins: Mapping[str, str]) -> st
         if day is not None and (span := find_quantity(day, sentence)):
             sentence = sentence[: span[0]] + stand_ins[slot] + sentence[span[1] :]
     slots = {words.casefold(): slot for slot, words in stand_ins.items()}
-    text = finder(stand_ins.values()).sub(lambda m: slots.get(m[0].casefold(), m[0]), sentence)
-    return text + "." if text.endswith("}") and sentence.endswith(".") else text
+    return finder(stand_ins.values()).sub(lambda m: slots.get(m[0].casefold(), m[0]), sentence)
