@@ -22,6 +22,8 @@ def test_a_text_between_bad_and_good_counts_as_neither():
 def test_the_stored_agreement_follows_from_the_stored_scores(split):
     stored = stored_figures(f"checker/{split}")
     frame = pd.DataFrame(rated_texts(split)).merge(pd.DataFrame(stored["scores"]), validate="1:1")
-    found = [pearsonr(frame["faithfulness"], frame[name]).statistic for name in CRITERIA]
+    scored = frame.dropna()  # A text that is taken for another language gets no score.
+    assert len(frame) - len(scored) <= 1
+    found = [pearsonr(scored["faithfulness"], scored[name]).statistic for name in CRITERIA]
     assert found == pytest.approx(stored["over_texts"]["faithfulness"], abs=1e-3)
     assert flag_counts(frame) == stored["flags"]

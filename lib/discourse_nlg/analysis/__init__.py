@@ -21,6 +21,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "claims.realisation": [
             "CLAIMS",
             "FOLLOW_UPS",
+            "LARGE_CLAIM",
             "LIMITED",
             "REALISATION_MARGIN",
             "WITHOUT_RELATIONS",

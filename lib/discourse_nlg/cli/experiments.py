@@ -12,7 +12,8 @@ def experiment(name: str | None, arguments: tuple[str, ...], only_list: bool) ->
     from discourse_nlg.experiments import EXPERIMENTS, run_experiment, summary
 
     if only_list:
-        click.echo("\n".join(f"{each:18}{summary(each)}" for each in EXPERIMENTS))
+        width = max(map(len, EXPERIMENTS))
+        click.echo("\n".join(f"{each:{width}}  {summary(each)}" for each in EXPERIMENTS))
     elif name:
         run_experiment(name.lower().replace("-", "_"), *arguments)
     else:

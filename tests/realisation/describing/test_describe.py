@@ -9,6 +9,8 @@ import pytest
 from openpyxl import load_workbook
 
 import discourse_nlg as dn
+from discourse_nlg.analysis import describing_figures
+from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.realisation import TRIPLES, RealisationConfig, System
 from discourse_nlg.realisation.describing import describer, writers
 from discourse_nlg.realisation.describing.wording_file import read_wording
@@ -151,7 +153,7 @@ def test_the_command_prints_texts_or_json_and_writes_a_safe_table(drafter, cli):
     Path("a.csv").write_text("sku,name,text,note,low\n007,=1+1,red,@x,-5\n8,B,,,\n")
     command = ["describe", "a.csv", "--id", "SKU", "--skip", "note"]
     texts = cli(*command, "--out", "b.csv").stdout.splitlines()
-    assert texts == ["=1+1 has red as its text and -5 as low.", "B."]
+    assert texts == ["=1+1 has red as its text and -5 as its low.", "B."]
     assert [row["id"] for row in json.loads(cli(*command, "--json").stdout)] == ["007", "8"]
     header, first, _ = csv.reader(Path("b.csv").read_text("utf-8-sig").splitlines())
     assert (header[-1], first) == (
@@ -212,3 +214,21 @@ def test_the_real_models_word_dates_and_a_no_truly(cli):
     record = {"name": "Iga Świątek", "defeated": "Jasmine Paolini", "retired": "no"}
     (text,) = dn.describe([record])["text"]
     assert re.search("Iga Świątek:? (defeated|beat) Jasmine Paolini.* not retired", text)
+
+
+def test_the_labels_are_of_the_stored_texts():
+    texts, labels = describing_figures("texts")["texts"], describing_figures("labels")["labels"]
+    assert {n: each["text"] for n, each in texts.items()} == {
+        n: each["text"] for n, each in labels.items()
+    }
+
+
+def test_no_held_out_record_was_tuned_on():
+    tuned, held_out = (
+        {
+            json.loads(line)["name"]
+            for line in (STORED_RESULTS / "describing" / name).read_text("utf-8").splitlines()
+        }
+        for name in ("development.jsonl", "records.jsonl")
+    )
+    assert len(held_out) == 100 and tuned.isdisjoint(held_out)

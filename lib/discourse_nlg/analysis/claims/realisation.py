@@ -12,6 +12,7 @@ from discourse_nlg.analysis.results import (
     item_errors,
 )
 from discourse_nlg.analysis.verdicts import Kind, PairedScores, seed_means
+from discourse_nlg.study.grids.realisation import T5_LARGE
 
 #: Errors per 100 items: half the difference that relations make in the authors' released outputs.
 REALISATION_MARGIN = 1.0
@@ -139,6 +140,17 @@ CLAIMS = (
         paper="Ahead in Table 2",
         section="realisation_results.ipynb#do-ten-examples-swap-fewer-roles",
     ),
+)
+
+#: The first claim again, on the paper's own model, whose runs are `experiment t5_large`.
+LARGE_CLAIM = Claim(
+    "relations_help_t5_large",
+    "The same with T5-large, trained more briefly than in the paper",
+    "relation_errors",
+    other_variant({"rstt2t": "factt2t"}, _is_limited),
+    controls=(T5_LARGE, T5_LARGE),
+    paper="Ahead in Figures 3 and 5",
+    section="realisation_results.ipynb#does-it-hold-for-t5-large",
 )
 
 #: Our own questions about those results, under the same rule.

@@ -27,10 +27,13 @@ from discourse_nlg.realisation.records import Record, topics_of
 
 NAME, JUDGE, SAMPLE = "describing/webnlg", "cross-encoder/nli-MiniLM2-L6-H768", 100
 REPAIRED, UNREPAIRED = "describe", "Flan-T5 alone"
+PEOPLE = "references"  # They show how often the judge flags texts that are mostly true.
 
 
 def texts_of(system: str, items: Sequence[Item]) -> list[str]:
-    """Return the texts of one of our two systems, or of an entrant, for `items`."""
+    """Return the texts of one of our two systems, of people, or of an entrant, for `items`."""
+    if system == PEOPLE:
+        return [item.text or "" for item in items]
     if system == REPAIRED:
         records = (Record("", topics_of(item.plan.facts)) for item in items)
         described = Describer(load_writer).describe(records)
@@ -75,11 +78,12 @@ def run(*systems: str) -> None:
     sample = sorted(Random(0).sample(range(len(items)), SAMPLE))
     entrants = [name.split("/")[-2] for name in published_names("webnlg-2020/submissions/")]
     done = stored_figures(NAME)["systems"] if (STORED_RESULTS / f"{NAME}.json").exists() else {}
-    for system in systems or [s for s in (*entrants, UNREPAIRED, REPAIRED) if s not in done]:
+    missing = [each for each in (*entrants, UNREPAIRED, REPAIRED, PEOPLE) if each not in done]
+    for system in systems or missing:
         texts = texts_of(system, items)
         bleu = overlap_scores(items, texts, items, OverlapSettings())
         done[system] = {
-            "bleu": bleu["bleu"],
+            "bleu": None if system == PEOPLE else bleu["bleu"],
             "faulty": [n + 1 for n in progress(sample, system) if is_faulty(items[n], texts[n])],
             "texts": texts if system in (REPAIRED, UNREPAIRED) else None,
         }
