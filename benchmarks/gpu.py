@@ -13,12 +13,13 @@ import torch
 from measuring import in_fresh_process, stopwatch, store_figures
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from discourse_nlg.common.devices import find_device, has_bf16
+from discourse_nlg.common.devices import find_device, has_bf16, tf32_products
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.sampling import as_pairs, draw_sample
-from discourse_nlg.realisation.systems.decoding import BATCH_SIZE, _own_search, decode
+from discourse_nlg.realisation.systems.decoding import GPU_BATCH_SIZE, _library_search, _own_search
 from discourse_nlg.realisation.systems.labels import grow_vocabulary
-from discourse_nlg.realisation.systems.model import Realiser, attention_options, load_tokenizer
+from discourse_nlg.realisation.systems.model import Realiser, load_tokenizer
+from discourse_nlg.realisation.systems.t5_layers import streamlined
 from discourse_nlg.realisation.systems.training import fine_tune, padded
 from discourse_nlg.structuring.systems.models import new_model
 from discourse_nlg.structuring.systems.training import train
@@ -32,7 +33,7 @@ EPOCHS = 2  # Only the last is timed. The first warms the GPU up.
 # The variant with the longest inputs.
 REALISER = realisation_config("paper", variant="rststruct", epochs=EPOCHS)
 STRUCTURER = structuring_config("paper", epochs=EPOCHS)
-PRECISIONS = {"bf16": "auto", "fp32": "fp32"}
+PRECISIONS = ["bf16", "tf32", "fp32"]
 
 
 def peak_gpu_memory() -> Record:
@@ -44,7 +45,7 @@ def random_realiser() -> Realiser:
     torch.manual_seed(0)
     settings = AutoConfig.from_pretrained(REALISER.model)
     with find_device():
-        network = AutoModelForSeq2SeqLM.from_config(settings, **attention_options(settings))
+        network = streamlined(AutoModelForSeq2SeqLM.from_config(settings))
     tokenizer = load_tokenizer(REALISER.model, load_corpus("published").labels)
     if len(tokenizer) > network.config.vocab_size:
         grow_vocabulary(network, len(tokenizer))
@@ -52,7 +53,7 @@ def random_realiser() -> Realiser:
 
 
 def realiser_training(precision: str) -> Record:
-    os.environ["DISCOURSE_NLG_PRECISION"] = PRECISIONS[precision]
+    os.environ["DISCOURSE_NLG_PRECISION"] = precision
     realiser, batch = random_realiser(), REALISER.batch_size
     pairs = as_pairs(draw_sample(load_corpus("published"), REALISER).train, REALISER)
     # A batch of the longest rows is among them, since that sets the peak.
@@ -64,17 +65,16 @@ def realiser_training(precision: str) -> Record:
 
 @torch.no_grad()
 def realiser_decoding(ours: bool) -> Record:
-    """`decode` uses `generate` on a GPU. This shows whether our own search would be faster."""
+    """One batch, by our own search, which `decode` uses, or by `generate`."""
     realiser = random_realiser()
-    items = random.Random(0).sample(list(load_corpus("published").standard), BATCH_SIZE)
+    items = random.Random(0).sample(list(load_corpus("published").standard), GPU_BATCH_SIZE)
     inputs = [source for source, _ in as_pairs(items, REALISER)]
 
     def write(limit: int) -> None:
         limited = replace(realiser, config=replace(REALISER, max_output_tokens=limit))
-        if ours:
-            _own_search(limited)(*padded(limited.encode_inputs(inputs), find_device()))
-        else:
-            decode(limited, inputs)
+        search = (_own_search if ours else _library_search)(limited)
+        with tf32_products(find_device()):
+            search(*padded(limited.encode_inputs(inputs), find_device()))
 
     write(2)  # To warm up.
     with stopwatch() as figures:
@@ -102,7 +102,7 @@ def structurer() -> Record:
 if __name__ == "__main__":
     if find_device().type != "cuda":
         raise SystemExit("this benchmark needs a CUDA GPU")
-    precisions = list(PRECISIONS) if has_bf16(find_device()) else ["fp32"]
+    precisions = PRECISIONS if has_bf16(find_device()) else ["fp32"]
     work = {"model": REALISER.model, "variant": REALISER.variant, "encoder": STRUCTURER.encoder}
     training = {
         precision: in_fresh_process(f"T5-large in {precision}", realiser_training, precision)

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from scipy.stats import pearsonr
 
+from discourse_nlg.common.locations import stored_figures
 from discourse_nlg.experiments.checker.agreement import CRITERIA, flag_counts, rated_texts
-from discourse_nlg.experiments.storage import stored_figures
 
 
 def test_a_text_between_bad_and_good_counts_as_neither():

@@ -19,7 +19,7 @@ def study(cli, tiny_settings, tmp_path):
 
 
 def counts(result):
-    return json.loads(result.stdout)
+    return {name: n for name, n in json.loads(result.stdout).items() if name != "hours"}
 
 
 @pytest.mark.parametrize(("profile", "runs"), [("demo", 4), ("cpu", 188), ("paper", 276)])
@@ -139,7 +139,7 @@ def test_a_mistake_is_named(study, words, cause):
 
 def test_the_study_never_falls_back_to_the_builtin_corpus(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("DISCOURSE_NLG_DATA", str(tmp_path))
-    result = cli("study", "--dry-run")
+    result = cli("study", "--results", tmp_path)
     assert result.exit_code == 1
     assert "has no methodius-2021" in result.stderr
 

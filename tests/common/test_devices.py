@@ -228,7 +228,12 @@ def test_bf16_is_that_of_the_chosen_card_and_not_of_the_current_one(
         card = torch.device("cuda", index)
         assert has_bf16(card) == (capability == (8, 0))
         with mixed_precision(card):
-            assert torch.is_autocast_enabled("cuda") == (capability == (8, 0))
+            assert not torch.is_autocast_enabled("cuda")
+            assert (torch.get_float32_matmul_precision() == "high") == (capability == (8, 0))
+        assert torch.get_float32_matmul_precision() == "highest"
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "bf16")
+    with mixed_precision(torch.device("cuda", capabilities.index((8, 0)))):
+        assert torch.is_autocast_enabled("cuda")
 
 
 @pytest.mark.parametrize(
@@ -250,7 +255,7 @@ def test_whether_t5_large_fits_a_card_depends_on_the_longest_rows(
     with torch.device("meta"):
         large = T5ForConditionalGeneration(T5Config(attn_implementation="eager", **sizes))
     examples = [([1] * 9, [1] * 9)] * 20 + [([1] * source, [1] * text)]
-    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "auto")
+    monkeypatch.setenv("DISCOURSE_NLG_PRECISION", "bf16")
     monkeypatch.setattr(training, "encode_pairs", lambda *_: examples)
     monkeypatch.setattr(large, "to", start)
     cuda.free = free * GIB
@@ -276,7 +281,10 @@ def test_the_precision_is_the_hardwares_unless_another_is_asked_for(
     assert devices.describe_hardware()["precision"] == used
 
 
-@pytest.mark.parametrize(("wanted", "cause"), [("bf16", "not supported"), ("fp16", "must be auto")])
+@pytest.mark.parametrize(
+    ("wanted", "cause"),
+    [("bf16", "not supported"), ("tf32", "not supported"), ("fp16", "must be auto")],
+)
 def test_a_precision_that_cannot_be_had_is_refused(monkeypatch, wanted, cause):
     monkeypatch.setattr(devices, "has_bf16", lambda _: False)
     monkeypatch.setenv("DISCOURSE_NLG_PRECISION", wanted)

@@ -30,9 +30,9 @@ from discourse_nlg.study.keys import STRUCTURING_RECIPE
 
 def documented_options():
     script = (chapters.SCRIPTS / "reproducing.py").read_text(encoding="utf-8")
-    step = script.partition("**3. ")[2].partition("**4. ")[0]
+    step = script.partition("**A weekend.")[2].partition("Without a GPU")[0]
     commands = [line for line in step.splitlines() if line.startswith("# discourse-nlg study")]
-    words = (shlex.split(line.removesuffix("--device cuda"))[3:] for line in commands)
+    words = (shlex.split(line)[3:] for line in commands)
     return [study.make_context("study", each).params for each in words]
 
 

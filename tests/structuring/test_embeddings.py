@@ -28,7 +28,7 @@ def test_bf16_gives_nearly_the_same_vectors_from_a_cache_of_its_own(tiny, reques
 
 def test_passes_hold_every_unit_in_order_and_little_padding():
     rows = [[1] * length for length in range(50, 2, -1) for _ in range(3)]
-    passes = embeddings._passes(rows)
+    passes = embeddings._passes(rows, *embeddings.PASS_LIMITS["cpu"])
     assert [row for rows_of_a_pass in passes for row in rows_of_a_pass] == rows
     assert len(passes) < 12
     assert sum(len(each) * len(each[0]) for each in passes) < 1.2 * sum(map(len, rows))

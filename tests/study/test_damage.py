@@ -45,7 +45,7 @@ def test_a_damaged_run_is_named_set_aside_and_decoded_again_from_its_weights(
 
     (tmp_path / "test.tsv").write_text("\n".join(map(str, museum.standard)))
     assert f"run: {name} is" in cli("score", tmp_path / "test.tsv", folder).stderr
-    assert json.loads(study("--dry-run", "--json").stdout) == {"done": 0, "pending": 1}
+    assert json.loads(study("--dry-run", "--json").stdout).items() > {("done", 0), ("pending", 1)}
     assert folder.is_dir()
 
     monkeypatch.setattr(training, "fine_tune", None)

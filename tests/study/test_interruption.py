@@ -5,11 +5,14 @@ import os
 import random
 import signal
 import time
+from contextlib import suppress
 from dataclasses import asdict
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
+from discourse_nlg.study.execution import processes
 from discourse_nlg.study.store import Store
 
 RUNS = 8
@@ -121,6 +124,48 @@ def test_two_studies_share_one_folder(start, unbroken, tmp_path):
     assert stored(tmp_path) == unbroken
 
 
+def in_slots(parent):
+    """The processes below `parent` that are making a run."""
+    found = []
+    for child in psutil.Process(parent).children(recursive=True):
+        with suppress(psutil.Error):  # It has just ended.
+            found += [child] if child.cmdline()[-1:] == [processes.__name__] else []
+    return found
+
+
+@pytest.mark.slow
+def test_two_slots_give_the_same_runs_as_one_and_survive_kills(start, unbroken, tmp_path):
+    words = ["--slots", "2", "--only", "shots=few"]
+    study = start(tmp_path, *words)
+    wait_until(appears(tmp_path, ".work/**/*checkpoint.*"))
+    running = in_slots(study.pid)
+    assert len(running) == 2
+    study.kill()  # Its runs must not outlive it.
+    wait_until(lambda: not any(each.is_running() and each.status() != "zombie" for each in running))
+    assert not stored(tmp_path)
+
+    study = start(tmp_path, *words)
+    wait_until(lambda: in_slots(study.pid))
+    in_slots(study.pid)[0].kill()  # As for want of memory. The other runs go on.
+    study.join(DEADLINE_SECONDS)
+    assert (study.exitcode, len(stored(tmp_path))) == (1, 3)
+
+    finish(start(tmp_path, *words))
+    assert stored(tmp_path) == {name: run for name, run in unbroken.items() if "-few-" in name}
+
+
+@pytest.mark.slow
+def test_a_worker_of_one_thread_fills_two_slots(start, unbroken, tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        words = ["--scheduler", cluster.scheduler_address, "--only", "variant=rstt2t"]
+        study = start(tmp_path, *words, "--slots", "2")
+        wait_until(lambda: len(in_slots(os.getpid())) == 2 or not study.is_alive())
+        assert study.is_alive()
+        finish(study)
+    assert stored(tmp_path) == {name: run for name, run in unbroken.items() if "rstt2t" in name}
+
+
 @pytest.mark.slow
 def test_a_cluster_survives_the_death_of_a_worker(start, unbroken, tmp_path):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0}
@@ -128,11 +173,11 @@ def test_a_cluster_survives_the_death_of_a_worker(start, unbroken, tmp_path):
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         Client(cluster) as client,
     ):
-        processes = client.run(os.getpid)
+        workers = client.run(os.getpid)
         study = start(tmp_path, "--scheduler", cluster.scheduler_address, "--keep-models")
         wait_until(appears(tmp_path, "runs/*/*"))
         wait_until(lambda: all(len(tasks) == 1 for tasks in client.processing().values()))
-        os.kill(processes.popitem()[1], signal.SIGKILL)
+        os.kill(workers.popitem()[1], signal.SIGKILL)
         finish(study)
     assert stored(tmp_path) == unbroken
     assert {path.parent.name for path in tmp_path.glob("models/*/*.safetensors")} == set(unbroken)

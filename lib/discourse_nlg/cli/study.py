@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from discourse_nlg.cli import options
-from discourse_nlg.common.errors import DataUnavailableError, UserError
+from discourse_nlg.common.errors import DataUnavailableError, UserError, notice
 
 
 @click.command()
@@ -17,6 +17,12 @@ from discourse_nlg.common.errors import DataUnavailableError, UserError
 @options.device
 @click.option("--only", multiple=True, metavar="KEY=VALUE", help="Such as part=realisation.")
 @click.option("--seeds", type=click.IntRange(1, 100), help="Give every cell this many seeds.")
+@click.option("--claims", is_flag=True, help="Only the runs that the papers' verdicts need.")
+@click.option(
+    "--slots",
+    type=click.IntRange(1, 256),
+    help="Runs at once on each device. [default: as many as a GPU holds, and 1 on a CPU]",
+)
 @click.option("--results", type=options.PATH, default="results", show_default=True)
 @click.option("--keep-models", is_flag=True, help="Keep each run's weights in RESULTS/models.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask cluster.")
@@ -27,7 +33,7 @@ from discourse_nlg.common.errors import DataUnavailableError, UserError
     help="Stop once the cluster has had no worker for this long. [default: 120]",
 )
 @click.option("--yes", is_flag=True, help="Start the paper profile on a CPU without asking.")
-@click.option("--dry-run", is_flag=True, help="List the runs, and start none.")
+@click.option("--dry-run", is_flag=True, help="List the runs and estimate their time. Start none.")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts of runs as JSON.")
 def study(
     profile: str,
@@ -35,6 +41,8 @@ def study(
     parameters: dict[str, str],
     only: tuple[str, ...],
     seeds: int | None,
+    claims: bool,
+    slots: int | None,
     results: Path,
     keep_models: bool,
     scheduler: str | None,
@@ -44,25 +52,32 @@ def study(
     worker_wait: float | None,
 ) -> None:
     """Run those of a profile's runs that are not yet stored. Here, auto means published."""
-    from discourse_nlg.study.execution.launching import job_states, run_study
+    from discourse_nlg.common.progress import duration
+    from discourse_nlg.study.execution.launching import run_study
+    from discourse_nlg.study.execution.listing import run_states, time_left
     from discourse_nlg.study.execution.running import WORKER_WAIT_MINUTES
-    from discourse_nlg.study.grids.expansion import study_jobs
+    from discourse_nlg.study.grids.expansion import jobs_for, study_configs
     from discourse_nlg.study.store import Store
 
-    jobs, store = study_jobs(profile, corpus, parameters, only, seeds), Store(results)
+    configs, store = study_configs(profile, corpus, parameters, only, seeds, claims), Store(results)
     if not dry_run:
         run_study(
-            jobs,
+            jobs_for(profile, corpus, configs),
             store,
             keep_models,
             scheduler,
             confirm=lambda question: yes or click.confirm(question, abort=True, err=True),
             worker_wait=WORKER_WAIT_MINUTES if worker_wait is None else worker_wait,
+            slots=slots,
         )
-    states = job_states(jobs, store)
+    states = run_states(profile, corpus, configs, store)
+    pending = [c for c, each in zip(configs, states, strict=True) if each.state == "pending"]
+    hours, unknown = time_left(pending, corpus, store, slots)
+    if unknown:
+        notice(f"the estimate leaves out {unknown} run(s), as none like them has been timed")
     if as_json:
-        counts = Counter(state for state, _, _ in states)
-        click.echo(json.dumps({state: counts[state] for state in ("done", "pending")}))
+        totals = {"done": len(states) - len(pending), "pending": len(pending)}
+        click.echo(json.dumps(totals | {"hours": round(hours, 3)} if dry_run else totals))
         return
     for state, task, name in states if dry_run else ():
         click.echo(f"{state:8}{task:13}{name}")
@@ -71,6 +86,9 @@ def study(
             click.echo(
                 f"{part}: {counts.total()} runs, {counts['done']} done, {counts['pending']} pending"
             )
+    if len(pending) > unknown:
+        time = f"{hours:,.0f} hours" if hours >= 2 else duration(3600 * hours)
+        click.echo(f"Estimated time on this device, with decoding: about {time}")
 
 
 @click.command()

@@ -3,6 +3,8 @@
 import os
 import platform
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -63,28 +65,53 @@ def has_bf16(device: torch.device) -> bool:
     return bool({"avx512_bf16", "amx_bf16"} & set(flags))
 
 
-def precision(device: torch.device) -> torch.dtype:
-    """Return what DISCOURSE_NLG_PRECISION names, or else bf16 if `device` has it, or else fp32.
+def precision_name(device: torch.device) -> str:
+    """Return what DISCOURSE_NLG_PRECISION names, or else the fastest precision of `device`.
 
     It is never fp16, in which T5 overflows.
     """
     wanted = os.environ.get("DISCOURSE_NLG_PRECISION", "").strip().lower() or "auto"
-    if wanted not in ("auto", "bf16", "fp32"):
-        raise UserError(f"DISCOURSE_NLG_PRECISION must be auto, bf16 or fp32, not {wanted!r}")
-    if wanted == "bf16" and not has_bf16(device):
+    if wanted not in ("auto", "bf16", "tf32", "fp32"):
+        raise UserError(f"DISCOURSE_NLG_PRECISION must be auto, bf16, tf32 or fp32, not {wanted!r}")
+    # At our batch sizes a GPU waits for Python, so bf16's casts cost it more than they save. The
+    # cards that have bf16 also have TF32, which needs no cast.
+    supported = ["tf32"] if device.type == "cuda" and has_bf16(device) else []
+    supported += ["bf16", "fp32"] if has_bf16(device) else ["fp32"]
+    if wanted not in ("auto", *supported):
         raise UserError(
-            f"DISCOURSE_NLG_PRECISION is bf16, which is not supported on the device {device}; "
+            f"DISCOURSE_NLG_PRECISION is {wanted}, which is not supported on the device {device}; "
             "unset it"
         )
-    is_bf16 = has_bf16(device) if wanted == "auto" else wanted == "bf16"
-    return torch.bfloat16 if is_bf16 else torch.float32
+    return supported[0] if wanted == "auto" else wanted
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """Return a context in which operations on `device` run in its `precision`."""
+def precision(device: torch.device) -> torch.dtype:
+    """Return the type of the activations on `device`. Under TF32 it is fp32."""
+    return torch.bfloat16 if precision_name(device) == "bf16" else torch.float32
+
+
+@contextmanager
+def tf32_products(device: torch.device) -> Iterator[None]:
+    """Let `device` multiply matrices in TF32, if that is its precision. Gradients need it too."""
+    if precision_name(device) != "tf32":
+        yield
+        return
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("high")
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)
+
+
+@contextmanager
+def mixed_precision(device: torch.device) -> Iterator[None]:
+    """Run a forward pass on `device` in its precision."""
     # torch asks the current card whether it has bf16. A negative number leaves that card as it is.
     with torch.cuda.device(device if device.type == "cuda" else -1):
-        return torch.autocast(device.type, torch.bfloat16, precision(device) == torch.bfloat16)
+        casts = torch.autocast(device.type, torch.bfloat16, precision(device) == torch.bfloat16)
+    with casts, tf32_products(device):
+        yield
 
 
 def describe_hardware() -> dict[str, object]:
@@ -95,7 +122,7 @@ def describe_hardware() -> dict[str, object]:
         "cores": os.cpu_count(),
         "threads": torch.get_num_threads(),
         "gpu": _gpu_name(device),
-        "precision": "bf16" if precision(device) == torch.bfloat16 else "fp32",
+        "precision": precision_name(device),
     }
 
 

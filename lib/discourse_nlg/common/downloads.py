@@ -2,8 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
 from typing import Literal
@@ -41,6 +43,19 @@ SOURCES = {
 }
 
 
+_may_download = ContextVar("may_download", default=True)
+
+
+@contextmanager
+def without_downloads() -> Iterator[None]:
+    """In this context, a published file that is not at hand raises `DataUnavailableError`."""
+    before = _may_download.set(False)
+    try:
+        yield
+    finally:
+        _may_download.reset(before)
+
+
 @cache
 def checksums() -> dict[str, str]:
     """The SHA-256 of every published file, by its path in the data folder."""
@@ -58,7 +73,7 @@ def published_files(names: Sequence[str], download: bool = True) -> list[Path]:
     if chosen := os.environ.get("DISCOURSE_NLG_DATA"):
         return [_from_users_folder(Path(chosen).expanduser(), name) for name in names]
     folder = cache_folder() / "data"
-    if download:
+    if download and _may_download.get():
         download_missing(names, folder)
     elif missing := _missing(names, folder):
         raise DataUnavailableError(f"{missing[0]} is not cached; run `discourse-nlg fetch`")

@@ -19,3 +19,8 @@ def notice(message: str) -> None:
 def first_line(error: BaseException) -> str:
     """Return the start of a library's `error`, whose whole message may fill a screen."""
     return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def cause_of(error: BaseException) -> str:
+    """Return the message of `error`, after its kind unless it was written for the user."""
+    return str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"

@@ -1,7 +1,9 @@
 """Where the project's own files and its cache are."""
 
+import json
 import os
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 #: The checkout, or the copy of its chapters and results that a wheel carries.
@@ -15,3 +17,8 @@ def cache_folder() -> Path:
     if chosen := os.environ.get("DISCOURSE_NLG_CACHE"):
         return Path(chosen).expanduser()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "discourse-nlg"
+
+
+def stored_figures(name: str) -> Any:
+    """Return what `results/NAME.json` holds."""
+    return json.loads((STORED_RESULTS / f"{name}.json").read_bytes())

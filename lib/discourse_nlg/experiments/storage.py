@@ -1,7 +1,6 @@
 """Where the side experiments keep what they find."""
 
 import json
-from typing import Any
 
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import STORED_RESULTS
@@ -11,11 +10,6 @@ from discourse_nlg.study.store import Store
 DEVELOPMENT, TUNING = Store(STORED_RESULTS / "development"), Store(STORED_RESULTS / "tuning")
 #: The demo's structurers on the built-in treebank, whose words the explorer may show.
 DEMO = Store(STORED_RESULTS / "demo")
-
-
-def stored_figures(name: str) -> Any:
-    """Return what `results/NAME.json` holds."""
-    return json.loads((STORED_RESULTS / f"{name}.json").read_bytes())
 
 
 def store_figures(name: str, figures: object, indent: int | None = 1) -> None:

@@ -9,7 +9,9 @@ import lazy_loader
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
+        "execution.estimates": ["ASSUMED_EPOCHS", "ASSUMED_GAINS", "Estimator"],
         "execution.launching": ["run_profile"],
+        "grids.expansion": ["study_configs"],
         "jobs.pipeline": ["pipeline_job"],
         "jobs.realisation": ["RealisationJob", "keep_best_model"],
         "jobs.structuring": [

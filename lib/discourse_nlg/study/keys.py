@@ -28,23 +28,29 @@ def realisation_key(
     data |= model_checksums(config.model)
     if config.train_file:
         data["train"] = checksum(train)
+    label, settings = realisation_label(config), recorded_settings("realisation", config)
+    return RunKey("realisation", label, profile, corpus.name, settings, data, REALISATION_RECIPE)
+
+
+def realisation_label(config: RealisationConfig) -> str:
+    """Return how the name of a run of `config` starts."""
     label: str = config.variant
     if realisers.REGISTRY[config.system].trained:
         label += f"-{config.shots}-{config.portion:g}-seed{config.seed}"
-    if config.system != RealisationConfig.system:
-        label = f"{config.system}-{label}"
-    settings = recorded_settings("realisation", config)
-    return RunKey("realisation", label, profile, corpus.name, settings, data, REALISATION_RECIPE)
+    return label if config.system == RealisationConfig.system else f"{config.system}-{label}"
 
 
 def structuring_key(profile: str, treebank: "Treebank", config: "StructuringConfig") -> RunKey:
     """Return the key of a run of `config` under `profile`, on `treebank`."""
-    label = (
-        f"{'own' if treebank.is_own else treebank.name.lower()}-{config.system.replace('_', '-')}"
-    )
-    if structurers.REGISTRY[config.system].trained:
-        label += f"-{100 * config.train_share:.0f}"
-    label += f"-seed{config.seed}"
+    label = structuring_label(config, "own" if treebank.is_own else treebank.name)
     data = treebank.checksums | model_checksums(config.encoder)
     settings = recorded_settings("structuring", config)
     return RunKey("structuring", label, profile, treebank.name, settings, data, STRUCTURING_RECIPE)
+
+
+def structuring_label(config: "StructuringConfig", treebank: str) -> str:
+    """Return how the name of a run of `config` starts, on the `treebank` of this name."""
+    label = f"{treebank.lower()}-{config.system.replace('_', '-')}"
+    if structurers.REGISTRY[config.system].trained:
+        label += f"-{100 * config.train_share:.0f}"
+    return f"{label}-seed{config.seed}"

@@ -10,10 +10,10 @@ from random import Random
 from typing import Any
 
 from discourse_nlg.common.downloads import published_names
-from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.common.locations import STORED_RESULTS, stored_figures
 from discourse_nlg.common.pretrained import load_pretrained, load_weights
 from discourse_nlg.common.progress import progress
-from discourse_nlg.experiments.storage import store_figures, stored_figures
+from discourse_nlg.experiments.storage import store_figures
 from discourse_nlg.realisation.corpora.webnlg2020 import entrant_texts, webnlg2020_corpus
 from discourse_nlg.realisation.describing.describer import Describer
 from discourse_nlg.realisation.describing.writers import (

@@ -27,7 +27,7 @@ def activation_bytes(network: Any, source: int, text: int, itemsize: int) -> int
         values = scored * _widths(network.base_model)
     total = round(values * _BYTES_PER_VALUE[itemsize])
     total += 3 * 4 * scored * len(output.weight)  # The log-probabilities, and two gradients.
-    if network.config._attn_implementation == "eager":  # Fused attention keeps no weights.
+    if network.config._attn_implementation != "sdpa":  # Fused attention keeps no weights.
         # For each pair of tokens: the softmax in fp32, dropout's mask, and what dropout leaves.
         total += layers * settings.num_attention_heads * pairs * (4 + 1 + itemsize)
     return total

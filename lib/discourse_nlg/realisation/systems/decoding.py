@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import torch
 
-from discourse_nlg.common.devices import find_device, mixed_precision
+from discourse_nlg.common.devices import find_device, mixed_precision, tf32_products
 from discourse_nlg.common.errors import notice
 from discourse_nlg.common.progress import progress
 from discourse_nlg.common.resuming.decoded_batches import KEEP_NOTHING, DecodedBatches
@@ -16,6 +16,8 @@ from discourse_nlg.realisation.systems.training import padded
 from discourse_nlg.realisation.variants import model_input
 
 BATCH_SIZE = 32
+# A GPU takes about as long over twice as many, and T5-large's caches then fit where it trained.
+GPU_BATCH_SIZE = 64
 
 #: From inputs and their mask, both [items, input], to each item's tokens.
 _Search = Callable[[torch.Tensor, torch.Tensor], list[list[int]]]
@@ -42,12 +44,14 @@ def decode(
     # Each distinct input once, beside others of its length.
     distinct = sorted(set(encoded), key=lambda tokens: (len(tokens), tokens))
     device = realiser.network.to(find_device()).device
-    is_fast = realiser.network.config.model_type == "t5" and has_fast_path(device)
+    on_cuda = device.type == "cuda"
+    is_fast = realiser.network.config.model_type == "t5" and (on_cuda or has_fast_path(device))
     search = _own_search(realiser) if is_fast else _library_search(realiser)
+    size = GPU_BATCH_SIZE if is_fast and on_cuda else BATCH_SIZE
     outputs: dict[tuple[int, ...], list[int]] = {}
-    with progress(None, "Decoding", total=len(distinct)) as bar:
-        for start in range(0, len(distinct), BATCH_SIZE):
-            batch = distinct[start : start + BATCH_SIZE]
+    with progress(None, "Decoding", total=len(distinct)) as bar, tf32_products(device):
+        for start in range(0, len(distinct), size):
+            batch = distinct[start : start + size]
             found = kept.decode(batch, lambda rows: search(*padded(rows, device)))
             outputs.update(zip(batch, found, strict=True))
             bar.update(len(batch))

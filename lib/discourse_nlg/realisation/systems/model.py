@@ -31,6 +31,7 @@ from discourse_nlg.realisation.systems.labels import (
     without_labels,
 )
 from discourse_nlg.realisation.systems.settings_file import load_settings, save_settings
+from discourse_nlg.realisation.systems.t5_layers import streamlined
 
 _END_OF_PROMPT = "\n=>"  # For a causal model, between the input and the text.
 _ROWS_IN_A_NOTICE = 5
@@ -198,13 +199,6 @@ def load_tokenizer(name: str, labels: Iterable[str] = ()) -> Any:
     return tokenizer
 
 
-def attention_options(settings: PretrainedConfig) -> dict[str, str]:
-    """Return the arguments that choose the attention of a network with these `settings`."""
-    # T5's learned position bias keeps torch's fused attention from its fast kernels, so in bf16 on
-    # a CPU the plain products train faster.
-    return {"attn_implementation": "eager"} if settings.model_type == "t5" else {}
-
-
 def _load_network(name: str, dropout: float | None) -> Any:
     settings = load_pretrained(AutoConfig, name)
     # BERT and its kin load as causal models too, but would see the text that they predict.
@@ -216,7 +210,7 @@ def _load_network(name: str, dropout: float | None) -> Any:
     if dropout is not None:
         _set_dropout(settings, float(dropout))
     kind = AutoModelForSeq2SeqLM if settings.is_encoder_decoder else AutoModelForCausalLM
-    return load_weights(kind, name, config=settings, **attention_options(settings))
+    return streamlined(load_weights(kind, name, config=settings))
 
 
 def _set_dropout(settings: PretrainedConfig, rate: float) -> None:

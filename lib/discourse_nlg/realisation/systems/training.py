@@ -10,7 +10,13 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.common.curves import Curve, best_epoch
-from discourse_nlg.common.devices import check_memory, find_device, mixed_precision, precision
+from discourse_nlg.common.devices import (
+    check_memory,
+    find_device,
+    mixed_precision,
+    precision,
+    tf32_products,
+)
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.common.resuming.checkpoints import (
@@ -50,7 +56,8 @@ def fine_tune(
     epochs, finished = planned_epochs(config, len(examples)), len(state.curve)
     steps_per_epoch = math.ceil(len(examples) / config.batch_size)
     steps, step = epochs * steps_per_epoch, finished * steps_per_epoch + len(state.losses)
-    with progress(None, f"Fine-tuning {config.variant}", total=steps, initial=step) as bar:
+    bar = progress(None, f"Fine-tuning {config.variant}", total=steps, initial=step)
+    with bar, tf32_products(device):
         for epoch in range(finished, epochs):
             if epoch - best_epoch(state.curve) >= config.patience:
                 break
@@ -162,6 +169,7 @@ def t5_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
     inputs, input_mask = padded([source for source, _ in batch], device)  # [batch, input]
     targets, target_mask = padded([text for _, text in batch], device)  # [batch, text]
     previous = functional.pad(targets[:, :-1], (1, 0), value=settings.decoder_start_token_id)
+    real = target_mask.nonzero(as_tuple=True)  # Found once, since a GPU must stop to answer.
     with mixed_precision(device):
         encoded = network.encoder(inputs, input_mask).last_hidden_state  # [batch, input, width]
         states = network.decoder(
@@ -171,11 +179,11 @@ def t5_loss(network: Any, batch: Sequence[Example]) -> torch.Tensor:
             use_cache=False,
         ).last_hidden_state  # [batch, text, width]
         # The output layer is the largest, so padding is dropped before it.
-        states = states[target_mask]  # [tokens, width]
+        states = states[real]  # [tokens, width]
         if settings.scale_decoder_outputs:
             states = states * settings.d_model**-0.5
         scores = network.lm_head(states)  # [tokens, vocabulary]
-    return functional.cross_entropy(scores.float(), targets[target_mask])
+    return functional.cross_entropy(scores.float(), targets[real])
 
 
 @torch.no_grad()

@@ -7,6 +7,8 @@ root, and `mask[b]` is true for a document's units and false for the padding aft
 import torch
 from torch import Tensor
 
+_NEVER = -1e30  # The score of an arc of weight 0. Infinity would make the gradients NaN.
+
 
 def laplacian(arcs: Tensor, roots: Tensor) -> Tensor:
     """The matrix of equations 14 and 15 for one document: arcs [n, n], roots [n] -> [n, n].
@@ -30,18 +32,18 @@ def log_partition(arcs: Tensor, roots: Tensor, mask: Tensor) -> Tensor:
     subtraction: the device of the Grassmann-Taksar-Heyman algorithm for Markov chains. With no
     subtraction, every step can stay in the log domain, and scores of any size are safe.
     """
-    arcs = arcs.masked_fill(~(mask[:, :, None] & mask[:, None, :]), 0)
+    # A unit of padding can only be a leaf below the first unit, by an arc of weight 1.
+    arcs = arcs.masked_fill(~(mask[:, :, None] & mask[:, None, :]), _NEVER)
+    arcs[:, 0].masked_fill_(~mask, 0)
     # The root scores are the arcs of one more head, which no pivot counts: hence exactly one root.
-    graph = torch.cat([roots.masked_fill(~mask, 0)[:, None], arcs], dim=1)  # [batch, 1 + n, n]
-    total = torch.zeros_like(roots[:, 0])
+    graph = torch.cat([roots.masked_fill(~mask, _NEVER)[:, None], arcs], dim=1)  # [batch, 1 + n, n]
+    pivots = []
     for unit in range(mask.shape[1] - 1, 0, -1):
-        rest, entering = graph[:, :-1, :-1], graph[:, :-1, -1]
-        leaving = graph[:, -1, :-1]
-        pivot = entering[:, 1:].logsumexp(dim=1)
-        through = (entering - pivot[:, None])[:, :, None] + leaving[:, None, :]
-        graph = torch.where(mask[:, unit, None, None], torch.logaddexp(rest, through), rest)
-        total = total + pivot * mask[:, unit]
-    return total + graph[:, 0, 0]
+        others, leaving = graph.split(unit + 1, dim=1)
+        rest, entering = others.split(unit, dim=2)
+        pivots.append(entering[:, 1:].logsumexp(dim=1, keepdim=True))  # [batch, 1, 1]
+        graph = torch.logaddexp(rest, entering - pivots[-1] + leaving[:, :, :unit])
+    return torch.cat([*pivots, graph[:, :1]], dim=1).sum(dim=(1, 2))
 
 
 def tree_loss(arcs: Tensor, roots: Tensor, heads: Tensor, sides: Tensor, mask: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ import torch
 import transformers
 from torch import Tensor, nn
 
-from discourse_nlg.common.devices import find_device, mixed_precision, precision
+from discourse_nlg.common.devices import find_device, mixed_precision, precision_name
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.common.files import write_files
 from discourse_nlg.common.locations import cache_folder
@@ -21,8 +21,9 @@ from discourse_nlg.common.pretrained import hub_revision, load_pretrained, load_
 from discourse_nlg.common.progress import progress
 from discourse_nlg.structuring.config import StructuringConfig
 
-_TOKENS_PER_PASS = 1024
-_PADDING_PER_PASS = 64  # Tokens that cost about as much as starting another pass.
+#: By kind of device: the most tokens in a pass of the encoder, and the padding that costs about as
+#: much as starting another. A GPU waits for each pass to be launched, so it takes one for a batch.
+PASS_LIMITS = {"cpu": (1024, 64), "cuda": (8192, 8192), "mps": (1024, 64)}
 _UNITS_PER_SHARD = 2048
 # An encoder's settings, weights and tokenizer, and no training log or pickle beside them.
 _ENCODER_FILES = (
@@ -104,7 +105,8 @@ class Embedder(nn.Module):
         tokens = self.tokenizer(list(texts), truncation=True, max_length=self.unit_tokens).input_ids
         by_length = sorted(range(len(texts)), key=lambda index: -len(tokens[index]))
         vectors = []
-        for rows in _passes([tokens[index] for index in by_length]):
+        limits = PASS_LIMITS[self.network.device.type]
+        for rows in _passes([tokens[index] for index in by_length], *limits):
             batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
             batch = batch.to(self.network.device)
             with mixed_precision(self.network.device):
@@ -134,12 +136,12 @@ class EdgeEmbedder(Embedder):
         return torch.cat([super().pool(states, real), states[:, 1], last], dim=1)
 
 
-def _passes(longest_first: Sequence[list[int]]) -> list[list[list[int]]]:
+def _passes(longest_first: Sequence[list[int]], tokens: int, padding: int) -> list[list[list[int]]]:
     passes: list[list[list[int]]] = []
     for row in longest_first:
         joined = [*passes[-1], row] if passes else []
         size = len(joined) * len(joined[0]) if joined else 0
-        if 0 < size <= _TOKENS_PER_PASS and size - sum(map(len, joined)) <= _PADDING_PER_PASS:
+        if 0 < size <= tokens and size - sum(map(len, joined)) <= padding:
             passes[-1] = joined
         else:
             passes.append([row])
@@ -157,7 +159,7 @@ class FrozenEmbedder(nn.Module):
         # A hub model is known by its revision, and a folder by its content: copies share vectors.
         digests = [(file.name, _digest(file)) for file in encoder_files(name)]
         source = (None if digests else name, revision or hub_revision(name), digests)
-        identity = repr((*source, unit_tokens, precision(find_device())))
+        identity = repr((*source, unit_tokens, precision_name(find_device())))
         folder = cache_folder() / "embeddings" / _key(identity).decode()
         # Not the cache itself, which would then be copied and saved along with this module.
         self._source = (folder, name, unit_tokens, revision)

@@ -68,15 +68,15 @@ class LanguageModel:
             batch = tokenizer.pad({"input_ids": texts}, return_tensors="pt", padding_side="right")
             batch = batch.to(self.network.device)
             tokens = batch["input_ids"]  # [rows, tokens]
-            hidden = torch.zeros_like(tokens, dtype=torch.bool)
+            hidden = torch.zeros(tokens.shape, dtype=torch.bool)  # Filled in on the CPU.
             for row, (_, first) in enumerate(chunk):
                 hidden[row, len(opening) + first : len(texts[row]) - 1 : passes] = True
-            masked = tokens.masked_fill(hidden, tokenizer.mask_token_id)
+            masked = tokens.masked_fill(hidden.to(tokens.device), tokenizer.mask_token_id)
             with mixed_precision(self.network.device):
                 logits = self.network(masked, batch["attention_mask"]).logits
             losses = torch.nn.functional.cross_entropy(
                 logits[hidden].float(), tokens[hidden], reduction="none"
-            )
+            ).cpu()  # One wait for a GPU, and not one for each row.
             for (index, _), loss in zip(chunk, losses.split(hidden.sum(1).tolist()), strict=True):
                 totals[index] -= loss.sum().item()
         return [total / len(tokens) for total, tokens in zip(totals, candidates, strict=True)]

@@ -134,10 +134,11 @@ class TreeModel(Model):
         """Return the best tree for each set of `batch`, and the order that is read from it."""
         units, _ = self(batch)
         trees = []
-        for texts, labelled, roots in zip(batch, *self.scorer(units), strict=True):
+        on_cpu = [scores.cpu() for scores in self.scorer(units)]
+        for texts, labelled, roots in zip(batch, *on_cpu, strict=True):
             size = len(texts)
-            arcs, sides = labelled[:size, :size].cpu().max(dim=-1)
-            scores = arcs.numpy(), roots[:size].cpu().numpy()
+            arcs, sides = labelled[:size, :size].max(dim=-1)
+            scores = arcs.numpy(), roots[:size].numpy()
             if self.config.roots is None:
                 heads = best_tree(*scores)
             else:

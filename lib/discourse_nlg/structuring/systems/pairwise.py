@@ -147,10 +147,11 @@ class Pairwise(Model):
     @torch.no_grad()
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
         """Return the best order for each set of `batch`, and its best tree if it learned trees."""
-        scores, config, answers = self.pair_scores(batch), self.config, []
+        scores = [each.cpu().numpy() for each in self.pair_scores(batch)]
+        config, answers = self.config, []
         for row, size in enumerate(map(len, batch)):
             successor, predecessor, precedes, head = (
-                each[row, : size + 1, : size + 1].cpu().numpy() for each in scores
+                each[row, : size + 1, : size + 1] for each in scores
             )
             follows, weight = (successor + predecessor) / 2, config.precedence_weight / size
             order = best_order(follows, weight * precedes, config.beam)

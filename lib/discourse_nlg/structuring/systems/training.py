@@ -11,6 +11,7 @@ import torch
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from discourse_nlg.common.curves import Curve, best_epoch
+from discourse_nlg.common.devices import find_device, tf32_products
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.progress import progress
 from discourse_nlg.common.resuming.checkpoints import (
@@ -42,7 +43,7 @@ def train(
     It ends with the weights that had the least loss on `development`, unless its settings keep the
     last. With a `checkpoint`, an interrupted run resumes, even inside an epoch.
     """
-    config = model.config
+    config, device = model.config, find_device()
     texts = [text for document in (*documents, *development) for text in document.edus]
     model.prepare(texts)
     frozen_epochs = config.frozen_epochs if config.fine_tune else 0
@@ -72,7 +73,7 @@ def train(
         model.train()
         bar = progress(batches[taken:], f"Epoch {epoch}", initial=taken, total=len(batches))
         for step, batch in enumerate(bar, (epoch - 1) * len(batches) + taken + 1):
-            with state.timed():
+            with state.timed(), tf32_products(device):
                 state.losses.append(
                     _take_step(model, average, optimiser, batch, step, len(batches))
                 )

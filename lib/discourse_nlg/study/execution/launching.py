@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.study.execution.capacity import free_capacity
 from discourse_nlg.study.execution.disk import check_disk
+from discourse_nlg.study.execution.listing import run_states
 from discourse_nlg.study.execution.running import (
     WORKER_WAIT_MINUTES,
     clear_leftovers,
     report_progress,
     run_here,
 )
-from discourse_nlg.study.grids.expansion import Job, study_jobs
+from discourse_nlg.study.execution.scheduling import run_in_slots
+from discourse_nlg.study.grids.expansion import Job, jobs_for, study_configs
 from discourse_nlg.study.store import Store
 
 if TYPE_CHECKING:
@@ -31,6 +35,8 @@ def run_profile(
     worker_wait: float = WORKER_WAIT_MINUTES,
     yes: bool = False,
     dry_run: bool = False,
+    claims: bool = False,
+    slots: int | None = None,
     **parameters: object,
 ) -> "pd.DataFrame":
     """Run those of a profile's runs that are not yet stored. `dn.study(…)` calls this.
@@ -46,7 +52,10 @@ def run_profile(
         scheduler: The address of a dask cluster to run on.
         worker_wait: The minutes after which a cluster with no worker is given up.
         yes: Start the paper profile even without a GPU.
-        dry_run: Start nothing.
+        dry_run: Start nothing, and download no corpus.
+        claims: Only the runs that the papers' verdicts need, a whole claim at a time.
+        slots: How many runs go at once on each device. By default, as many as a GPU holds, and
+            one on a CPU.
         parameters: Settings of either part, such as `model` or `portion`.
 
     Returns:
@@ -64,20 +73,15 @@ def run_profile(
             raise UserError(f"{question} Give yes=True if so.")
 
     filters = [only] if isinstance(only, str) else only
-    jobs, store = study_jobs(profile, str(corpus), parameters, filters, seeds), Store(folder)
+    corpus, store = str(corpus), Store(folder)
+    configs = study_configs(profile, corpus, parameters, filters, seeds, claims)
     if not dry_run:
-        run_study(jobs, store, keep_models, scheduler, confirm, worker_wait)
+        jobs = jobs_for(profile, corpus, configs)
+        run_study(jobs, store, keep_models, scheduler, confirm, worker_wait, slots)
 
     import pandas as pd
 
-    return pd.DataFrame(job_states(jobs, store), columns=["state", "task", "run"])
-
-
-def job_states(jobs: Sequence[Job], store: Store) -> list[tuple[str, str, str]]:
-    """Return whether each of `jobs` is "done" or "pending" in `store`, its task, and its name."""
-    states = ("done" if job.stored(store, move=False) else "pending" for job in jobs)
-    pairs = zip(states, jobs, strict=True)
-    return [(state, job.key.task, store.run_folder(job.key).name) for state, job in pairs]
+    return pd.DataFrame(run_states(profile, corpus, configs, store))
 
 
 def run_study(
@@ -87,12 +91,16 @@ def run_study(
     scheduler: str | None,
     confirm: Callable[[str], object],
     worker_wait: float = WORKER_WAIT_MINUTES,
+    slots: int | None = None,
 ) -> None:
     """Run the `jobs` that `store` lacks, here or at the address `scheduler`.
 
     Their weights are stored if `keep_models`. `confirm` asks a question, and raises on a no. A
-    cluster that has no worker for `worker_wait` minutes is given up.
+    cluster that has no worker for `worker_wait` minutes is given up. A device takes so many
+    `slots` at once, or else as many runs as it holds.
     """
+    if slots is not None and slots < 1:
+        raise UserError(f"--slots takes a number from 1, not {slots}")
     done = {job.key.name for job in jobs if job.stored(store)}
     clear_leftovers(jobs, store)
     pending = [job for job in jobs if job.key.name not in done]
@@ -102,28 +110,37 @@ def run_study(
         return
     store.root.mkdir(parents=True, exist_ok=True)
 
-    def prepare(has_gpu: bool) -> None:
+    def prepare(has_gpu: bool, at_once: list[int]) -> None:
         if pending[0].profile == "paper" and not has_gpu:
             confirm(
                 f"{len(pending)} runs at the paper's size are about to start without a GPU, where "
                 "each can take days. Start them?"
             )
-        check_disk(pending, store.root, keep_models, trains_here=scheduler is None)
+        check_disk(pending, store.root, keep_models, at_once)
 
     if scheduler is None:
         from discourse_nlg.common.devices import find_device
 
-        prepare(find_device().type != "cpu")
-        report_progress(run_here(pending, store, keep_models), len(pending))
+        capacity = free_capacity(store.root)
+        at_once = [min(len(pending), capacity.slots_for(job.config, slots)) for job in pending]
+        prepare(find_device().type != "cpu", at_once)
+        if slots and min(at_once) < min(slots, len(pending)):
+            notice("a run with a system or a checker of your own shares its device with no other")
+        if max(at_once) == 1:
+            outcomes = run_here(pending, store, keep_models)
+        else:
+            outcomes = run_in_slots(pending, store, keep_models, capacity, slots)
+        with closing(outcomes):  # So that an error stops the runs that are under way.
+            report_progress(outcomes, len(pending))
         return
     try:
         from discourse_nlg.study.execution.cluster import connect, run_on_cluster, worker_gpus
     except ImportError as error:
-        raise UserError('--scheduler needs dask: pip install ".[cluster]"') from error
+        raise UserError('--scheduler needs dask: pip install -e ".[cluster]"') from error
     with connect(scheduler, worker_wait) as client:
-        prepare(all(worker_gpus(client).values()))
+        prepare(all(worker_gpus(client).values()), [0] * len(pending))
         report_progress(
-            run_on_cluster(pending, store, keep_models, client, worker_wait), len(pending)
+            run_on_cluster(pending, store, keep_models, client, worker_wait, slots), len(pending)
         )
 
 

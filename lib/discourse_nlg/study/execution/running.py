@@ -3,14 +3,15 @@
 import shutil
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
 from filelock import Timeout
 
-from discourse_nlg.common.errors import UserError, notice
+from discourse_nlg.common.errors import UserError, cause_of, notice
 from discourse_nlg.common.files import is_disk_full
+from discourse_nlg.study.execution.processes import run_in_slot
 from discourse_nlg.study.grids.expansion import Job
 from discourse_nlg.study.store import Store
 
@@ -28,17 +29,18 @@ class Outcome:
     @property
     def cause(self) -> str:
         """The error in a line."""
-        named = "" if isinstance(self.error, UserError) else f"{type(self.error).__name__}: "
-        return f"{named}{self.error}"
+        return cause_of(self.error) if self.error else ""
 
 
-def run_here(jobs: Sequence[Job], store: Store, keep_models: bool) -> Iterator[Outcome]:
+def run_here(
+    jobs: Sequence[Job], store: Store, keep_models: bool
+) -> Generator[Outcome, None, None]:
     """Run `jobs` one at a time. Those that another process holds are waited for at the end."""
     held = []
     for job in jobs:
         try:
             with store.lock(job.key).acquire(blocking=False):
-                outcome = _attempt(job, store, keep_models)
+                outcome = attempt(job, store, keep_models)
         except Timeout:
             held.append(job)
         else:
@@ -47,11 +49,12 @@ def run_here(jobs: Sequence[Job], store: Store, keep_models: bool) -> Iterator[O
         if job.key not in store:
             notice(f"waiting for another process, which is running {job.key.label}")
         with store.lock(job.key):
-            outcome = _attempt(job, store, keep_models)
+            outcome = attempt(job, store, keep_models)
         yield outcome
 
 
-def _attempt(job: Job, store: Store, keep_models: bool) -> Outcome:
+def attempt(job: Job, store: Store, keep_models: bool, slots: int = 1) -> Outcome:
+    """Run `job` into `store`, as one of so many `slots`. The caller holds its lock."""
     if job.stored(store):
         return Outcome(job)
     # Weights are made inside the work folder, which goes when the run is stored. So the study
@@ -59,9 +62,9 @@ def _attempt(job: Job, store: Store, keep_models: bool) -> Outcome:
     scratch = Store(store.work_folder(job.key))
     try:
         if store.model_folder(job.key).is_dir():  # Its weights were kept, so it only decodes.
-            job.run(store)
+            run_in_slot(job, store, slots)
             return Outcome(job)
-        run = job.run(scratch)
+        run = run_in_slot(job, scratch, slots)
         if keep_models and scratch.model_folder(job.key).is_dir():
             store.publish(scratch.model_folder(job.key), store.model_folder(job.key))
         store.put(run)

@@ -3,6 +3,7 @@
 import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
 from discourse_nlg.common.errors import UserError
@@ -15,12 +16,14 @@ from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG
 from discourse_nlg.realisation.systems.registry import REGISTRY as REALISERS
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.registry import REGISTRY as STRUCTURERS
+from discourse_nlg.study.grids.claims import realisation_claims_grid, structuring_claims_grid
 from discourse_nlg.study.grids.realisation import realisation_grid, weather_grid, webnlg_grid
 from discourse_nlg.study.grids.structuring import BENCHMARKS, structuring_grid
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.jobs.structuring import StructuringJob
 
 Job = RealisationJob | StructuringJob
+Config = RealisationConfig | StructuringConfig
 
 Part = typing.Literal["realisation", "structuring"]
 _CONFIGS: dict[Part, type] = {"realisation": RealisationConfig, "structuring": StructuringConfig}
@@ -35,20 +38,67 @@ def study_jobs(
     parameters: Mapping[str, object],
     only: Sequence[str] = (),
     seeds: int | None = None,
+    claims: bool = False,
 ) -> list[Job]:
-    """Return the jobs of `profile` on `corpus` with these `parameters`, first seeds first.
+    """Return the job of each of the `study_configs`."""
+    configs = study_configs(profile, corpus, parameters, only, seeds, claims)
+    return jobs_for(profile, corpus, configs)
+
+
+def jobs_for(profile: str, corpus: str, configs: Sequence[Config]) -> list[Job]:
+    """Return the job of each of `configs`, under `profile` and on `corpus`."""
+    load = cache(lambda: load_corpus(study_corpus(corpus)))
+    return [
+        RealisationJob(profile, load(), config)
+        if isinstance(config, RealisationConfig)
+        else StructuringJob(profile, config)
+        for config in configs
+    ]
+
+
+def part_of(config: Config) -> Part:
+    """Return the part that `config` belongs to, which is also its runs' task."""
+    return "realisation" if isinstance(config, RealisationConfig) else "structuring"
+
+
+def spec_of(config: Config) -> Any:
+    """Return what its part's registry says of the system of `config`."""
+    return _SYSTEMS[part_of(config)][config.system]
+
+
+def study_corpus(choice: str) -> str:
+    """Return `choice`, or "published" for "auto".
+
+    Hours of computing on a corpus that nobody chose would be worse than an error.
+    """
+    return "published" if choice == "auto" else choice
+
+
+def study_configs(
+    profile: str,
+    corpus: str,
+    parameters: Mapping[str, object],
+    only: Sequence[str] = (),
+    seeds: int | None = None,
+    claims: bool = False,
+) -> list[Config]:
+    """Return the settings of each run of `profile` on `corpus` with these `parameters`.
 
     A parameter goes to each part that has it. `only` holds filters such as "variant=rstt2t" or
     "part=structuring": a run must pass one filter for every key named. `seeds` gives every cell of
-    the grids that many.
+    the grids that many. First seeds come first, unless `claims` asks for only the runs that the
+    papers' verdicts need, which come a claim at a time.
     """
     check_names(parameters, _ALL_NAMES)
     if seeds is not None and (seeds < 1 or "seed" in parameters):
         raise UserError("--seeds takes a number from 1, and cannot go with the parameter 'seed'")
     filters = _parsed(only)
-    # Hours of computing on a corpus that nobody chose would be worse than an error.
-    corpus = "published" if corpus == "auto" else corpus
+    corpus = study_corpus(corpus)
     grids: dict[Part, Any] = {"realisation": realisation_grid, "structuring": structuring_grid}
+    if claims:
+        if is_described_corpus(corpus):
+            raise UserError(f"--claims is for the papers' own corpora, and not for {corpus}")
+        grids = {"realisation": realisation_claims_grid, "structuring": structuring_claims_grid}
     configs: dict[Part, list[Any]] = {part: [] for part in grids}
     loaded = load_corpus(corpus) if is_described_corpus(corpus) else None
     benchmarks = [name for name in filters.get("treebank", ()) if name.lower() in BENCHMARKS]
@@ -70,7 +120,7 @@ def study_jobs(
                 unasked = {"new_values", "test_set"} - own.keys()
                 planned = [each for each in planned if not any(getattr(each, n) for n in unasked)]
             # A system that a filter names is run even if the profile leaves it out.
-            named = set(filters.get("system", ())) & _SYSTEMS[part].keys()
+            named = set(() if claims else filters.get("system", ())) & _SYSTEMS[part].keys()
             for system in sorted(named - {config.system for config in planned}):
                 planned += grid(profile, {"system": system} | own, seeds)
             configs[part] = list(dict.fromkeys(planned))
@@ -80,15 +130,10 @@ def study_jobs(
         chosen = (choose_treebank(config, corpus) for config in configs["structuring"])
         configs["structuring"] = list(dict.fromkeys(chosen))
 
-    jobs: list[Job] = [
-        RealisationJob(profile, loaded or load_corpus(corpus), config)
-        for config in configs["realisation"]
-        if _passes(config, filters)
-    ]
-    jobs += [StructuringJob(profile, c) for c in configs["structuring"] if _passes(c, filters)]
-    if not jobs:
+    wanted = [config for some in configs.values() for config in some if _passes(config, filters)]
+    if not wanted:
         raise UserError(f"no run of the {profile} profile has {' and '.join(only)}")
-    return sorted(jobs, key=lambda job: job.config.seed)
+    return wanted if claims else sorted(wanted, key=lambda config: config.seed)
 
 
 def _settings_of(part: Part, parameters: Mapping[str, object]) -> dict[str, object]:

@@ -10,7 +10,7 @@ from discourse_nlg.structuring.presets import preset
 from discourse_nlg.structuring.systems.registry import REGISTRY, SystemSpec
 from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
 
-_SHARES: dict[Profile, tuple[float, ...]] = {
+SHARES: dict[Profile, tuple[float, ...]] = {
     "demo": (1.0,),
     "cpu": (0.5, 1.0),
     "paper": (100 / 215, 1.0),  # Its two training sets have 100,000 and 215,000 documents.
@@ -42,7 +42,7 @@ def structuring_grid(
         {"seed": seed, "treebank": treebank, "system": system, "train_share": share}
         for treebank in treebanks
         for system, spec in REGISTRY.items()
-        for share in (_SHARES[profile] if spec.trained and spec.all_shares else (1.0,))
+        for share in (SHARES[profile] if spec.trained and spec.all_shares else (1.0,))
         # A system that is asked for by name is run even if the profile leaves it out.
         if spec.seeds.get(profile, 1) or "system" in fixed
         for seed in range(1, (seeds or _own_seeds(spec, profile, treebank)) + 1)

@@ -8,9 +8,9 @@ import torch
 from safetensors.torch import save_file
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
+from discourse_nlg.common.locations import stored_figures
 from discourse_nlg.common.resuming.checkpoints import copy_of_weights
 from discourse_nlg.experiments.checker.training import checksum_of, training_examples
-from discourse_nlg.experiments.storage import stored_figures
 from discourse_nlg.realisation.checking.entailment import network
 from discourse_nlg.realisation.checking.entailment.checker import EntailmentChecker
 from discourse_nlg.realisation.checking.entailment.network import ADAPTER, Network, Reading

@@ -24,7 +24,7 @@ class Endpoint:
         try:
             import openai
         except ImportError as error:
-            raise UserError('an endpoint needs openai: pip install ".[endpoint]"') from error
+            raise UserError('an endpoint needs openai: pip install -e ".[endpoint]"') from error
         # The client's default would send the user's plans to a host that they never named.
         if not (address := os.environ.get("OPENAI_BASE_URL")):
             raise UserError(

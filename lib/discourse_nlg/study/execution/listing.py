@@ -1,0 +1,70 @@
+"""Which of a study's runs are done, and how long the rest will take. Neither needs a download."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from discourse_nlg.common.downloads import without_downloads
+from discourse_nlg.common.errors import DataUnavailableError
+from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.study.execution.capacity import free_capacity
+from discourse_nlg.study.execution.estimates import Estimate, Estimator
+from discourse_nlg.study.grids.expansion import Config, Job, jobs_for, part_of, study_corpus
+from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
+from discourse_nlg.study.keys import realisation_label, structuring_label
+from discourse_nlg.study.store import Store
+
+
+class RunState(NamedTuple):
+    """Whether a run is stored, with its task and its name."""
+
+    state: Literal["done", "pending"]
+    task: str
+    run: str
+
+
+def run_states(
+    profile: str, corpus: str, configs: Sequence[Config], store: Store
+) -> list[RunState]:
+    """Return the state in `store` of each of `configs`, under `profile` and on `corpus`."""
+    states: dict[Config, RunState] = {}
+    for part in dict.fromkeys(map(part_of, configs)):
+        some = [config for config in configs if part_of(config) == part]
+        try:
+            with without_downloads():
+                found = [_state_of(job, store) for job in jobs_for(profile, corpus, some)]
+        except DataUnavailableError:
+            found = [_state_by_settings(profile, corpus, config, store) for config in some]
+        states.update(zip(some, found, strict=True))
+    return [states[config] for config in configs]
+
+
+def time_left(pending: Sequence[Config], corpus: str, store: Store, slots: int | None) -> Estimate:
+    """Return how long the `pending` runs on `corpus` would take on this machine's device."""
+    if not pending:
+        return Estimate(0.0, 0)
+    from discourse_nlg.common.devices import describe_hardware
+
+    capacity = free_capacity(store.root)
+    estimator = Estimator(study_corpus(corpus), describe_hardware(), store)
+    return estimator.estimate(pending, lambda config: capacity.slots_for(config, slots))
+
+
+def _state_of(job: Job, store: Store) -> RunState:
+    name, is_done = store.run_folder(job.key).name, job.stored(store, move=False)
+    return RunState("done" if is_done else "pending", job.key.task, name)
+
+
+def _state_by_settings(profile: str, corpus: str, config: Config, store: Store) -> RunState:
+    """A run's whole name needs its data's checksums. But published data never changes."""
+    task = part_of(config)
+    if isinstance(config, RealisationConfig):
+        label, source = realisation_label(config), study_corpus(corpus)
+    else:
+        label, source = structuring_label(config, config.treebank), config.treebank
+    wanted = profile, source.lower(), settings_read(task, recorded_settings(task, config))
+
+    def is_it(key: RunKey) -> bool:
+        return (key.profile, key.corpus.lower(), settings_read(task, key.config)) == wanted
+
+    name = next((key.name for key in store.keys(task, label) if is_it(key)), None)
+    return RunState("done" if name else "pending", task, name or label)
