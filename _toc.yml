@@ -34,6 +34,8 @@ parts:
     chapters:
       - file: pipeline
       - file: webnlg
+      - file: checking
+      - file: describing
   - caption: Using the book
     chapters:
       - file: reference/experiment
@@ -46,6 +48,7 @@ parts:
       - file: reference/inputs
       - file: reference/realisation
       - file: reference/scoring
+      - file: reference/checking
       - file: reference/structuring
       - file: reference/benchmarks
       - file: reference/api
