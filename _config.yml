@@ -44,6 +44,9 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx-mathjax-offline
     html_context: { default_mode: auto }
+    # An example is copied without its prompts and its output.
+    copybutton_prompt_text: '>>> |\.\.\. '
+    copybutton_prompt_is_regexp: true
     default_role: code # For names in backticks in docstrings.
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true

@@ -99,9 +99,10 @@ assert torch.allclose(root_probabilities(arcs, roots), chances @ (trees == 0).fl
 # %% name="root_probabilities_long" points=2
 assert root_probabilities(torch.zeros(2, 2), torch.zeros(2)).shape == (2,)
 ### BEGIN HIDDEN TESTS
-roots = torch.linspace(-1, 1, 20, dtype=torch.double)
-found = root_probabilities(torch.zeros(20, 20, dtype=torch.double), roots)
-assert torch.allclose(found.double(), roots.softmax(dim=0), atol=1e-4)
+arcs, roots = torch.zeros(20, 20, dtype=torch.double), torch.linspace(-1, 1, 20, dtype=torch.double)
+assert torch.allclose(root_probabilities(arcs, roots).double(), roots.softmax(dim=0), atol=1e-4)
+arcs[0] = 12  # A tree in which the first unit has a head loses one such arc.
+assert root_probabilities(arcs, roots)[0] > 0.99
 ### END HIDDEN TESTS
 
 # %% [markdown]

@@ -203,6 +203,7 @@ def detection_chart(edits, groups, title):
     ).properties(
         width=alt.Step(76),
         height=alt.Step(24),
+        usermeta={"narrowStep": 28},  # On a phone.
         title=alt.Title(title, subtitle="Percent of the edited texts that each metric flags"),
         description=f"{title}: a table of percentages, shaded by size.",
     )

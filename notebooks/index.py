@@ -16,8 +16,11 @@
 # > Ireland, this goblet comes from Norway.
 
 # %% tags=["remove-input"]
+from statistics import fmean
+
 from discourse_nlg.analysis import (
     by_name,
+    describing_figures,
     further_findings,
     realisation_findings,
     realisation_results,
@@ -48,9 +51,11 @@ relations = by_name(realisation_findings(stored))["relations_help"]
 ours = [
     run.scores["standard"] for run in stored.control("sentences").seeds("rstt2t", "few", 5).values()
 ]
-faulty = sum(each["faulty_items"] for each in ours) / sum(each["items"] for each in ours)
-glue("front_cut", f"{1 - relations.favoured_score / relations.rival_score:.0%}")
-glue("front_faulty", f"{faulty:.0%}")
+faulty = fmean(100 * each["faulty_items"] / each["items"] for each in ours)
+labels = [each["label"] for each in describing_figures("labels")["labels"].values()]
+glue("front_cut", f"from {relations.rival_score:.1f} to {relations.favoured_score:.1f}")
+glue("front_faulty", f"{faulty:.1f}")
+glue("front_false", f"{labels.count('false')} of {len(labels)}")
 glue("front_missed", further_findings()["missed"])
 
 # %% [markdown]
@@ -63,18 +68,19 @@ glue("front_missed", further_findings()["missed"])
 
 # %% [markdown] tags=["findings"]
 # - **[Telling a model how the facts relate helps](realisation_results.ipynb):** with little
-#   training data, it cuts wrong comparisons by {glue:text}`front_cut`.
-# - **[A model learns sooner from plain sentences than from a bracketed tree](labels.ipynb)**, but
-#   most of the gap closes if it trains for longer, and is told which words the tree's labels
-#   stand for.
-# - **[Writing one sentence at a time works best](sentences.ipynb):** with the names filled in
-#   afterwards, only {glue:text}`front_faulty` of our museum texts have a fault.
+#   training data, it cuts wrong comparisons {glue:text}`front_cut` in 100 texts.
 # - **[Reading the order of clauses off a discourse tree did not help](structuring_results.ipynb)**
 #   on our data, which is far smaller than the second paper's.
-# - **[Scoring each pair of clauses orders them better](pairwise.ipynb)** than choosing one clause
-#   after another.
 # - **[The first paper's metrics miss many errors](audit.ipynb):** they pass
 #   {glue:text}`front_missed` of the faulty texts that its authors released.
+# - **[Scoring each pair of clauses orders people's texts better](pairwise.ipynb)** than choosing
+#   one clause after another. On the museum's facts, it [does worse](pipeline.ipynb).
+# - **[Writing one sentence at a time suits texts that a program wrote](sentences.ipynb):** only
+#   {glue:text}`front_faulty` in 100 of our museum texts have a fault. We have not shown that it
+#   helps with people's texts.
+# - **[A small model can describe records on a new subject](describing.ipynb),** if a program copies
+#   the values and [a checker](checking.ipynb) reads each sentence. The texts are plain, and
+#   {glue:text}`front_false` were false (model-labelled).
 
 # %% tags=["remove-input", "headline"]
 headline_chart(study_runs(store, profile), structuring_config(profile).encoder_name)
@@ -84,9 +90,8 @@ headline_chart(study_runs(store, profile), structuring_config(profile).encoder_n
 # tree, and the pointer network does not. The tree wins on the second paper's data, at the top, but
 # not on either of our two sets.
 #
-# **If you are building a generator,** give it plain sentences with words such as "however", let it
-# write one sentence at a time, and check each text against its facts. [What to use](advice.ipynb)
-# gives the reasons and the costs.
+# **If you are building a generator,** [What to use](advice.ipynb) has a tested pipeline for each
+# kind of input, with its command and its rate of faults.
 #
 # ## Where to go next
 #
@@ -111,5 +116,5 @@ headline_chart(study_runs(store, profile), structuring_config(profile).encoder_n
 # ## Running a chapter yourself
 #
 # Download a chapter with the button at the top of its page, and save
-# <a href="discourse_nlg-0.1.0-py3-none-any.whl" download>the package</a> in the same folder. Then
+# <a href="discourse_nlg-0.2.0-py3-none-any.whl" download>the package</a> in the same folder. Then
 # [open it in Jupyter](reference/building.md#opening-a-chapter-in-jupyter).

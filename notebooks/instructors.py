@@ -106,7 +106,8 @@ for number, lab in enumerate(labs, 1):
 #
 # Reading
 # : [The paper's metrics](evaluation.ipynb), [the audit](audit.ipynb) and [Part I's
-#   results](realisation_results.ipynb). For projects, add [why trees lose](labels.ipynb), [the
+#   results](realisation_results.ipynb). For projects, add
+#   [checking any text](checking.ipynb), [why trees lose](labels.ipynb), [the
 #   weather corpus](weather.ipynb) and [writing a sentence at a time](sentences.ipynb).
 #
 # Timing
@@ -114,7 +115,8 @@ for number, lab in enumerate(labs, 1):
 #
 # Lab (runs in {glue:text}`class_lab_3`)
 # : Write a false text that every metric of the paper passes. Write `rho` and `paired_p`. In the
-#   [explorer](explorer.md), find a fault that you would not have counted.
+#   [explorer](explorer.md), find a fault that you would not have counted. If there is time, write a
+#   false text that [the entailment checker](reference/checking.md) passes.
 #
 # Discussion
 # : Which test of significance would you report? When is "undecided" the honest verdict?
@@ -185,7 +187,8 @@ for number, lab in enumerate(labs, 1):
 #
 # Reading
 # : [The structurers' errors](structurer_errors.ipynb), [ordering by pairs](pairwise.ipynb), [Part
-#   II's results](structuring_results.ipynb) and [Part III](pipeline.ipynb).
+#   II's results](structuring_results.ipynb) and [Part III](pipeline.ipynb). For projects, add
+#   [describing any records](describing.ipynb).
 #
 # Timing
 # : 20 minutes on the results, 15 on the pairwise model, 35 in the lab and 20 of discussion.
@@ -218,8 +221,9 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 
 # %% [markdown]
 # The time goes on training, so the pages of results take only seconds. `variant = "all"` makes
-# the fine-tuning chapter four times as long. A run is trained once and then reused, by later chapters too: build the book
-# before class, and point a notebook's `results` at that build's `_build/results`.
+# the fine-tuning chapter four times as long. A run is trained once and then reused, by later
+# chapters too: build the book before class, and point a notebook's `results` at that build's
+# `_build/results`.
 #
 # ## Notebooks for students
 #
@@ -235,7 +239,7 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 #
 # ## Slides
 #
-# Each class above links to its slides, which work offline. Press `S` for the speaker's view. They
+# Each class above links to its slides, which work offline. Press `S` for the speaker's notes. They
 # are written in Markdown in `book/slides`, and take their figures and numbers from the chapters
 # whenever the book is built.
 #
@@ -245,7 +249,7 @@ table.map(lambda value: "" if pd.isna(value) else f"{value:g}")
 # no model and no download. In a checkout of the repository, with its environment active:
 #
 # ```bash
-# pip install ".[marking]"
+# pip install -e ".[marking]"
 # discourse-nlg assignments course && cd course
 # nbgrader generate_assignment texts   # The students' copy is in release/texts.
 # # Save each student's notebook as submitted/NAME/texts/texts.ipynb.

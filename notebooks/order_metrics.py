@@ -289,10 +289,10 @@ def blocked_tau(order):
 
 # %% tags=["check"]
 blocked_tau = expect(blocked_tau, float)
-assert blocked_tau((1, 2, 3)) == 1, "The true order is one block, and scores 1."
 assert abs(blocked_tau((3, 4, 5, 1, 2)) - 0.8) < 1e-9, (
     "Count transpositions among the blocks, but divide by the number of pairs of units."
 )
+assert blocked_tau((1, 2, 3)) == 1, "The true order is one block, and scores 1."
 assert blocked_tau((3, 2, 1)) == -1, "Only units that count upwards make a block."
 for each in permutations(range(1, 6)):
     assert abs(blocked_tau(each) - metrics.blocked_tau(each)) < 1e-9, (

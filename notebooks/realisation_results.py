@@ -38,6 +38,7 @@ from discourse_nlg.analysis import (
     CHALLENGE,
     CLAIMS,
     FOLLOW_UPS,
+    LARGE_CLAIM,
     LEVEL,
     METRIC_NAMES,
     REALISATION_MARGIN,
@@ -71,7 +72,7 @@ from discourse_nlg.plots import (
 )
 from discourse_nlg.publishing import check_parameters, expect, glue, study_to_show
 from discourse_nlg.realisation import OUTCOMES, VARIANTS
-from discourse_nlg.scoring import holm, mean_interval, p_items, p_runs
+from discourse_nlg.scoring import holm, mean_interval, p_items
 from discourse_nlg.study import outside_rivals
 from discourse_nlg.study.grids import OTHER_MODELS, T5_LARGE
 
@@ -136,10 +137,9 @@ glue("texts_needed", seeds_for_level(stdev(gaps), REALISATION_MARGIN) if gaps el
 # | A tick and a line | The mean over seeds, and its 95% bootstrap interval over runs and items |
 # | A ring | A cell's only run. Another seed could land far from it. |
 # | \* | Fewer errors than its twin, by the paper's test over items. This is [easy to get](audit.ipynb#a-test-over-runs). |
-# | † | Fewer errors than its twin, by the exact test over paired runs. This takes at least six seeds. |
 #
-# A variant's *twin* is the same form of input with the relations added or removed. Both tests ask
-# for p < 0.05, after Holm's correction for all the pairs in the chart. They pair only runs that
+# A variant's *twin* is the same form of input with the relations added or removed. The test asks
+# for p < 0.05, after Holm's correction for all the pairs in the chart. It pairs only runs that
 # were trained in the same [precision](reference/building.md#precision), though the charts show
 # every run.
 #
@@ -203,7 +203,7 @@ def error_chart(results, metric, cells, panels=EACH_TEST, figures=""):
         ),
         layer("comparison")
         .mark_text(align="left", dx=5, dy=3, fontSize=16)
-        .encode(place, rate, text="note:N", tooltip=["variant:N", "p items:Q", "p runs:Q"]),
+        .encode(place, rate, text="note:N", tooltip=["variant:N", "p items:Q"]),
         layer("absent")
         .mark_text(align="left", dx=5, color=MUTED)
         .encode(place, rate, text="note:N"),
@@ -232,11 +232,8 @@ def chart_rows(results, metric, cells, panels):
             found = _variant_rows(results, metric, cell, sets)
             rows += [where | row for row in found]
             comparisons += [where | row for row in _comparisons(results, metric, cell, sets, found)]
-    for test, sign in (("p items", "*"), ("p runs", "†")):
-        for row, p in zip(comparisons, holm([row[test] for row in comparisons]), strict=True):
-            row[test] = round(p, 3)
-            if p < LEVEL:
-                row["note"] += sign
+    for row, p in zip(comparisons, holm([row["p items"] for row in comparisons]), strict=True):
+        row |= {"p items": round(p, 3), "note": "*" if p < LEVEL else ""}
     return pd.DataFrame(rows + comparisons).round(dict.fromkeys(("rate", "low", "high"), 2))
 
 
@@ -278,8 +275,7 @@ def _comparisons(results, metric, cell, sets, drawn):
             ends = ("rate", "high") if own[0]["seeds"] > 1 else ("rate",)  # A ring has no interval.
             end = max(row[name] for row in own for name in ends if name in row)
             rows.append(
-                {"shown": "comparison", "variant": better, "rate": end, "note": ""}
-                | {"p items": p_items(a, b), "p runs": p_runs(a, b, paired=True)}
+                {"shown": "comparison", "variant": better, "rate": end} | {"p items": p_items(a, b)}
             )
     return rows
 
@@ -649,10 +645,12 @@ model_table(stored, store)
 # One seed gets no verdict, and we did not tune the two other models' learning rates. So this shows
 # that the method carries over, and cannot rank the models.
 #
-# The paper's own model is T5-large. The next table sets it beside t5-small, with flat input at
-# few-shot 5% and the same budget of rows. The last rows are the outputs that the authors released,
-# whose variant and portion are not stated. Those are for the Standard test alone, so the whole
-# table is too. It gives no verdict.
+# ## Does it hold for T5-large?
+#
+# The paper's own model is T5-large. We gave it flat input at few-shot 5%, and the same budget of
+# rows as t5-small, so its training is far shorter than the paper's. The table sets the two side by
+# side. Its last rows are the outputs that the authors released, whose variant and portion are not
+# stated. Those are for the Standard test alone, so the whole table is too.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -681,7 +679,7 @@ def large_cost(results):
         return Markdown("*T5-large: not run.*")
     minutes = fmean(sum(run.timings.values()) for run in runs) / 60
     return Markdown(
-        f"Our {T5_LARGE} has one seed, and an untuned learning rate of "
+        f"Our {T5_LARGE} has an untuned learning rate of "
         f"{runs[0].key.config['learning_rate']:g}. A run took about {minutes:.0f} minutes to train "
         f"and decode ({machine(runs[0].provenance)})."
     )
@@ -689,7 +687,8 @@ def large_cost(results):
 
 # %% tags=["hide-input"]
 if profile == "cpu":
-    display(size_table(stored), large_cost(stored))
+    (large,) = realisation_findings(stored, [LARGE_CLAIM])
+    display(Markdown(f"**{large.answer}**"), size_table(stored), large_cost(stored))
 else:
     display(Markdown("*This table is for the `cpu` profile.*"))
 

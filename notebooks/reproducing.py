@@ -9,9 +9,10 @@
 # %% [markdown]
 # # Reproducing the papers
 #
-# Everything runs at three sizes, called *profiles*, through the same code. This page says what each
-# costs, and how to run a profile's whole grid on one machine or on many. The figures are read from
-# `results/benchmarks`, and each is marked as measured or estimated.
+# You can test the first paper's main claim in an hour, give every claim of both papers a verdict in
+# a night, or run their whole grids in a weekend. This page gives those three recipes, and then the
+# details of running a study on one machine or on many. Each figure is marked as measured or
+# estimated.
 
 # %% tags=["remove-cell"]
 import pandas as pd
@@ -20,21 +21,19 @@ from discourse_nlg.analysis import (
     MIN_SEEDS,
     benchmark,
     benchmarks_by_precision,
-    corpus_figures,
     development_runs,
     machine,
     paper_figures,
-    treebank_figures,
 )
-from discourse_nlg.plots import cost_table, treebank_table, use_book_style
+from discourse_nlg.plots import cost_table, use_book_style
 from discourse_nlg.publishing import glue
-from discourse_nlg.realisation import planned_epochs, portion_size, training_bytes
+from discourse_nlg.realisation import training_bytes
 from discourse_nlg.structuring import REGISTRY
+from discourse_nlg.study import ASSUMED_EPOCHS, ASSUMED_GAINS, Estimator, study_configs
 from discourse_nlg.study.grids import (
     realisation_config,
     realisation_grid,
     structuring_config,
-    structuring_grid,
 )
 
 use_book_style()
@@ -49,24 +48,29 @@ def whole_run(stages):
     }
 
 
-def grid_size(profile, epochs=None, seeds=None):
-    """A profile's Part I runs, and the rows that they train on in all, leaving out the shots.
-
-    `epochs` stands in for the number that early stopping would choose.
-    """
-    available = corpus_figures()["splits"]["train"]["rows"]
-    configs = list(realisation_grid(profile, {}, seeds))
-    sizes = [portion_size(available, config.portion) for config in configs]
-    pairs = zip(configs, sizes, strict=True)
-    return len(configs), sum(rows * (epochs or planned_epochs(c, rows)) for c, rows in pairs)
+CORES = 8
+#: By recipe: its filters, whether it keeps to the claims, and the seeds that the paper's grids get.
+RECIPES = {
+    "An hour": (["portion=5", "shots=few"], True, None),
+    "A night": ([], True, None),
+    "A weekend": ([], False, MIN_SEEDS),
+}
 
 
-def cpu_grid_hours(figures):
-    """The hours for the cpu profile's Part I, scaled from a benchmark."""
-    runs, rows = grid_size("cpu")
-    ours, work = figures["run"]["ours"], figures["work"]
-    training = ours["training"]["seconds"] * rows / (work["rows"] * work["epochs"])
-    return (training + runs * ours["decoding"]["seconds"]) / 3600
+def recipes_table():
+    """The estimated hours of each recipe, on a GPU and on a CPU."""
+    gpu = Estimator("published", benchmark("gpu")["provenance"]["hardware"])
+    cpu = Estimator("published", {"gpu": None, "threads": CORES})
+    rows = {}
+    for name, (only, claims, seeds) in RECIPES.items():
+        large = study_configs("paper", "published", {}, only, seeds, claims)
+        small = study_configs("cpu", "published", {}, only, None, claims)
+        rows[name] = {
+            "One GPU": gpu.estimate(large, lambda _: max(ASSUMED_GAINS.values())),
+            "One GPU, one run at a time": gpu.estimate(large),
+            f"{CORES} cores, small models": cpu.estimate(small, lambda _: CORES),
+        }
+    return pd.DataFrame(rows).T.map(lambda estimate: f"{estimate.hours:.1f} hours")
 
 
 # %% tags=["remove-cell"]
@@ -76,18 +80,14 @@ books = {
     precision: figures["book"] for precision, figures in benchmarks_by_precision("book").items()
 }
 
-EPOCHS = 20  # Assumed for the paper profile, in which early stopping decides.
-weights = paper_figures("methodius")["parameters"]
-hours_per_row = gpu["training"]["bf16"]["seconds"] / gpu["training"]["bf16"]["rows"] / 3600
-paper_runs, paper_rows = grid_size("paper", EPOCHS)
-verdict_runs, verdict_rows = grid_size("paper", EPOCHS, MIN_SEEDS)
+weights, operators = paper_figures("methodius")["parameters"], benchmark("operators")
 structurers = [run for run in development_runs() if run.curve]
-document_seconds = gpu["structurer"]["seconds"] / gpu["structurer"]["documents"]
-training_sets = treebank_table(treebank_figures()).query("Set == 'train'")["Documents"]
-documents = {name.lower(): count for (name, *_), count in training_sets.items()}
-structuring_runs = list(structuring_grid("paper", {}, MIN_SEEDS))
-trained = [config for config in structuring_runs if REGISTRY[config.system].trained]
-verdict_documents = EPOCHS * sum(documents[c.treebank] * c.train_share for c in trained)
+document_hours = gpu["structurer"]["seconds"] / gpu["structurer"]["documents"] / 3600
+mega_hours = ASSUMED_EPOCHS * structuring_config("paper").train_documents * document_hours
+one_treebank = study_configs(
+    "paper", "published", {"treebank": "gum"}, ["part=structuring"], None, True
+)
+mega_shares = [config.train_share for config in one_treebank if REGISTRY[config.system].trained]
 
 
 def in_each_precision(describe):
@@ -101,22 +101,22 @@ for name, value in {
         f"{book['seconds'] / 60:.0f} minutes in {precision}" for precision, book in books.items()
     ),
     "demo_gb": f"{max(book['peak_mb'] for book in books.values()) / 1024:.1f}",
-    "cpu_runs": grid_size("cpu")[0],
-    "cpu_hours": in_each_precision(lambda each: f"{cpu_grid_hours(each):.0f} hours"),
+    "cpu_runs": len(list(realisation_grid("cpu", {}))),
     "cpu_gb": in_each_precision(
         lambda each: f"{whole_run(each['run']['ours'])['peak_mb'] / 1024:.1f} GB"
     ),
     "structurer_seconds": f"{pd.Series([r.timings['training'] for r in structurers]).mean():.0f}",
-    "paper_runs": paper_runs,
-    "verdict_runs": verdict_runs,
-    "verdict_hours": f"{round(hours_per_row * verdict_rows, -1):.0f}",
-    "structuring_runs": len(structuring_runs),
-    "structuring_trained": len(trained),
-    "structuring_hours": f"{round(verdict_documents * document_seconds / 3600, -1):.0f}",
-    "epochs": EPOCHS,
-    "scidtb_minutes": f"{documents['scidtb'] * document_seconds / 60:.0f}",
-    "mega_hours": f"{structuring_config('paper').train_documents * document_seconds / 3600:.0f}",
-    "gpu_hours": f"{round(hours_per_row * paper_rows, -1):.0f}",
+    "paper_runs": len(list(realisation_grid("paper", {}))),
+    "epochs": ASSUMED_EPOCHS,
+    "cores": CORES,
+    "gains": "{realisation} times in Part I and {structuring} in Part II".format(**ASSUMED_GAINS),
+    "mega_hours": f"{round(mega_hours, -1):.0f}",
+    "mega_runs": len(mega_shares),
+    "mega_total": f"{round(mega_hours * sum(mega_shares), -2):,.0f}",
+    **{
+        f"operators_{name}": f"{operators[name]['operators']:,}"
+        for name in ("t5_large", "depstructurer")
+    },
     "gpu_gb": f"{16 * weights / 2**30:.0f}",
     "gpu_needed": f"{training_bytes(weights, realisation_config('paper').batch_size) / 2**30:.0f}",
     "gpu": gpu["provenance"]["hardware"]["gpu"],
@@ -129,8 +129,68 @@ for name, value in {
     glue(f"cost_{name}", value)
 
 # %% [markdown]
+# ## Three recipes
+#
+# First [prepare your GPU](#on-gpus). Each recipe reuses the runs of the one before, and you may
+# stop it at any time and resume with the same command.
+#
+# **An hour.** Do relations help T5-large when it has little data?
+#
+# ```bash
+# discourse-nlg study --profile paper --claims --only portion=5 --only shots=few --results mine
+# ```
+#
+# **A night.** Every claim of both papers gets the six seeds that a verdict needs. The runs come a
+# claim at a time, in the [scoreboard's](scoreboard.ipynb) order, so stopping early still decides
+# some. Each claim gets only the fewest cells that test it, mostly at 5% of the data or on SciDTB.
+#
+# ```bash
+# discourse-nlg study --profile paper --claims --results mine
+# ```
+#
+# **A weekend.** Both papers' whole grids, with six seeds, and then the weather chapter's runs.
+#
+# ```bash
+# discourse-nlg study --profile paper --seeds 6 --results mine
+# discourse-nlg study --profile paper --corpus weather --results mine
+# ```
+#
+# Without a GPU, give `--profile cpu` for small models, drop `--seeds`, and set `--slots` to your
+# number of cores, memory permitting. These times are **estimates**, which include decoding and
+# leave out the weather runs:
+
+# %% tags=["remove-input"]
+recipes_table()
+
+# %% [markdown]
+# The GPU's times come from [the speed of one {glue:text}`cost_gpu`](#the-paper-profile-on-a-gpu),
+# at {glue:text}`cost_epochs` epochs a run. The first column also assumes that sharing a card of 80
+# GB or more among several runs speeds them up {glue:text}`cost_gains`. We have not measured that,
+# and have not run these grids. The CPU's times come from the book's stored runs.
+#
+# Add `--dry-run` to any command for an estimate on your own device. Once some of your runs have
+# finished, it uses their speed.
+#
+# MEGA-DT, the second paper's own treebank, is another matter. One run on it would take about
+# {glue:text}`cost_mega_hours` GPU-hours, and the {glue:text}`cost_mega_runs` that the claims need
+# about {glue:text}`cost_mega_total`, one at a time. If you have it, add `-p treebank FOLDER`. Keep
+# "MEGA" in the folder's name, so that the verdicts treat it as the paper's own data.
+#
+# To see your verdicts, build the book from your runs:
+#
+# ```bash
+# discourse-nlg results --results mine
+# discourse-nlg book --profile paper --results mine
+# ```
+#
+# Your runs are never pooled with those that ship with the book. The scoreboard and the chapters of
+# results show yours instead, and the explorer shows both. Our own controls belong to the `cpu`
+# profile, so those questions will be "not tested". The other chapters train any of their own runs
+# that are missing.
+#
 # ## The profiles
 #
+# Everything runs at three sizes, called *profiles*, through the same code.
 # Each measurement is of a single run, in one [precision](reference/building.md#precision).
 # The machines are named [below](#what-a-run-costs), and the demo's on the
 # [instructors' page](instructors.ipynb#what-each-chapter-costs). An old processor may be several
@@ -146,21 +206,17 @@ for name, value in {
 #   and frozen ALBERT or fine-tuned MiniLM on whole treebanks. **Measured:**
 #   a run of t5-small needs {glue:text}`cost_cpu_gb`. A structurer on frozen ALBERT trains in
 #   {glue:text}`cost_structurer_seconds` seconds on one core, once SciDTB is embedded.
-#   **Estimated** from the run below: all of Part I takes {glue:text}`cost_cpu_hours`.
 #
 # `paper`, for GPUs
-# : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated** from
-#   [the speed of one GPU](#the-paper-profile-on-a-gpu): Part I trains for
-#   {glue:text}`cost_gpu_hours` GPU-hours, at {glue:text}`cost_epochs` epochs a run. The weights,
-#   gradients and optimiser take {glue:text}`cost_gpu_gb` GiB, and about
+# : {glue:text}`cost_paper_runs` runs of T5-large, and fine-tuned ALBERT. **Estimated:** the
+#   weights, gradients and optimiser take {glue:text}`cost_gpu_gb` GiB, and about
 #   {glue:text}`cost_gpu_needed` GiB with the activations. A run checks that this much is free
-#   before it trains. We have [tested CUDA](reference/building.md#devices), but have not run this
-#   profile's grids.
+#   before it trains.
 #
 # ## Running a study
 #
 # ```bash
-# discourse-nlg study --profile cpu --dry-run  # list the runs
+# discourse-nlg study --profile cpu --dry-run  # list the runs, and estimate their time
 # discourse-nlg study --profile cpu            # run those not yet stored
 # discourse-nlg study --profile cpu --corpus weather
 # discourse-nlg study --profile cpu --corpus webnlg
@@ -171,6 +227,9 @@ for name, value in {
 # |---|---|
 # | `--only KEY=VALUE` | Only such runs: `part=realisation`, `seed=1`, `treebank=gum`. |
 # | `--seeds N` | Give every cell of the grids this many seeds. A verdict needs six. |
+# | `--claims` | Only the runs that the papers' verdicts need, a claim at a time. |
+# | `--slots N` | So many runs at once on each device. The default is as many as a CUDA GPU holds, and otherwise one. |
+# | `--dry-run` | Start nothing. It downloads no corpus, unless you name `weather` or `webnlg`. |
 # | `-p NAME VALUE` | Change a setting in each part that has it. |
 # | `--corpus builtin` | The built-in corpus, to which a study never falls back by itself. Or [your own folder](reference/experiment.md). |
 # | `--results DIR` | In place of `results`. |
@@ -179,16 +238,20 @@ for name, value in {
 # | `--scheduler ADDRESS` | Run on a dask cluster. |
 # | `--worker-wait MINUTES` | Stop once the cluster has had no worker for this long (default 120). |
 # | `--yes` | Start `paper` on a CPU without being asked. |
-# | `--json` | Print `{"done": N, "pending": N}`. |
+# | `--json` | Print `{"done": N, "pending": N}`, and with `--dry-run` also `hours`. |
 #
-# Every cell gets its first seed before any gets a second. A failed run is reported at the end, and
-# the others go on. You may kill a study at any moment, and the same command resumes it. A run in
+# Without `--claims`, every cell gets its first seed before any gets a second. A failed run is
+# reported at the end, and the others go on.
+# You may kill a study at any moment, and the same command resumes it. A run in
 # progress restarts from its last checkpoint, which is written about once a minute
 # (`DISCOURSE_NLG_CHECKPOINT_SECONDS`), or less often if writing it is slow. A run also keeps each
 # batch that it has decoded.
 #
-# Several studies can share a folder, and will divide the runs. On a CPU, start one for each core
-# with `OMP_NUM_THREADS=1`, memory permitting.
+# With several slots, each run has a process of its own and an equal share of the threads. Its
+# result is the same as with one slot and as many threads. By default, the number of slots is
+# limited by the card's free memory, the machine's memory and cores, and the disk. A run with a
+# system or a checker that your own program registers always has its device to itself. Several
+# studies can also share a folder, and will divide the runs.
 #
 # ### A stored run
 #
@@ -246,61 +309,28 @@ for name, value in {
 # ```
 #
 # **2. Try one run of each part.** With `--device cuda`, a missing GPU is an error, and not a slow
-# run on the CPU. Each run's `run.json` records its timings, from which you can estimate the rest.
+# run on the CPU. The recipes reuse these runs, and `--dry-run` learns your card's speed from them.
 #
 # ```bash
-# trial="--profile paper --results paper-results --device cuda --only seed=1"
+# trial="--profile paper --results mine --device cuda --only seed=1"
 # discourse-nlg study $trial --only variant=rstt2t --only shots=few --only portion=1
 # discourse-nlg study $trial --only system=depstructurer --only treebank=scidtb
 # ```
 #
-# **3. Run both papers' full grids, with six seeds.** The `paper` profile alone has at most five
-# seeds in Part I and one in Part II, and a verdict needs six. The trial runs are reused. If you
-# have MEGA-DT, add `-p treebank FOLDER`, and keep "MEGA" in the folder's name, so that the verdicts
-# treat it as the paper's own data. The second command is for the weather chapter, and costs little
-# beside the first.
-#
-# ```bash
-# discourse-nlg study --profile paper --seeds 6 --results paper-results --device cuda
-# discourse-nlg study --profile paper --corpus weather --results paper-results --device cuda
-# ```
-#
-# Both parts' costs are **estimated** from [the speed of one GPU](#the-paper-profile-on-a-gpu). They
-# assume {glue:text}`cost_epochs` epochs for each run, and leave out decoding.
-#
-# Part I
-# : {glue:text}`cost_verdict_runs` runs, in {glue:text}`cost_verdict_hours` GPU-hours.
-#
-# Part II
-# : {glue:text}`cost_structuring_runs` runs on SciDTB and GUM, of which
-#   {glue:text}`cost_structuring_trained` train a model, in
-#   {glue:text}`cost_structuring_hours` GPU-hours. One epoch is {glue:text}`cost_scidtb_minutes`
-#   minutes on SciDTB, and {glue:text}`cost_mega_hours` hours on MEGA-DT.
-#
-# **4. See the results.** `discourse-nlg results --results paper-results` prints every run's scores.
-# They are never pooled with the runs that ship with the book: with the command below, the
-# scoreboard and the chapters of results show yours instead, and the explorer shows both. Our
-# own controls belong to the `cpu` profile, so those questions will be "not tested".
-#
-# The other chapters train any of their own runs that are missing, and Part III trains its realiser
-# again unless you kept the weights.
-#
-# ```bash
-# discourse-nlg book --profile paper --results paper-results
-# ```
+# **3. Start one of the [recipes](#three-recipes).**
 #
 # ### Several GPUs in one machine
 #
-# Install the extra, `pip install ".[cluster]"`, and start a worker for each GPU. A worker takes one
-# run at a time, and no two runs share a GPU. Without `--memory-limit 0`, dask kills a worker that
-# holds a large model.
+# Install the extra, `pip install -e ".[cluster]"`, and start a worker for each GPU. `--slots`
+# applies to each GPU, and to each worker that has none. Without `--memory-limit 0`, dask kills a
+# worker that holds a large model.
 #
 # ```bash
 # dask scheduler --host 127.0.0.1 &
 # for gpu in 0 1 2 3; do
 #   CUDA_VISIBLE_DEVICES=$gpu dask worker tcp://127.0.0.1:8786 --nthreads 1 --memory-limit 0 &
 # done
-# discourse-nlg study --profile paper --results paper-results --scheduler tcp://127.0.0.1:8786
+# discourse-nlg study --profile paper --results mine --scheduler tcp://127.0.0.1:8786
 # ```
 #
 # A run's data goes out with it and its result comes back, so workers need the package and the
@@ -308,7 +338,7 @@ for name, value in {
 # whatever it is sent, so keep it on a network that you trust.
 #
 # A worker keeps its checkpoints in `DISCOURSE_NLG_CACHE`, which is in the home folder by default.
-# It needs room there for eight copies of the model, and refuses a run if it has less.
+# Each run needs room there for eight copies of its model, and is refused if there is less.
 #
 # ### SLURM
 #
@@ -324,14 +354,14 @@ for name, value in {
 #     queue="gpu",
 #     cores=4,
 #     processes=1,
-#     memory="48GB",
+#     memory="96GB",
 #     walltime="24:00:00",
 #     job_extra_directives=["--gres=gpu:1"],
 #     job_script_prologue=["export DISCOURSE_NLG_CACHE=/scratch/$USER/discourse-nlg"],
 #     worker_extra_args=["--memory-limit", "0", "--lifetime", "23h", "--lifetime-stagger", "20m"],
 # ) as cluster:
 #     cluster.adapt(minimum_jobs=8, maximum_jobs=8)
-#     command = "discourse-nlg study --profile paper --results paper-results --scheduler"
+#     command = "discourse-nlg study --profile paper --results mine --scheduler"
 #     subprocess.run([*command.split(), cluster.scheduler_address], check=True)
 # ```
 #
@@ -439,9 +469,14 @@ cost_table(stretches | {f"Reading and batching {treebank['documents']:,} documen
 # models have their full size but random weights. Training is timed on its second epoch. T5-large
 # reads trees, the longest ones among them. A random T5 hardly ever ends a text, so its decoding is
 # timed at its worst.
+#
+# The card spent most of that time waiting for Python to launch its operators, which is why bf16
+# was the slower. `benchmarks/operators.py` counts them on a CPU: a step now takes
+# {glue:text}`cost_operators_t5_large` for T5-large, and {glue:text}`cost_operators_depstructurer`
+# for DepStructurer. The code that we timed launched more, so its times should err on the slow side.
 
 # %% tags=["remove-input"]
-writing, tree_model = gpu["decoding"]["generate"], gpu["structurer"]
+writing, tree_model = gpu["decoding"]["ours"], gpu["structurer"]
 measured = {
     **{
         f"Training T5-large on {each['rows']} rows, in {precision}": each

@@ -39,6 +39,7 @@ from IPython.display import Markdown, display
 from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     FOLLOW_UPS,
+    LARGE_CLAIM,
     LEVEL,
     LIMITED,
     REALISATION_MARGIN,
@@ -111,13 +112,19 @@ for name, value in {
 # claim favours: their [form of input](corpus.ipynb#four-variants), and their share of the training
 # data.
 #
+# The second row repeats the first on the paper's own model, with flat input at 5%. Its runs have
+# the same budget of rows as t5-small's, which is far less training than the paper gave them.
+#
 # The row about longer training is a question of our own, and belongs with the row above it. There,
 # the trees' labels start nearly alike and have little time to learn. Our row [removes both
 # handicaps](labels.ipynb).
 
 # %% tags=["remove-input"]
-after = part_1.index(by_name(part_1)["flat_beats_trees"]) + 1
-findings_table([*part_1[:after], longer, *part_1[after:]])
+beside = {
+    "relations_help": realisation_findings(texts, [LARGE_CLAIM]),
+    "flat_beats_trees": [longer],
+}
+findings_table([row for each in part_1 for row in (each, *beside.get(each.name, ()))])
 
 # %% [markdown]
 # A *relation error* is a wrong, missing or needless "like" or "unlike". *RHO errors* are pieces of

@@ -43,7 +43,13 @@ from discourse_nlg.analysis import (
     selection_figures,
     texts_by_fault_kind,
 )
-from discourse_nlg.plots import condition_chart, findings_table, labelled_texts, use_book_style
+from discourse_nlg.plots import (
+    condition_chart,
+    findings_table,
+    labelled_texts,
+    paired_table,
+    use_book_style,
+)
 from discourse_nlg.publishing import check_parameters, expect, glue, listing, study_to_show
 from discourse_nlg.realisation import (
     RealisationConfig,
@@ -242,10 +248,11 @@ pd.DataFrame.from_dict(
 
 # %% [markdown]
 # Our [rule for a verdict](scoreboard.ipynb) needs six pairs of runs that share a seed and a
-# precision. It pairs each of these runs with a whole-text run that was also tested on new values.
+# precision. It counts both tests together. Its whole-text runs are those that were also tested on
+# new values, so its figures differ a little from those above.
 
 # %% tags=["remove-input"]
-findings_table([claim])
+display(findings_table([claim]), paired_table([claim]))
 
 # %% [markdown]
 # ### The same plans, side by side

@@ -323,6 +323,9 @@ assert tuple(with_true_sides((2, 0, 2))) == (1, 2, 3), (
 assert tuple(with_true_sides((3, 0, 2))) == (2, 1, 3), (
     "Unit 1 hangs from unit 3, so it must move with that subtree, and stay on its left."
 )
+assert tuple(with_true_sides((3, 3, 0, 3, 3))) == (1, 2, 3, 4, 5), (
+    "Siblings on the same side of their head keep their true order."
+)
 print("Passed.")
 
 # %% [markdown]

@@ -28,7 +28,8 @@ jobs:
       - run: make setup
       - run: .venv/bin/discourse-nlg fetch --models
       - run: .ci/run
-      # The committed notebooks show the built-in corpus, and so may be published.
+      # The committed notebooks show the built-in corpus, and the explorer only the fetched test
+      # sets that have an open licence. So the site may be published.
       - run: .venv/bin/discourse-nlg book --no-execute --corpus builtin
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -19,6 +19,11 @@ document.addEventListener("DOMContentLoaded", () => {
     if (room < NARROW) {
       spec.config.legend = { ...spec.config.legend, direction: "vertical" };
       if (spec.facet) Object.assign(spec, { facet: spec.facet.column ?? spec.facet.row ?? spec.facet, columns: 1 });
+      // A table of cells turns its columns' names, so that it fits beside its rows' names.
+      if (spec.usermeta?.narrowStep) {
+        spec.width = { step: spec.usermeta.narrowStep };
+        for (const { encoding } of spec.layer) encoding.x.axis = { orient: "top", labelAngle: -90 };
+      }
     }
     return spec;
   }

@@ -7,15 +7,26 @@ document.addEventListener("DOMContentLoaded", async () => {
   const MOST_RESULTS = 50;
   for (const box of document.querySelectorAll("input[name=q]")) box.value = query;
 
-  const words = query.split(/\s+/).map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  const NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+  const [, quoted] = query.match(/^["“”'‘’](.+)["“”'‘’]$/) ?? [];
+  // The API's top-level functions are listed as the examples call them.
+  const wanted = (quoted ?? query).trim().replace(/^discourse_nlg(?=\.\w+$)/, "dn");
+  // "10-shot" also finds "ten-shot".
+  const words = wanted.split(/\s+/).map((word) => word
+    .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
+    .replace(/^\d+(?=-)/, (digits) => `(?:${digits}|${NUMBERS[digits] ?? digits})`));
   // "Figure 1" is not the start of "Figure 13".
   const patternOf = (source) => RegExp(source.replace(/\d$/, "$&(?!\\d)"), "i");
   const [phrase, each] = [patternOf(words.join("\\s+")), words.map(patternOf)];
-  const rank = ({ title, text }) => [
-    title.toLowerCase() === query.toLowerCase(),
+  const fileOf = (address) => address.split(".html")[0].replaceAll("_", " ");
+  const rank = ({ page, title, address, text }) => [
+    // A chapter comes first for its own subject, which its file names if its title does not.
+    page.endsWith(title) && fileOf(address) === wanted.toLowerCase(),
+    title.toLowerCase() === wanted.toLowerCase(),
+    page.endsWith(title) && phrase.test(title),
     phrase.test(title),
     phrase.test(text),
-    each.every((word) => word.test(`${title} ${text}`)),
+    !quoted && each.every((word) => word.test(`${title} ${text}`)),
   ].indexOf(true);
 
   function result({ page, title, address, text }) {
@@ -35,7 +46,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   try {
     const ranked = (await loadData("sections.js")).filter((section) => rank(section) >= 0).sort((a, b) => rank(a) - rank(b));
     // The words apart are a last resort.
-    const whole = ranked.filter(({ title, text }) => phrase.test(title) || phrase.test(text));
+    const whole = ranked.filter((section) => rank(section) < 5);
     const found = whole.length ? whole : ranked;
     const shown = found.length > MOST_RESULTS ? ` Here are the first ${MOST_RESULTS}.` : "";
     results.replaceChildren(

@@ -15,11 +15,21 @@ document.addEventListener("DOMContentLoaded", () => {
     }
   }
   for (const table of document.querySelectorAll("article table:not(.texts)")) {
-    // Where rows have several headings, the last is the row's own.
-    const values = table.tBodies[0]?.rows[0]?.querySelectorAll("th ~ td").length;
+    // Where rows have several headings, the last is the row's own. On a phone it takes in the others.
+    const first = table.tBodies[0]?.rows[0];
+    const values = first?.querySelectorAll("th ~ td").length;
+    const groups = [];
     for (const row of table.rows) {
       const name = values ? row.cells[row.cells.length - values - 1] : row.cells[0];
       if (name?.colSpan === 1) name.classList.add("row-name");
+      const levels = values ? first.cells.length - values - 1 : 0;
+      const inBody = row.parentElement !== table.tHead;
+      const outer = [...row.cells].slice(0, inBody ? Math.min(levels, name?.cellIndex) : levels);
+      for (const cell of outer) cell.classList.add("row-group");
+      if (levels && inBody) {
+        groups.splice(levels - outer.length, outer.length, ...outer.map((cell) => cell.textContent));
+        name.dataset.group = groups.join(", ");
+      }
     }
     // Or a number that the edge cuts through would pass for a shorter one.
     const box = table.closest(".text_html, .pst-scrollable-table-container");

@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import jupytext
 import pytest
+
+from discourse_nlg.publishing.course.assignments import ASSIGNMENTS
 
 #: By assignment, a mistake that the visible tests pass, and the marks that it loses.
 MISTAKES = {
@@ -45,3 +48,13 @@ def test_a_solution_gets_full_marks_a_blank_none_and_a_mistake_loses_its_part(
     with (tmp_path / "grades.csv").open() as file:
         marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
     assert marks == {"all": 20, "none": 0, "most": 20 - lost}
+
+
+def test_an_answer_that_ignores_the_arcs_gets_no_marks_for_the_roots():
+    cells = jupytext.read(ASSIGNMENTS / "trees.py").cells
+    marked = [cell for cell in cells if cell.metadata.get("name", "").startswith("root_prob")]
+    imports = next(cell.source for cell in cells if cell.cell_type == "code")
+    assert len(marked) == 2
+    for cell in marked:
+        with pytest.raises(AssertionError):
+            exec(f"{imports}\nroot_probabilities = lambda _, r: r.softmax(0)\n{cell.source}", {})

@@ -20,8 +20,12 @@ from discourse_nlg.publishing.chapters import (
     read_committed,
     read_script,
 )
+from discourse_nlg.publishing.course.handouts import for_jupyter
+from discourse_nlg.publishing.markup import glued_values, with_numbers
 from discourse_nlg.publishing.readme import README, readme_with_findings
 from discourse_nlg.publishing.site import headline_picture
+
+NUMBER = r"\d+(?:[.,]\d+)*"
 
 
 def content(notebook):
@@ -73,6 +77,43 @@ def test_a_notebook_holds_no_local_path(name):
 def test_plain_jupyter_meets_no_markup_that_only_the_site_knows(name):
     shown = [cell.source for cell in as_committed(name).cells]
     assert not re.findall(r"\{(?:glue|cite|term|ref|doc)\b.*|```\{.*|:::.*", "\n".join(shown))
+
+
+@pytest.mark.parametrize("name", chapter_names())
+def test_no_cell_overrides_a_readers_parameters(name):
+    for notebook in (as_committed(name), for_jupyter(read_committed(name))):
+        assert not any("injected-parameters" in c.metadata.get("tags", ()) for c in notebook.cells)
+
+
+def section(chapter, anchor):
+    """All that a chapter shows under the heading of this anchor, or else on its whole page."""
+    notebook = read_committed(chapter)
+    glued, shown = glued_values(notebook), ""
+    for cell in notebook.cells:
+        outputs = [output.get("data", {}) for output in cell.get("outputs", ())]
+        texts = [each.get("text/html", each.get("text/markdown", "")) for each in outputs]
+        texts += [with_numbers(cell.source, glued.get)] if cell.cell_type == "markdown" else []
+        shown += "\n" + "\n".join(texts)
+    for part in re.split(r"\n(?=## )", shown) if anchor else ():
+        headings = re.findall(r"^#{2,3} (.*)", part, re.MULTILINE)
+        if anchor in (re.sub(r"[^\w -]", "", each).replace(" ", "-").lower() for each in headings):
+            return part
+    assert not anchor, f"{chapter} has no section {anchor}"
+    return shown
+
+
+@pytest.mark.parametrize("name", ["index", "advice"])
+def test_each_number_is_in_a_section_that_its_paragraph_links_to(name):
+    notebook = read_committed(name)
+    glued, checked = glued_values(notebook), 0
+    prose = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    for paragraph in re.split(r"\n\n|\n(?=[-|] )", prose):
+        links = re.findall(r"\]\((\w+)\.ipynb#?([\w-]*)\)", paragraph)
+        cited = " ".join(glued[each] for each in re.findall(r"\{glue:text\}`(\w+)`", paragraph))
+        there = re.findall(NUMBER, " ".join(section(*link) for link in links)) if cited else []
+        assert set(re.findall(NUMBER, cited)) <= set(there), paragraph
+        checked += bool(cited)
+    assert checked >= 4
 
 
 @pytest.mark.parametrize("name", chapter_names())

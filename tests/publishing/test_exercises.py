@@ -59,6 +59,7 @@ MISTAKES = {
     "read_subtree": [("*left, unit", "unit, *left"), ("in side", "in sorted(side)")],
     "blocked_tau": [
         ("unit != before + 1", "True"),
+        ("comb(len(order), 2)", "comb(len(firsts), 2)"),
         ("unit != before + 1", "abs(unit - before) != 1"),
     ],
     "exact_chance": [("100 * ", ""), ("blocked_tau", "kendall_tau")],
@@ -71,6 +72,7 @@ MISTAKES = {
     "with_true_sides": [
         ("linearise(dependents(heads))", "range(1, len(heads) + 1)"),
         ("dependents(heads)", "dependents(heads, [True] * 3)"),
+        ("dependents(heads)", "[[side[::-1] for side in sides] for sides in dependents(heads)]"),
     ],
     "order_score": [("[0, *order, 0]", "order"), ("precedes[i, j]", "precedes[j, i]")],
     "flipped_p": [(">=", ">"), (">=", "<=")],
@@ -79,6 +81,8 @@ MISTAKES = {
         ("in known", "== known[0]"),
         ("order in", "sorted(order) in"),
     ],
+    "flag_precision": [("(1 - faulty) * ", ""), ("return faulty * caught", "return caught")],
+    "serving": [("all(", "any("), (", reverse=True", "")],
     "usual_places": [
         (" / len(plan.facts)", ""),
         ("enumerate(plan.facts)", "enumerate(plan.facts, 1)"),

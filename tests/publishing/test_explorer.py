@@ -64,7 +64,7 @@ def test_it_opens_on_the_best_run_and_loads_only_what_it_shows(site, any_page):
     any_page.on("request", lambda each: "explorer-data" in each.url and loaded.append(each))
     runs = (run for run in Store(STORED_RESULTS).runs("realisation") if "standard" in run.scores)
     fewest = min(run.scores["standard"]["faulty_items"] for run in runs)
-    expect(opened(any_page, site)).to_contain_text(f"Faulty texts: {fewest} in A")
+    expect(opened(any_page, site)).to_contain_text(f"Texts with any fault: {fewest} in A")
     assert len(loaded) == 3, "the index and two runs"
     assert any_page.locator("#explorer details").count() == 0, "this site has no published text"
     for test in data(site / "explorer-data", "index")["tests"]:
@@ -84,19 +84,50 @@ def test_a_run_is_chosen_by_system_data_and_seed(site, any_page, pair):
 
 
 @pytest.mark.slow
-def test_filters_combine_and_a_view_survives_a_reload_and_the_skip_link(site, any_page, pair):
+def test_a_filter_counts_both_sides_and_survives_a_reload_and_the_skip_link(site, any_page, pair):
     a, b = (run.items["standard"] for run in pair)
-    kept = [x for x, y in zip(a, b, strict=True) if y["relation_errors"] and not x["faulty_items"]]
-    status = opened(any_page, site, a=pair[0].key.name, b=pair[1].key.name, **{"show-a": "clean"})
+    kept = [x for x, y in zip(a, b, strict=True) if y["relation_errors"] > x["relation_errors"]]
+    status = opened(any_page, site, a=pair[0].key.name, b=pair[1].key.name, show="a")
     expect(status).to_contain_text("Page 1 of")
-    any_page.select_option("[name=show-b]", "relation_errors")
+    assert any_page.locator("[name=by] option").count() <= 8
+    any_page.select_option("[name=by]", "relation_errors")
     expect(status).to_contain_text(f"{len(kept)} of {len(a)} items")
+    totals = (run.scores["standard"]["relation_errors"] for run in pair)
+    expect(status).to_contain_text("{} in A, {} in B".format(*totals))
     any_page.get_by_text("Next page").click()
     any_page.locator("#pst-skip-link a").dispatch_event("click")
     any_page.wait_for_url(re.compile("page=2"))
     any_page.reload()
     expect(status).to_contain_text(f"{len(kept)} of {len(a)} items. Page 2 of")
     expect(any_page.locator("#explorer h2").first).to_have_text(f"Item {kept[15]['line']}")
+
+
+@pytest.mark.slow
+def test_the_runs_stay_chosen_on_another_test_set_and_an_item_has_an_address(site, any_page, pair):
+    status = opened(any_page, site, a=pair[0].key.name, b=pair[1].key.name)
+    expect(status).to_contain_text("Page 1 of")
+    any_page.select_option("[name=test]", "texts-published-challenge")
+    totals = (run.scores["challenge"]["faulty_items"] for run in pair)
+    expect(status).to_contain_text("{} in A, {} in B".format(*totals))
+    any_page.locator("#explorer .item").last.scroll_into_view_if_needed()
+    expect(any_page.locator("#explorer .names")).to_be_in_viewport()
+    any_page.fill("[name=item]", "200")
+    any_page.keyboard.press("Enter")
+    expect(any_page.locator("#explorer h2")).to_have_text("Item 200")
+    any_page.reload()
+    expect(any_page.locator("#explorer h2")).to_have_text("Item 200")
+
+
+@pytest.mark.slow
+@pytest.mark.published
+def test_only_corpora_with_a_licence_show_their_inputs_and_each_is_credited(site, page):
+    for test in data(site / "explorer-data", "index")["tests"]:
+        corpus = test["id"].split("-")[1].lower()
+        assert bool(test["sources"]) == (corpus in ("webnlg", "weather", "gum", "builtin"))
+        assert ("CC BY" in " ".join(test["notes"])) == (corpus in ("webnlg", "weather", "gum"))
+    opened(page, site, test="unseen")
+    fact = load_corpus("webnlg").tests["unseen"][0].plan.facts[0]
+    expect(page.locator("#explorer .given").first).to_contain_text(f"{fact.subject} | ")
 
 
 @pytest.mark.slow
@@ -113,9 +144,8 @@ def test_each_row_of_the_scoreboard_opens_its_two_runs(site, any_page):
         view = dict(parse_qsl(address.partition("#")[2]))
         for side in "ab":
             expect(any_page.locator(f"[name=seed-{side}]")).to_have_value(view[side])
-            expect(any_page.locator(f"[name=show-{side}]")).to_have_value(
-                view.get(f"show-{side}", "all")
-            )
+        expect(any_page.locator("[name=by]")).to_have_value(view["by"])
+        expect(any_page.locator("[name=show]")).to_have_value("all")  # Not one side's wins alone.
         expect(any_page.locator("#explorer [role=status]")).to_contain_text("Page 1 of")
 
 
@@ -146,21 +176,27 @@ def test_a_text_that_the_fact_checker_cannot_read_shows_the_checks_that_it_had(s
 
 
 @pytest.mark.slow
-def test_part_two_is_readable_with_no_published_corpus(site, any_page):
+def test_part_twos_orders_and_trees_are_readable(site, any_page):
     run = stored("gum-depstructurer-100-seed1")
     expect(opened(any_page, site, test="test_long", a=run.key.name)).to_contain_text("Page 1 of")
     true, predicted, _ = any_page.locator("#explorer .item").first.locator("svg").all()
     order = run.items["test_long"][0]["order"]
-    assert predicted.locator("text").all_text_contents() == list(map(str, order))
-    assert true.locator("text").all_text_contents() == list(map(str, sorted(order)))
+    assert predicted.locator("text:not(.head)").all_text_contents() == list(map(str, order))
+    assert true.locator("text:not(.head)").all_text_contents() == list(map(str, sorted(order)))
     breaks = sum(b != a + 1 for a, b in pairwise([0, *order]))
     assert (predicted.locator("rect.wrong").count(), true.locator(".wrong").count()) == (breaks, 0)
+    paths = predicted.locator("path").evaluate_all("all => all.map(p => p.getAttribute('d'))")
+    bars = [re.match(r"M(\S+) \S+ V(\S+) H(\S+)", path) for path in paths]
+    spans = sorted((bar[2], *sorted(map(float, bar.group(1, 3)))) for bar in bars if bar)
+    assert len(spans) == len(order) - 1
+    assert all(a[0] != b[0] or a[2] <= b[1] for a, b in pairwise(spans)), "no two arcs coincide"
     assert any_page.evaluate("document.body.scrollHeight") < 8000
     assert any_page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
 
     (run,) = (r for r in DEMO.runs("structuring") if r.key.config["system"] == "depstructurer")
-    opened(any_page, site, test="dev_short", a=run.key.name, **{"show-a": "wrong"})
-    rows = [row for row in run.items["dev_short"] if row["tau"] < 100][:15]
+    opened(any_page, site, test="dev_short", a=run.key.name)
+    rows = run.items["dev_short"][:5]
+    assert any(row["uas"] < 100 for row in rows)
     expect(any_page.locator("#explorer h2").first).to_have_text(f"Item {rows[0]['id']}")
     for row, item in zip(rows, any_page.locator("#explorer .item").all(), strict=True):
         wrong_heads = round(row["units"] * (1 - row["uas"] / 100))

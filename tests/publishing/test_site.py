@@ -1,5 +1,7 @@
 """The built site, opened from disk in a real browser that can reach no host."""
 
+import ast
+import doctest
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -126,6 +128,43 @@ def test_search_leads_to_the_section_that_has_a_word(site, page, word, place):
     page.wait_for_function("scrollY > 200")
 
 
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("weather", "weather.html"),
+        ("WebNLG", "webnlg.html"),
+        ("discourse_nlg.score", "reference/api.html#discourse_nlg.score"),
+        ("10-shot", ""),
+        ('"teacher forcing"', ""),
+    ],
+)
+def test_search_puts_a_chapter_first_and_takes_a_query_as_people_type_it(site, page, query, first):
+    page.goto((site / "search.html").as_uri() + f"?q={query}")
+    assert page.locator("#search-results li a").first.get_attribute("href").startswith(first)
+
+
+def test_an_example_is_copied_as_the_code_that_its_doctest_runs(site, page):
+    visit(page, site, "reference/api")
+    blocks = page.locator("div.highlight", has_text=">>>")
+    shown = blocks.locator("pre").all_inner_texts()
+    copied = blocks.locator("button").evaluate_all("all => all.map(each => copyTargetText(each))")
+    assert len(copied) > 10
+    for text, code in zip(shown, copied, strict=True):
+        tested = "".join(each.source for each in doctest.DocTestParser().get_examples(text))
+        assert ast.dump(ast.parse(code)) == ast.dump(ast.parse(tested))
+
+
+def test_on_a_phone_both_levels_of_row_names_and_a_heat_maps_names_are_in_view(site, page):
+    visit(page, site, "pairwise")
+    names = page.locator("#on-the-test-sets table.dataframe tbody .row-name")
+    before = "all => all.map(e => getComputedStyle(e, '::before').content)"
+    assert names.evaluate_all(before) == ['"GUM"'] * 7 + ['"SciDTB"'] * 7
+    visit(page, site, "audit")
+    for chart in page.locator(".chart[data-spec*=narrowStep] svg.marks").all() or [None]:
+        box = chart.bounding_box()
+        assert box["x"] + box["width"] <= 390
+
+
 def test_on_a_phone_a_row_keeps_its_name_and_the_front_plan_shows_its_values(site, page):
     visit(page, site, "pipeline")
     table = page.locator(".text_html", has_text="More texts that omit").first
@@ -149,6 +188,10 @@ def test_a_classs_slides_have_every_figure_and_need_no_network(site, page, numbe
     widths = page.eval_on_selector_all("img", "all => all.map(each => each.naturalWidth)")
     assert len(widths) == source.count("![](") > 0 and all(widths)
     assert "{glue" not in page.content()
+    page.evaluate("MathJax.startup.promise")
+    assert page.locator(".math mjx-container").count() == page.locator(".math").count() > 0
+    assert page.locator("mjx-merror").count() == 0
+    assert page.locator("aside.notes").count() == source.count("\n## ")
 
 
 def test_a_term_links_to_the_glossary_and_numbers_stand_flush_right(site, page):

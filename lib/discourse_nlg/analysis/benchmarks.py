@@ -53,7 +53,7 @@ def webnlg_findings(store: Store, profile: str) -> list[Finding]:
             _WORDING[metric],
             "",
             "webnlg.ipynb#does-a-plan-help",
-            view={"test": "unseen", "show-b": "all" if metric == "bleu" else metric},
+            view={"test": "unseen", "by": "faulty_items" if metric == "bleu" else "left_out"},
         )
         for metric, text in PLAN_CLAIMS.items()
     ]

@@ -2,13 +2,13 @@
 
 import json
 
-from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.common.locations import STORED_RESULTS, stored_figures
 from discourse_nlg.experiments.corpus import describe_corpus as describe_corpus
 from discourse_nlg.experiments.runs.planners import PLANNERS
 from discourse_nlg.experiments.runs.tuning import TUNED_SYSTEMS as TUNED_SYSTEMS
 from discourse_nlg.experiments.runs.tuning import best_trial as best_trial
 from discourse_nlg.experiments.runs.tuning import trial_runs as trial_runs
-from discourse_nlg.experiments.storage import DEVELOPMENT, TUNING, stored_figures
+from discourse_nlg.experiments.storage import DEVELOPMENT, TUNING
 from discourse_nlg.study.store import Record, Run, Store
 
 

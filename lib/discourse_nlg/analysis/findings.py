@@ -54,7 +54,7 @@ class Finding:
     portions: Mapping[str, Sequence[float]] = field(default_factory=dict)
     #: Whether a paper made the claim of other data than these runs had.
     is_transfer: bool = False
-    #: The explorer's test set and filter for its measure.
+    #: The explorer's test set, and its name for the measure.
     view: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -180,7 +180,7 @@ def realisation_findings(
                 claim.paper,
                 claim.section,
                 portions,
-                view={"test": claim.test_sets[0], "show-b": claim.metric},
+                view={"test": claim.test_sets[0], "by": claim.metric},
             )
         )
     return findings
@@ -237,7 +237,7 @@ def structuring_findings(
                 f"{cited[0] - cited[1]:+z.1f}" if cited else "",
                 claim.section,
                 is_transfer=claim.is_papers and not is_papers_treebank,
-                view={"test": claim.test_set, "show-a": claim.metric},
+                view={"test": claim.test_set, "by": claim.metric},
             )
         )
     return findings

@@ -21,7 +21,7 @@ from discourse_nlg.common.interpreter import speed_up
 @click.option(
     "--with-test-sets",
     is_flag=True,
-    help="Put the published corpora's test sets into the explorer. Do not publish such a site.",
+    help="Put even the test sets that have no licence into the explorer. Do not publish it.",
 )
 @click.option(
     "--pyodide",

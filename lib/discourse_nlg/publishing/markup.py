@@ -16,6 +16,7 @@ from discourse_nlg.common.locations import PROJECT_ROOT
 
 _GLUED = "application/papermill.record/text/plain"
 _BOOK_SOURCE = "book_source"  # In a cell's metadata: its text as the site takes it.
+_INJECTED = "injected-parameters"
 _PROSE = 'from discourse_nlg.publishing import prose\n\nprose(r"""\n{}\n""")'
 
 
@@ -48,12 +49,24 @@ def plain_markdown(text: str, glued: Callable[[str], str]) -> str:
     return re.sub(r"\[([^\[\]]+)\]\((?!https?:)[\w./#-]+\)", r"\1", text)
 
 
+def without_injected_parameters(notebook: NotebookNode) -> NotebookNode:
+    """Return a copy of `notebook` without papermill's cell, which would undo a reader's changes.
+
+    The cell before keeps it in its metadata, since the site says what a page was built with.
+    """
+    notebook = copy.deepcopy(notebook)
+    for index, cell in reversed(list(enumerate(notebook.cells))):
+        if _INJECTED in cell.metadata.get("tags", ()):
+            notebook.cells[index - 1].metadata[_INJECTED] = notebook.cells.pop(index)
+    return notebook
+
+
 def runnable_form(notebook: NotebookNode) -> NotebookNode:
     """Return the executed `notebook` as Colab, Binder and plain papermill should open it.
 
     Prose that cites a computed number becomes a folded code cell, so that it follows a new run.
     """
-    notebook, glued = copy.deepcopy(notebook), glued_values(notebook)
+    notebook, glued = without_injected_parameters(notebook), glued_values(notebook)
     count = 1
     for cell in notebook.cells:
         source, count = cell.source, cell.get("execution_count") or count
@@ -74,7 +87,9 @@ def runnable_form(notebook: NotebookNode) -> NotebookNode:
 
 def book_form(notebook: NotebookNode) -> NotebookNode:
     """Return `notebook` as it was before `runnable_form`."""
-    for index, cell in enumerate(notebook.cells):
+    for index, cell in reversed(list(enumerate(notebook.cells))):
+        if injected := cell.metadata.pop(_INJECTED, None):
+            notebook.cells.insert(index + 1, injected)
         if source := cell.metadata.get(_BOOK_SOURCE):
             tags = {"tags": cell.metadata["tags"]} if "tags" in cell.metadata else {}
             notebook.cells[index] = nbformat.v4.new_markdown_cell(source, id=cell.id, metadata=tags)

@@ -42,8 +42,8 @@ def render_site(
     """Build `site` by way of the empty folder `workspace`, and return its front page.
 
     The `executed` notebooks take the place of their committed ones. The explorer shows the runs
-    that ship with the book and those in the folders `results`. It has the published corpora's
-    plans, references and trees only if `with_test_sets`. The playgrounds take Pyodide from its
+    that ship with the book and those in the folders `results`. It has the test sets of corpora
+    with no licence only if `with_test_sets`. The playgrounds take Pyodide from its
     CDN, or from the site if the folder `pyodide` has a copy.
     """
     source = shutil.copytree(PAGES, workspace / "source")

@@ -1,7 +1,6 @@
 """Chapters as notebooks to take away: whole, or without their solutions."""
 
 import ast
-import copy
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +10,11 @@ from nbformat import NotebookNode
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.files import write_files
 from discourse_nlg.publishing.chapters import chapter_names, read_committed
-from discourse_nlg.publishing.markup import glued_values, plain_markdown
+from discourse_nlg.publishing.markup import (
+    glued_values,
+    plain_markdown,
+    without_injected_parameters,
+)
 from discourse_nlg.publishing.repository import SET_UP_TAG, set_up_cell
 from discourse_nlg.publishing.wheel import write_wheel
 
@@ -29,7 +32,7 @@ def is_solution(cell: NotebookNode) -> bool:
 
 def for_jupyter(notebook: NotebookNode) -> NotebookNode:
     """Return a copy of `notebook` that stands alone, in plain Markdown and with a set-up cell."""
-    notebook = copy.deepcopy(notebook)
+    notebook = without_injected_parameters(notebook)
     glued = glued_values(notebook)
     for cell in notebook.cells:
         if SET_UP_TAG in cell.metadata.get("tags", ()):
@@ -44,11 +47,6 @@ def for_jupyter(notebook: NotebookNode) -> NotebookNode:
 def for_students(notebook: NotebookNode) -> NotebookNode:
     """Return `notebook` with no outputs, room for each answer, and each function's heading only."""
     notebook = for_jupyter(notebook)
-    notebook.cells = [
-        cell
-        for cell in notebook.cells
-        if "injected-parameters" not in cell.metadata.get("tags", ())
-    ]
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None

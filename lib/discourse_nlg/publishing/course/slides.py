@@ -20,6 +20,8 @@ from discourse_nlg.publishing.markup import glued_values, with_numbers
 _FIGURE = re.compile(r"!\[\]\((\w+): (.+)\)")
 _SETTINGS = {
     "extensions": ["myst_parser", "sphinx_revealjs"],
+    "myst_enable_extensions": ["dollarmath"],
+    "mathjax_path": "../../_static/mathjax/tex-chtml.js",  # The site's own copy.
     "project": "Slides",
     "revealjs_style_theme": "white",
     "revealjs_static_path": [str(PAGES / "slides" / "_static")],

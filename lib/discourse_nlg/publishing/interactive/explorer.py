@@ -24,7 +24,7 @@ from discourse_nlg.realisation.evaluation.findings import (
     stored_checkers,
 )
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
-from discourse_nlg.realisation.items import bare_text
+from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.identity import digest
 from discourse_nlg.study.store import TASKS, Record, Run, Store
@@ -37,14 +37,26 @@ _FILES_OF = {
     "neurips": published_names("nseg/"),
     **{name: published_names(f"{name}/") for name in (WEBNLG, "scidtb", "gum")},
 }
+#: By corpus, the credit and terms of those whose licence lets any site show their test sets.
+_OPEN = {
+    WEBNLG: "The inputs and references are from WebNLG, by Gardent, Shimorina, Narayan and "
+    "Perez-Beltrachini, enriched by Castro Ferreira and colleagues, and their annotators. Its "
+    "licence is CC BY-NC-SA 4.0. We have changed its notation.",
+    WEATHER: "The inputs and references are from TreeNLG, by Balakrishnan, Rao, Upasani, White, "
+    "Subba and their annotators. Its licence is CC BY-NC 4.0. We have changed its notation.",
+    "gum": "The true trees are converted from GUM, by Zeldes and its annotators, under CC BY 4.0. "
+    "Its texts keep the terms of their sources, some of which are non-commercial. Both the sources "
+    "and the annotators are listed in its repository, amir-zeldes/gum.",
+}
 _CORPUS_NAMES = {"published": "Methodius", "builtin": "built-in", WEBNLG: "WebNLG"}
 _HOW_TREES_ARE_DRAWN = (
-    "Units are numbered by their true position, and an arrow runs from a head to its dependent. An "
-    "orange unit does not follow the one that it should, and a dashed arrow has the wrong head."
+    "Units are numbered by their true position, and an arrow runs from a head to its dependent. "
+    "Under each unit is its head's number. An orange unit does not follow the one that it should, "
+    "and a dashed arrow has the wrong head."
 )
 _NO_TREEBANK = (
     "This site lacks the words and true trees of this treebank, so wrong heads are counted but not "
-    "marked. The built-in treebank has both."
+    "marked."
 )
 
 
@@ -67,8 +79,8 @@ class _Outputs(NamedTuple):
 def write_explorer_data(stores: Sequence[Store], folder: Path, with_test_sets: bool) -> None:
     """Write to `folder` the outputs of the runs in `stores`, and an index of them.
 
-    Built-in plans, references and trees come too. So do the published ones, if `with_test_sets`
-    and they are at hand without a download.
+    Built-in plans, references and trees come too. So do published ones that are at hand without a
+    download, if their licence allows it or `with_test_sets`.
     """
     tests: dict[_Test, dict[str, _Outputs]] = {}
     for run in (run for store in stores for task in TASKS for run in store.runs(task)):
@@ -78,13 +90,15 @@ def write_explorer_data(stores: Sequence[Store], folder: Path, with_test_sets: b
     index: list[Record] = []
     for test in sorted(tests, key=lambda test: (test.kind, -len(tests[test]))):
         runs = list(tests[test].values())
-        sources = _sources(test) if with_test_sets or test.corpus == "builtin" else None
+        credit = _OPEN.get(test.corpus.lower())
+        sources = _sources(test) if with_test_sets or credit or test.corpus == "builtin" else None
         samples = [run.sample for run in runs if run.sample]
         fullest = max(samples, key=len, default=None)
         checkers = stored_checkers(fullest) if fullest else []
         notes = checks_made(fullest, checkers) if fullest else []
         if test.kind == "trees":
             notes = [_HOW_TREES_ARE_DRAWN, *([] if sources else [_NO_TREEBANK])]
+        notes += [credit] if sources and credit else []
         corpus = _CORPUS_NAMES.get(test.corpus, test.corpus)
         index.append(
             {
@@ -165,7 +179,7 @@ def _sources(test: _Test) -> Record | None:
             corpus = load_corpus(name)
             items = corpus.all_tests.get(test.name) or corpus.scored_rows(test.name)
             return {
-                str(line): {"plan": str(item.plan), "reference": item.text}
+                str(line): {"plan": _input_of(item, name), "reference": item.text}
                 for line, item in enumerate(items, 1)
             }
         treebank = load_treebank(StructuringConfig(treebank=name))
@@ -177,3 +191,9 @@ def _sources(test: _Test) -> Record | None:
     except UserError as error:
         notice(f"the explorer lacks the {test.name} set of {test.corpus}: {error}")
     return None
+
+
+def _input_of(item: Item, corpus: str) -> str:
+    if corpus != WEBNLG:
+        return str(item.plan)
+    return "\n".join(f"{f.subject} | {f.predicate} | {f.value}" for f in item.plan.facts)
