@@ -66,7 +66,7 @@ for name, control in (("ours", "sentences"), ("whole", "new values")):
     glue(f"advice_{name}", f"{fmean(100 * n['faulty_items'] / n['items'] for n in new):.1f}")
 
 planned = [run.scores["predicted"] for run in planner_runs(realiser="sentences")["pointer"]]
-glue("advice_planned", ", ".join(str(each["faulty_items"]) for each in planned))
+glue("advice_planned", sum(each["faulty_items"] for each in planned))
 glue("advice_planned_tau", f"{fmean(each['tau'] for each in planned):.1f}")
 
 for system in ("pairwise", "pointer_minilm"):
@@ -139,7 +139,7 @@ for name, counts in checker_figures("test")["flags"].items():
 # ```
 #
 # The pointer network orders the facts, and gives each a sentence of its own. With the realiser
-# above, its three seeds gave [{glue:text}`advice_planned` faulty
+# above, its three seeds together gave [{glue:text}`advice_planned` faulty
 # texts](pipeline.ipynb#with-a-realiser-of-sentences) on the museum's Standard test, at a τ of
 # {glue:text}`advice_planned_tau` with the references' order. The texts are choppy, and `-p system
 # depstructurer` gives longer sentences for a few more faults.

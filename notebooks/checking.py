@@ -318,3 +318,12 @@ assert abs(flag_precision(0.1, 0.9, 0.1) - 0.5) < 1e-9, (
     "False alarms come only from the texts that have no fault."
 )
 print("Passed.")
+
+# %% [markdown]
+# **3.** The checker passes a text that gives a weight in the wrong unit. How would you make
+# training examples for that fault, without labelling any text?
+
+# %% [markdown] tags=["solution"]
+# Take a true text that has a unit, and change the unit in its *fact*, from "kg" to "g". The fact is
+# then omitted, and the text's unit is unsupported. Add true pairs too, such as "kg" and
+# "kilograms", or the model will learn to flag every unit that is not copied letter for letter.

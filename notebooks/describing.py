@@ -27,6 +27,7 @@ from pathlib import Path
 
 import altair as alt
 import pandas as pd
+from scipy.stats import binomtest
 
 import discourse_nlg as dn
 from discourse_nlg.analysis import benchmark, describing_figures, machine
@@ -90,8 +91,9 @@ row_by_row = speed["each_row"]["seconds"] / speed["each_row"]["rows"] * speed["t
 for name, value in {
     "records": len(labels),
     "false": counts["false"],
+    "at_most": f"{binomtest(counts['false'], len(labels)).proportion_ci().high:.0%}",
     "unclear": counts["unclear"],
-    "changed": sum(not field["has_value"] for field in fields),
+    "changed": sum(not field["has_value"] for field in worded),
     "reversed": counts["reversed"],
     "by_model": f"{sum(field['source'] == 'model' for field in worded) / len(worded):.0%}",
     "entries": challenge["entries"],
@@ -189,13 +191,14 @@ with tempfile.TemporaryDirectory() as folder:
 # false, and {glue:text}`describing_unclear` more could be misread.** There were
 # {glue:text}`describing_changed` changed values and {glue:text}`describing_reversed` reversed
 # yes/no fields. The records are model-written, of ten kinds, and the texts are model-labelled. We
-# tuned the method on 200 other records, and described these once.
+# tuned the method on 200 other records, and described these once. The sample is small, so the
+# 95% interval for the rate of false texts reaches {glue:text}`describing_at_most`.
 
 # %% tags=["remove-input"]
 faults_table(labels)
 
 # %% [markdown]
-# Most of these come from a column whose name does not say which way round it is meant. Safety also
+# Most of these come from a column whose name can be read in two ways. Safety also
 # has a cost. The model worded only {glue:text}`describing_by_model` of the fields that it was
 # allowed to, where we had aimed for 85%. The rest got a rule's sentence, which is often stiff.
 #
@@ -259,3 +262,13 @@ assert serving(known, {"maker": "Łąka", "price": "€0.85"}) == known[::-1], (
     "Both patterns serve a full row. Put the one with more fields first."
 )
 print("Passed.")
+
+# %% [markdown]
+# **3.** One false text above says "East Germanic is a branch of Gothic". It came from a column
+# called `branch`, and the checker passed it. Why could the checker not help, and what could the
+# table's owner do?
+
+# %% [markdown] tags=["solution"]
+# The checker sees only the same column's name, which does not say whether Gothic has the branch or
+# belongs to it. The owner knows, and can rename the column `belongsToBranch`, or edit that one
+# pattern in the wording.

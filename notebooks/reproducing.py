@@ -109,7 +109,9 @@ for name, value in {
     "paper_runs": len(list(realisation_grid("paper", {}))),
     "epochs": ASSUMED_EPOCHS,
     "cores": CORES,
-    "gains": "{realisation} times in Part I and {structuring} in Part II".format(**ASSUMED_GAINS),
+    "gains": "{realisation} times in Part I and {structuring} times in Part II".format(
+        **ASSUMED_GAINS
+    ),
     "mega_hours": f"{round(mega_hours, -1):.0f}",
     "mega_runs": len(mega_shares),
     "mega_total": f"{round(mega_hours * sum(mega_shares), -2):,.0f}",

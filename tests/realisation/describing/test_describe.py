@@ -232,3 +232,9 @@ def test_no_held_out_record_was_tuned_on():
         for name in ("development.jsonl", "records.jsonl")
     )
     assert len(held_out) == 100 and tuned.isdisjoint(held_out)
+
+
+def test_no_stored_text_changes_a_value_or_leaves_a_yes_or_no_to_the_model():
+    texts = describing_figures("texts")["texts"].values()
+    for field in (field for text in texts for field in text["fields"].values()):
+        assert field["source"] == "rule" if field["shape"] in ("yes", "no") else field["has_value"]

@@ -2,16 +2,16 @@
 
 import shutil
 
-from discourse_nlg.analysis.verdicts import MIN_SEEDS
 from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.study.grids.claims import VERDICT_SEEDS
 from discourse_nlg.study.grids.realisation import CONTROLS, T5_LARGE, realisation_config
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.store import Store
 
 
-def large_jobs(seeds: int = MIN_SEEDS) -> list[RealisationJob]:
+def large_jobs(seeds: int = VERDICT_SEEDS) -> list[RealisationJob]:
     """Return T5-large's two runs for each of the first `seeds`. They belong to no grid."""
     corpus, cell = load_corpus("published"), {"shots": "few", "portion": 5, **CONTROLS[T5_LARGE]}
     configs = (
@@ -22,7 +22,7 @@ def large_jobs(seeds: int = MIN_SEEDS) -> list[RealisationJob]:
     return [RealisationJob("cpu", corpus, config) for config in configs]
 
 
-def run(seeds: str = str(MIN_SEEDS)) -> None:
+def run(seeds: str = str(VERDICT_SEEDS)) -> None:
     """Store T5-large with relations and without, for so many seeds. It needs 21 GB of memory."""
     store = Store(STORED_RESULTS)
     for job in large_jobs(convert("seeds", seeds, int)):
