@@ -21,8 +21,11 @@ document.addEventListener("DOMContentLoaded", () => {
       if (spec.facet) Object.assign(spec, { facet: spec.facet.column ?? spec.facet.row ?? spec.facet, columns: 1 });
       // A table of cells turns its columns' names, so that it fits beside its rows' names.
       if (spec.usermeta?.narrowStep) {
-        spec.width = { step: spec.usermeta.narrowStep };
-        for (const { encoding } of spec.layer) encoding.x.axis = { orient: "top", labelAngle: -90 };
+        spec.width = spec.height = { step: spec.usermeta.narrowStep };
+        for (const { encoding } of spec.layer) {
+          encoding.x.axis = { orient: "top", labelAngle: -90 };
+          encoding.y.axis = { labelExpr: "split(replace(datum.label, regexp('^(?=.{26})(.{1,22}) '), '$1|'), '|')" };
+        }
       }
     }
     return spec;

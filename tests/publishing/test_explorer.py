@@ -194,11 +194,12 @@ def test_part_twos_orders_and_trees_are_readable(site, any_page):
     assert any_page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
 
     (run,) = (r for r in DEMO.runs("structuring") if r.key.config["system"] == "depstructurer")
-    opened(any_page, site, test="dev_short", a=run.key.name)
-    rows = run.items["dev_short"][:5]
-    assert any(row["uas"] < 100 for row in rows)
-    expect(any_page.locator("#explorer h2").first).to_have_text(f"Item {rows[0]['id']}")
-    for row, item in zip(rows, any_page.locator("#explorer .item").all(), strict=True):
+    rows = [row for row in run.items["dev_short"] if row["uas"] < 100]
+    assert rows
+    for row in rows[:5]:
+        opened(any_page, site, test="dev_short", a=run.key.name, item=row["id"])
+        expect(any_page.locator("#explorer h2")).to_have_text(f"Item {row['id']}")
+        item = any_page.locator("#explorer .item")
         wrong_heads = round(row["units"] * (1 - row["uas"] / 100))
         assert item.locator("svg").nth(1).locator("path.wrong").count() == wrong_heads
         assert re.search(r"\[1\] \w+ \w+", item.locator("details").text_content()), "its words"

@@ -147,7 +147,10 @@ def test_an_example_is_copied_as_the_code_that_its_doctest_runs(site, page):
     visit(page, site, "reference/api")
     blocks = page.locator("div.highlight", has_text=">>>")
     shown = blocks.locator("pre").all_inner_texts()
-    copied = blocks.locator("button").evaluate_all("all => all.map(each => copyTargetText(each))")
+    page.evaluate("copied = []; addEventListener('copy', (e) => copied.push(e.target.value))")
+    for button in blocks.locator("button").all():
+        button.click(force=True)
+    copied = page.evaluate("copied")
     assert len(copied) > 10
     for text, code in zip(shown, copied, strict=True):
         tested = "".join(each.source for each in doctest.DocTestParser().get_examples(text))

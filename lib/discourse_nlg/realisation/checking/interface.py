@@ -86,9 +86,11 @@ class Context:
 class Checker(ABC):
     """Judges texts against their plans. A subclass needs only `check`."""
 
-    #: For a report: what it does, and what it cannot see.
+    #: What it does and what it cannot see, for a report.
     explanation: ClassVar[str] = "Each text was checked against the facts of its plan."
-    #: For a report: by its kind, what each fault means.
+    #: What each kind of fault means, for a report.
+    #:
+    #: :meta hide-value:
     meanings: ClassVar[Mapping[str, str]] = {}
 
     #: Whether it takes a name only as the plan spells it. Its verdict on a fault is then "wrong".
