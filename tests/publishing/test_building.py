@@ -224,7 +224,8 @@ def test_a_wheel_builds_the_book_away_from_the_checkout(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=PROJECT_ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(*tmp_path.glob("*.whl")) as wheel:
-        assert not [name for name in wheel.namelist() if name.endswith(".safetensors")]
+        weights = [name for name in wheel.namelist() if name.endswith(".safetensors")]
+        assert weights == ["discourse_nlg/realisation/checking/entailment/adapter.safetensors"]
         wheel.extractall(tmp_path / "installed")
     script = (
         "from discourse_nlg.common.locations import PROJECT_ROOT; print(PROJECT_ROOT); "
