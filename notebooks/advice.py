@@ -125,7 +125,8 @@ for name, counts in checker_figures("test")["flags"].items():
 # [{glue:text}`advice_ours` faulty texts in 100](sentences.ipynb#how-many-texts-are-still-faulty),
 # against {glue:text}`advice_whole` for a model of whole texts.
 #
-# That is a mean over six seeds, but of texts that a program wrote. People reword their values and
+# That is a mean over six seeds, each with 5% of the training set. But a program wrote those texts.
+# People reword their values and
 # merge their sentences, and on their texts we found
 # [no gain from writing by sentences](webnlg.ipynb#writing).
 #

@@ -26,7 +26,7 @@ from discourse_nlg.study.jobs.structuring import study_runs
 
 store, jobs = Store(sys.argv[1]), study_jobs("cpu", "published", {})
 jobs += study_jobs("cpu", "weather", {}) + study_jobs("cpu", "webnlg", {})
-jobs += study_jobs("cpu", "published", {}, ["treebank=neurips"]) + large_jobs(1)
+jobs += study_jobs("cpu", "published", {}, ["treebank=neurips"]) + large_jobs()
 tables = [results(store, "cpu").all_runs for results in (realisation_results, weather_results)]
 tables += [*study_runs(store, "cpu").values(), *study_runs(store, "cpu", True).values()]
 tables += [runs.values() for runs in webnlg_runs(store, "cpu").values()]
