@@ -48,6 +48,7 @@ class Estimate(NamedTuple):
 
 class _Timed(NamedTuple):
     config: Config
+    corpus: str  # Or its treebank, in lower case.
     work: Work
     training: float  # As in a `Speed`.
     decoding: float
@@ -91,7 +92,13 @@ class Estimator:
         on_gpu = bool(self.hardware["gpu"])
         if measured := _benchmarked(config, on_gpu):
             return measured
-        like = _speed_of(self._shipped, config, _model) or _speed_of(self._shipped, config, _system)
+        corpus = self.corpus if isinstance(config, RealisationConfig) else config.treebank
+        on_same_data = [run for run in self._shipped if run.corpus == corpus.lower()]
+        like = (
+            _speed_of(on_same_data, config, _model)
+            or _speed_of(self._shipped, config, _model)
+            or _speed_of(self._shipped, config, _system)
+        )
         # Those were made on CPUs. A GPU is taken to gain what it does for DepStructurer.
         gain = _structurer_speed(False).example / _structurer_speed(True).example if on_gpu else 1
         return like and Speed(like.example / gain, like.item / gain)
@@ -139,7 +146,7 @@ class Estimator:
                     cores = 1 if made_on["gpu"] else min(made_on["threads"], _USEFUL_THREADS)
                     work = self._work(config, run.provenance.get("corpus_folder", run.key.corpus))
                     seconds = (cores * run.timings[stage] for stage in ("training", "decoding"))
-                    timed.append(_Timed(config, work, *seconds))
+                    timed.append(_Timed(config, run.key.corpus.lower(), work, *seconds))
         return timed
 
 
