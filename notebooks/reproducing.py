@@ -9,10 +9,10 @@
 # %% [markdown]
 # # Reproducing the papers
 #
-# You can test the first paper's main claim in an hour, give every claim of both papers a verdict in
-# a night, or run their whole grids in a weekend. This page gives those three recipes, and then the
-# details of running a study on one machine or on many. Each figure is marked as measured or
-# estimated.
+# We estimate that one large GPU can test the first paper's main claim in an hour, every claim of
+# both papers in a night, and their whole grids in a weekend. This page gives those three recipes,
+# with smaller ones for a CPU, and then the details of running a study on one machine or on many.
+# Each figure is marked as measured or estimated.
 
 # %% tags=["remove-cell"]
 import pandas as pd
@@ -29,7 +29,7 @@ from discourse_nlg.plots import cost_table, use_book_style
 from discourse_nlg.publishing import glue
 from discourse_nlg.realisation import training_bytes
 from discourse_nlg.structuring import REGISTRY
-from discourse_nlg.study import ASSUMED_EPOCHS, ASSUMED_GAINS, Estimator, study_configs
+from discourse_nlg.study import ASSUMED_EPOCHS, ASSUMED_GAINS, Estimator, Study
 from discourse_nlg.study.grids import (
     realisation_config,
     realisation_grid,
@@ -63,8 +63,8 @@ def recipes_table():
     cpu = Estimator("published", {"gpu": None, "threads": CORES})
     rows = {}
     for name, (only, claims, seeds) in RECIPES.items():
-        large = study_configs("paper", "published", {}, only, seeds, claims)
-        small = study_configs("cpu", "published", {}, only, None, claims)
+        large = Study("paper", "published", {}, only, seeds, claims).configs
+        small = Study("cpu", "published", {}, only, None, claims).configs
         rows[name] = {
             "One GPU": gpu.estimate(large, lambda _: max(ASSUMED_GAINS.values())),
             "One GPU, one run at a time": gpu.estimate(large),
@@ -84,9 +84,9 @@ weights, operators = paper_figures("methodius")["parameters"], benchmark("operat
 structurers = [run for run in development_runs() if run.curve]
 document_hours = gpu["structurer"]["seconds"] / gpu["structurer"]["documents"] / 3600
 mega_hours = ASSUMED_EPOCHS * structuring_config("paper").train_documents * document_hours
-one_treebank = study_configs(
+one_treebank = Study(
     "paper", "published", {"treebank": "gum"}, ["part=structuring"], None, True
-)
+).configs
 mega_shares = [config.train_share for config in one_treebank if REGISTRY[config.system].trained]
 
 

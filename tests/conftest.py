@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from discourse_nlg.cli import main
-from discourse_nlg.common.downloads import published_files, published_names
+from discourse_nlg.common.downloads import published_files, published_names, without_downloads
 from discourse_nlg.common.errors import DataUnavailableError
 from discourse_nlg.realisation.corpora.museum import museum_corpus
 from discourse_nlg.structuring.config import StructuringConfig
@@ -31,7 +31,8 @@ HEADS = (3, 3, 0, 3, 4, 3)
 
 def pytest_collection_modifyitems(items):
     try:
-        published_files(published_names(), download=False)
+        with without_downloads():
+            published_files(published_names())
     except DataUnavailableError as error:
         for item in items:
             if item.get_closest_marker("published"):

@@ -20,6 +20,7 @@ from discourse_nlg.cli import main
 from discourse_nlg.common.locations import PROJECT_ROOT
 from discourse_nlg.publishing import chapters
 from discourse_nlg.realisation import Realiser, load_corpus, model_input
+from discourse_nlg.realisation.corpora import registry
 from discourse_nlg.realisation.description import MUSEUM, described
 from discourse_nlg.realisation.reading.brackets import PlanError, parse_any_plan
 from discourse_nlg.study import RealisationJob, Store, study_runs
@@ -344,3 +345,10 @@ def test_a_training_file_that_holds_test_rows_is_named(museum, tiny_settings, ca
     config = realisation_config("cpu", train_file="mine.tsv", **tiny_settings)
     RealisationJob("cpu", museum, config).train(Store("leaky"))
     assert "challenge rows have a plan that is also in training" in capsys.readouterr().err
+
+
+def test_a_study_reads_its_corpus_once(cli, monkeypatch):
+    read, calls = registry.read_corpus, []
+    monkeypatch.setattr(registry, "read_corpus", lambda *a, **k: calls.append(a) or read(*a, **k))
+    result = cli("study", *TRAINS, "--only", "system=template")
+    assert (result.exit_code, len(calls)) == (0, 1)

@@ -19,7 +19,7 @@ from discourse_nlg.realisation.corpora.sampling import draw_sample
 from discourse_nlg.realisation.systems.sentences import system as sentences
 from discourse_nlg.study import Store
 from discourse_nlg.study.grids import realisation_config
-from discourse_nlg.study.grids.expansion import study_jobs
+from discourse_nlg.study.grids.expansion import Study
 
 published = pytest.mark.published
 
@@ -81,7 +81,7 @@ def test_the_treebanks_have_their_published_sizes():
 @published
 def test_a_study_of_either_benchmark_has_its_own_grid():
     def systems(corpus, *only):
-        return Counter(job.config.system for job in study_jobs("cpu", corpus, {}, only))
+        return Counter(job.config.system for job in Study("cpu", corpus, {}, only).jobs)
 
     assert systems("auto", "treebank=neurips") == {"chance": 1, "pointer": 3, "pairwise": 3}
     assert systems("webnlg", "part=realisation") == {"sentences": 3 * 6 + 1}
@@ -91,7 +91,7 @@ def test_a_study_of_either_benchmark_has_its_own_grid():
 @published
 @pytest.mark.parametrize(("corpus", "only"), [("auto", ["treebank=neurips"]), ("webnlg", [])])
 def test_every_run_of_either_benchmark_ships_with_the_book(corpus, only):
-    keys = [job.key for job in study_jobs("cpu", corpus, {}, only)]
+    keys = [job.key for job in Study("cpu", corpus, {}, only).jobs]
     assert [key.name for key in keys if key not in Store(STORED_RESULTS)] == []
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from discourse_nlg.study.grids.expansion import study_jobs
+from discourse_nlg.study.grids.expansion import Study
 from discourse_nlg.study.grids.realisation import realisation_config
 from discourse_nlg.study.jobs.realisation import RealisationJob
 from discourse_nlg.study.store import Store
@@ -32,7 +32,7 @@ def test_each_profile_lists_its_runs(cli, tmp_path, profile, runs):
 
 
 def test_the_papers_grid_has_five_runs_of_a_portion_and_three_of_the_whole():
-    configs = [job.config for job in study_jobs("paper", "builtin", {}, ["variant=rstt2t"])]
+    configs = [job.config for job in Study("paper", "builtin", {}, ["variant=rstt2t"]).jobs]
     expected = {(s, p): 5 for s in ("zero", "few") for p in (1, 3, 5, 10, 20, 50)}
     expected |= {(shots, 100): 3 for shots in ("zero", "few", "ten")}
     assert Counter((config.shots, config.portion) for config in configs) == expected
@@ -149,5 +149,5 @@ def test_seeds_gives_every_cell_of_both_parts_that_many(seeds):
     def cells(jobs):
         return Counter(replace(job.config, seed=1) for job in jobs)
 
-    planned = cells(study_jobs("paper", "builtin", {}, seeds=seeds))
-    assert planned == dict.fromkeys(cells(study_jobs("paper", "builtin", {})), seeds)
+    planned = cells(Study("paper", "builtin", {}, seeds=seeds).jobs)
+    assert planned == dict.fromkeys(cells(Study("paper", "builtin", {}).jobs), seeds)

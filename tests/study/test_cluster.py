@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster, get_worker
 
 from discourse_nlg.study.execution import cluster
-from discourse_nlg.study.grids.expansion import study_jobs
+from discourse_nlg.study.grids.expansion import Study
 from discourse_nlg.study.store import Store
 
 pytestmark = pytest.mark.slow
@@ -30,7 +30,7 @@ def client(tmp_path, monkeypatch):
 @pytest.fixture
 def jobs():
     settings = [{"seed": seed, "short_documents": 2} for seed in (1, 2)]
-    return [study_jobs("cpu", "builtin", each, ["system=chance"])[0] for each in settings]
+    return [Study("cpu", "builtin", each, ["system=chance"]).jobs[0] for each in settings]
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_a_run_that_another_process_holds_is_left_until_it_lets_go(client, jobs,
 
 
 def test_a_worker_checks_its_disk_before_it_trains(client, tiny_settings, tmp_path, monkeypatch):
-    jobs = study_jobs("demo", "builtin", tiny_settings, ["variant=rstt2t"])[:1]
+    jobs = Study("demo", "builtin", tiny_settings, ["variant=rstt2t"]).jobs[:1]
     usage = shutil.disk_usage(tmp_path)._replace(free=1000)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     (outcome,) = cluster.run_on_cluster(jobs, Store(tmp_path / "results"), False, client)

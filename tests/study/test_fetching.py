@@ -3,7 +3,7 @@ import fnmatch
 import pytest
 
 from discourse_nlg.study import fetching
-from discourse_nlg.study.grids.expansion import study_jobs
+from discourse_nlg.study.grids.expansion import Study
 
 
 @pytest.mark.parametrize("profile", ["demo", "cpu", "paper"])
@@ -15,7 +15,7 @@ def test_fetch_gets_every_model_that_a_profiles_runs_load(cli, monkeypatch, prof
         lambda name, allow_patterns: asked.update({name: allow_patterns}),
     )
     assert cli("fetch", "--models", "--profile", profile).exit_code == 0
-    assert {name for job in study_jobs(profile, "builtin", {}) for name in job.pretrained} <= {
+    assert {name for job in Study(profile, "builtin", {}).jobs for name in job.pretrained} <= {
         *asked
     }
     assert ("facebook/bart-base" in asked) == (profile == "cpu")

@@ -19,14 +19,14 @@ SMALL = {"treebank": "builtin", "train_documents": 4, "dev_documents": 2, "short
 COUNT_RUNS = """
 import json, sys
 from discourse_nlg.experiments.runs.t5_large import large_jobs
-from discourse_nlg.study.grids.expansion import study_jobs
+from discourse_nlg.study.grids.expansion import Study
 from discourse_nlg.analysis import realisation_results, weather_results, webnlg_runs
 from discourse_nlg.study.store import Store
 from discourse_nlg.study.jobs.structuring import study_runs
 
-store, jobs = Store(sys.argv[1]), study_jobs("cpu", "published", {})
-jobs += study_jobs("cpu", "weather", {}) + study_jobs("cpu", "webnlg", {})
-jobs += study_jobs("cpu", "published", {}, ["treebank=neurips"]) + large_jobs()
+store, jobs = Store(sys.argv[1]), Study("cpu", "published", {}).jobs
+jobs += Study("cpu", "weather", {}).jobs + Study("cpu", "webnlg", {}).jobs
+jobs += Study("cpu", "published", {}, ["treebank=neurips"]).jobs + large_jobs()
 tables = [results(store, "cpu").all_runs for results in (realisation_results, weather_results)]
 tables += [*study_runs(store, "cpu").values(), *study_runs(store, "cpu", True).values()]
 tables += [runs.values() for runs in webnlg_runs(store, "cpu").values()]

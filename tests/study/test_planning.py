@@ -14,7 +14,7 @@ from discourse_nlg.analysis import (
 )
 from discourse_nlg.common import STORED_RESULTS, downloads
 from discourse_nlg.structuring.systems.registry import REGISTRY
-from discourse_nlg.study import Estimator, Run, Store, study_configs, study_runs
+from discourse_nlg.study import Estimator, Run, Store, Study, study_runs
 from discourse_nlg.study.execution import capacity, disk
 from discourse_nlg.study.execution.capacity import Capacity
 from discourse_nlg.study.grids import realisation_config, structuring_config
@@ -58,19 +58,19 @@ def decided(configs):
 
 
 def test_the_claims_runs_decide_every_claim_and_none_can_be_spared():
-    configs = study_configs("paper", "published", {}, claims=True)
+    configs = Study("paper", "published", {}, claims=True).configs
     names = [[each.name for each in realisation_findings(realisation_results(Store("-"), "paper"))]]
     names.append([each.name for each in structuring_findings([])])
     assert [list(REALISATION_CELLS), list(STRUCTURING_CELLS)] == names
     assert decided(configs) == list(map(set, names))
-    assert set(configs) < set(study_configs("paper", "published", {}, seeds=MIN_SEEDS))
+    assert set(configs) < set(Study("paper", "published", {}, seeds=MIN_SEEDS).configs)
     # The first 24 test one claim on both forms of input, where its rule would accept either.
     for spared in (config for config in configs[24:] if config.seed == MIN_SEEDS):
         assert decided([config for config in configs if config != spared]) != decided(configs)
 
 
 def test_stopping_early_still_decides_the_first_claims():
-    configs = study_configs("paper", "published", {}, claims=True)
+    configs = Study("paper", "published", {}, claims=True).configs
     first, second = decided(configs[:24])
     assert (first, second) == (
         {"relations_help", "relations_help_content", "flat_beats_trees"},
@@ -104,7 +104,7 @@ def test_a_dry_run_needs_no_corpus_and_still_finds_the_stored_runs(cli, no_data,
     hours = sum(sum(run.timings.values()) for run in runs) / 3600
     estimator = Estimator("published", {"gpu": None, "threads": 1})
     assert fresh["hours"] > 0
-    assert estimator.estimate(study_configs("cpu", "published", {})) == pytest.approx(
+    assert estimator.estimate(Study("cpu", "published", {}).configs) == pytest.approx(
         (hours, 0), rel=0.2
     )
 

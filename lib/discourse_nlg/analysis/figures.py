@@ -1,7 +1,5 @@
 """The figures that ship with the book. Reading them needs no corpus and no model."""
 
-import json
-
 from discourse_nlg.common.locations import STORED_RESULTS, stored_figures
 from discourse_nlg.experiments.corpus import describe_corpus as describe_corpus
 from discourse_nlg.experiments.runs.planners import PLANNERS
@@ -98,7 +96,7 @@ def describing_figures(name: str) -> Record:
 
 def benchmark(name: str) -> Record:
     """Return a benchmark's stored figures."""
-    return json.loads((STORED_RESULTS / "benchmarks" / f"{name}.json").read_text(encoding="utf-8"))
+    return stored_figures(f"benchmarks/{name}")
 
 
 def benchmarks_by_precision(name: str) -> dict[str, Record]:

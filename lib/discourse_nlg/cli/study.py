@@ -56,13 +56,13 @@ def study(
     from discourse_nlg.study.execution.launching import run_study
     from discourse_nlg.study.execution.listing import run_states, time_left
     from discourse_nlg.study.execution.running import WORKER_WAIT_MINUTES
-    from discourse_nlg.study.grids.expansion import jobs_for, study_configs
+    from discourse_nlg.study.grids.expansion import Study
     from discourse_nlg.study.store import Store
 
-    configs, store = study_configs(profile, corpus, parameters, only, seeds, claims), Store(results)
+    planned, store = Study(profile, corpus, parameters, only, seeds, claims), Store(results)
     if not dry_run:
         run_study(
-            jobs_for(profile, corpus, configs),
+            planned.jobs,
             store,
             keep_models,
             scheduler,
@@ -70,9 +70,11 @@ def study(
             worker_wait=WORKER_WAIT_MINUTES if worker_wait is None else worker_wait,
             slots=slots,
         )
-    states = run_states(profile, corpus, configs, store)
-    pending = [c for c, each in zip(configs, states, strict=True) if each.state == "pending"]
-    hours, unknown = time_left(pending, corpus, store, slots)
+    states = run_states(planned, store)
+    pending = [
+        c for c, each in zip(planned.configs, states, strict=True) if each.state == "pending"
+    ]
+    hours, unknown = time_left(pending, planned.corpus, store, slots)
     if unknown:
         notice(f"the estimate leaves out {unknown} run(s), as none like them has been timed")
     if as_json:

@@ -68,12 +68,12 @@ def published_names(prefix: str = "") -> list[str]:
     return [name for name in checksums() if name.startswith(prefix)]
 
 
-def published_files(names: Sequence[str], download: bool = True) -> list[Path]:
+def published_files(names: Sequence[str]) -> list[Path]:
     """Return verified paths, in DISCOURSE_NLG_DATA if that is set, and otherwise in the cache."""
     if chosen := os.environ.get("DISCOURSE_NLG_DATA"):
         return [_from_users_folder(Path(chosen).expanduser(), name) for name in names]
     folder = cache_folder() / "data"
-    if download and _may_download.get():
+    if _may_download.get():
         download_missing(names, folder)
     elif missing := _missing(names, folder):
         raise DataUnavailableError(f"{missing[0]} is not cached; run `discourse-nlg fetch`")

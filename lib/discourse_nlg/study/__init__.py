@@ -11,7 +11,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submod_attrs={
         "execution.estimates": ["ASSUMED_EPOCHS", "ASSUMED_GAINS", "Estimator"],
         "execution.launching": ["run_profile"],
-        "grids.expansion": ["study_configs"],
+        "grids.expansion": ["Study"],
         "jobs.pipeline": ["pipeline_job"],
         "jobs.realisation": ["RealisationJob", "keep_best_model"],
         "jobs.structuring": [

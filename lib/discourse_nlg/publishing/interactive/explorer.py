@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from discourse_nlg.common.downloads import published_files, published_names
+from discourse_nlg.common.downloads import published_files, published_names, without_downloads
 from discourse_nlg.common.errors import UserError, notice
 from discourse_nlg.pipeline.treebanks import load_treebank
 from discourse_nlg.publishing.interactive.choices import Choice, menu_choice
@@ -25,6 +25,7 @@ from discourse_nlg.realisation.evaluation.findings import (
 )
 from discourse_nlg.realisation.evaluation.scoring import verdict_of
 from discourse_nlg.realisation.items import Item, bare_text
+from discourse_nlg.realisation.reading.notations import triple_text
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.study.identity import digest
 from discourse_nlg.study.store import TASKS, Record, Run, Store
@@ -174,7 +175,8 @@ def _sources(test: _Test) -> Record | None:
     if name not in _FILES_OF:
         return None
     try:
-        published_files(_FILES_OF[name], download=False)
+        with without_downloads():
+            published_files(_FILES_OF[name])
         if test.kind == "texts":
             corpus = load_corpus(name)
             items = corpus.all_tests.get(test.name) or corpus.scored_rows(test.name)
@@ -196,4 +198,4 @@ def _sources(test: _Test) -> Record | None:
 def _input_of(item: Item, corpus: str) -> str:
     if corpus != WEBNLG:
         return str(item.plan)
-    return "\n".join(f"{f.subject} | {f.predicate} | {f.value}" for f in item.plan.facts)
+    return "\n".join(map(triple_text, item.plan.facts))

@@ -16,7 +16,7 @@ from discourse_nlg.realisation.systems.training import padded
 from discourse_nlg.realisation.variants import model_input
 
 BATCH_SIZE = 32
-# A GPU takes about as long over twice as many, and T5-large's caches then fit where it trained.
+# Fewer launches for a GPU. With more, T5-large's caches could outgrow what its training took.
 GPU_BATCH_SIZE = 64
 
 #: From inputs and their mask, both [items, input], to each item's tokens.

@@ -14,7 +14,7 @@ from discourse_nlg.realisation.config import RealisationConfig, planned_epochs
 from discourse_nlg.realisation.corpora.registry import load_corpus
 from discourse_nlg.realisation.corpora.sampling import portion_size
 from discourse_nlg.structuring.config import StructuringConfig
-from discourse_nlg.study.grids.expansion import Config, part_of, spec_of
+from discourse_nlg.study.grids.expansion import CONFIGS, Config, part_of, spec_of
 from discourse_nlg.study.store import Store, read_run
 
 #: The epochs that a run is taken to need, where early stopping decides.
@@ -22,7 +22,6 @@ ASSUMED_EPOCHS = 20
 #: By part, the most that slots are taken to gain on a GPU. This has not been measured.
 ASSUMED_GAINS = {"realisation": 3, "structuring": 6}
 _USEFUL_THREADS = 4  # More gain our small batches little.
-_CONFIGS = {"realisation": RealisationConfig, "structuring": StructuringConfig}
 
 
 class Work(NamedTuple):
@@ -135,7 +134,7 @@ class Estimator:
     def _timed(self, store: Store | None, same: str | None) -> list[_Timed]:
         """The runs in `store` whose hardware has the `same` part as ours."""
         timed = []
-        for task, kind in _CONFIGS.items():
+        for task, kind in CONFIGS.items():
             for folder in store.folders(task) if store else ():
                 # A run may be damaged, an outside system's, or on data that is not at hand.
                 with suppress(UserError, KeyError, TypeError):

@@ -16,7 +16,7 @@ from discourse_nlg.study.execution.running import (
     run_here,
 )
 from discourse_nlg.study.execution.scheduling import run_in_slots
-from discourse_nlg.study.grids.expansion import Job, jobs_for, study_configs
+from discourse_nlg.study.grids.expansion import Job, Study
 from discourse_nlg.study.store import Store
 
 if TYPE_CHECKING:
@@ -73,15 +73,13 @@ def run_profile(
             raise UserError(f"{question} Give yes=True if so.")
 
     filters = [only] if isinstance(only, str) else only
-    corpus, store = str(corpus), Store(folder)
-    configs = study_configs(profile, corpus, parameters, filters, seeds, claims)
+    study, store = Study(profile, str(corpus), parameters, filters, seeds, claims), Store(folder)
     if not dry_run:
-        jobs = jobs_for(profile, corpus, configs)
-        run_study(jobs, store, keep_models, scheduler, confirm, worker_wait, slots)
+        run_study(study.jobs, store, keep_models, scheduler, confirm, worker_wait, slots)
 
     import pandas as pd
 
-    return pd.DataFrame(run_states(profile, corpus, configs, store))
+    return pd.DataFrame(run_states(study, store))
 
 
 def run_study(

@@ -8,7 +8,7 @@ from discourse_nlg.common.errors import DataUnavailableError
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.study.execution.capacity import free_capacity
 from discourse_nlg.study.execution.estimates import Estimate, Estimator
-from discourse_nlg.study.grids.expansion import Config, Job, jobs_for, part_of, study_corpus
+from discourse_nlg.study.grids.expansion import Config, Job, Study, part_of
 from discourse_nlg.study.identity import RunKey, recorded_settings, settings_read
 from discourse_nlg.study.keys import realisation_label, structuring_label
 from discourse_nlg.study.store import Store
@@ -22,20 +22,18 @@ class RunState(NamedTuple):
     run: str
 
 
-def run_states(
-    profile: str, corpus: str, configs: Sequence[Config], store: Store
-) -> list[RunState]:
-    """Return the state in `store` of each of `configs`, under `profile` and on `corpus`."""
+def run_states(study: Study, store: Store) -> list[RunState]:
+    """Return the state in `store` of each run of `study`."""
     states: dict[Config, RunState] = {}
-    for part in dict.fromkeys(map(part_of, configs)):
-        some = [config for config in configs if part_of(config) == part]
+    for part in dict.fromkeys(map(part_of, study.configs)):
+        some = [config for config in study.configs if part_of(config) == part]
         try:
             with without_downloads():
-                found = [_state_of(job, store) for job in jobs_for(profile, corpus, some)]
+                found = [_state_of(study.job(config), store) for config in some]
         except DataUnavailableError:
-            found = [_state_by_settings(profile, corpus, config, store) for config in some]
+            found = [_state_by_settings(study, config, store) for config in some]
         states.update(zip(some, found, strict=True))
-    return [states[config] for config in configs]
+    return [states[config] for config in study.configs]
 
 
 def time_left(pending: Sequence[Config], corpus: str, store: Store, slots: int | None) -> Estimate:
@@ -45,7 +43,7 @@ def time_left(pending: Sequence[Config], corpus: str, store: Store, slots: int |
     from discourse_nlg.common.devices import describe_hardware
 
     capacity = free_capacity(store.root)
-    estimator = Estimator(study_corpus(corpus), describe_hardware(), store)
+    estimator = Estimator(corpus, describe_hardware(), store)
     return estimator.estimate(pending, lambda config: capacity.slots_for(config, slots))
 
 
@@ -54,17 +52,17 @@ def _state_of(job: Job, store: Store) -> RunState:
     return RunState("done" if is_done else "pending", job.key.task, name)
 
 
-def _state_by_settings(profile: str, corpus: str, config: Config, store: Store) -> RunState:
+def _state_by_settings(study: Study, config: Config, store: Store) -> RunState:
     """A run's whole name needs its data's checksums. But published data never changes."""
     task = part_of(config)
     if isinstance(config, RealisationConfig):
-        label, source = realisation_label(config), study_corpus(corpus)
+        label, source = realisation_label(config), study.corpus
     else:
         label, source = structuring_label(config, config.treebank), config.treebank
-    wanted = profile, source.lower(), settings_read(task, recorded_settings(task, config))
+    wanted = study.profile, source.lower(), settings_read(task, recorded_settings(task, config))
 
     def is_it(key: RunKey) -> bool:
         return (key.profile, key.corpus.lower(), settings_read(task, key.config)) == wanted
 
-    name = next((key.name for key in store.keys(task, label) if is_it(key)), None)
+    name = store.find(task, label, is_it)
     return RunState("done" if name else "pending", task, name or label)

@@ -2,8 +2,8 @@
 
 import typing
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
-from functools import cache
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 from discourse_nlg.common.errors import UserError
@@ -12,7 +12,7 @@ from discourse_nlg.pipeline.treebanks import choose_treebank
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import notice_null_metrics
 from discourse_nlg.realisation.corpora.registry import is_described_corpus, load_corpus
-from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG
+from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG, Corpus
 from discourse_nlg.realisation.systems.registry import REGISTRY as REALISERS
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.systems.registry import REGISTRY as STRUCTURERS
@@ -26,34 +26,56 @@ Job = RealisationJob | StructuringJob
 Config = RealisationConfig | StructuringConfig
 
 Part = typing.Literal["realisation", "structuring"]
-_CONFIGS: dict[Part, type] = {"realisation": RealisationConfig, "structuring": StructuringConfig}
-_NAMES = {part: {field.name for field in fields(config)} for part, config in _CONFIGS.items()}
+CONFIGS: dict[Part, type] = {"realisation": RealisationConfig, "structuring": StructuringConfig}
+_NAMES = {part: {each.name for each in fields(config)} for part, config in CONFIGS.items()}
 _SYSTEMS: dict[Part, Mapping[str, object]] = {"realisation": REALISERS, "structuring": STRUCTURERS}
 _ALL_NAMES = set().union(*_NAMES.values())
 
 
-def study_jobs(
-    profile: str,
-    corpus: str,
-    parameters: Mapping[str, object],
-    only: Sequence[str] = (),
-    seeds: int | None = None,
-    claims: bool = False,
-) -> list[Job]:
-    """Return the job of each of the `study_configs`."""
-    configs = study_configs(profile, corpus, parameters, only, seeds, claims)
-    return jobs_for(profile, corpus, configs)
+@dataclass
+class Study:
+    """The runs of `profile` on `corpus` with these `parameters`.
 
+    A parameter goes to each part that has it. `only` holds filters such as "variant=rstt2t" or
+    "part=structuring": a run must pass one filter for every key named. `seeds` gives every cell of
+    the grids that many. `claims` keeps only the runs that the papers' verdicts need.
+    """
 
-def jobs_for(profile: str, corpus: str, configs: Sequence[Config]) -> list[Job]:
-    """Return the job of each of `configs`, under `profile` and on `corpus`."""
-    load = cache(lambda: load_corpus(study_corpus(corpus)))
-    return [
-        RealisationJob(profile, load(), config)
-        if isinstance(config, RealisationConfig)
-        else StructuringJob(profile, config)
-        for config in configs
-    ]
+    profile: str
+    corpus: str
+    parameters: Mapping[str, object]
+    only: Sequence[str] = ()
+    seeds: int | None = None
+    claims: bool = False
+    _jobs: dict[Config, Job] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        # Hours of computing on a corpus that nobody chose would be worse than an error.
+        self.corpus = "published" if self.corpus == "auto" else self.corpus
+
+    @cached_property
+    def configs(self) -> list[Config]:
+        """Each run's settings, with first seeds first, or else a claim at a time."""
+        return _configs_of(self)
+
+    @property
+    def jobs(self) -> list[Job]:
+        """The job of each of its `configs`."""
+        return list(map(self.job, self.configs))
+
+    def job(self, config: Config) -> Job:
+        """Return the job of `config`. Each is made once, since its key takes time to find."""
+        if config not in self._jobs:
+            self._jobs[config] = (
+                RealisationJob(self.profile, self._loaded, config)
+                if isinstance(config, RealisationConfig)
+                else StructuringJob(self.profile, config)
+            )
+        return self._jobs[config]
+
+    @cached_property
+    def _loaded(self) -> Corpus:
+        return load_corpus(self.corpus)
 
 
 def part_of(config: Config) -> Part:
@@ -66,41 +88,20 @@ def spec_of(config: Config) -> Any:
     return _SYSTEMS[part_of(config)][config.system]
 
 
-def study_corpus(choice: str) -> str:
-    """Return `choice`, or "published" for "auto".
-
-    Hours of computing on a corpus that nobody chose would be worse than an error.
-    """
-    return "published" if choice == "auto" else choice
-
-
-def study_configs(
-    profile: str,
-    corpus: str,
-    parameters: Mapping[str, object],
-    only: Sequence[str] = (),
-    seeds: int | None = None,
-    claims: bool = False,
-) -> list[Config]:
-    """Return the settings of each run of `profile` on `corpus` with these `parameters`.
-
-    A parameter goes to each part that has it. `only` holds filters such as "variant=rstt2t" or
-    "part=structuring": a run must pass one filter for every key named. `seeds` gives every cell of
-    the grids that many. First seeds come first, unless `claims` asks for only the runs that the
-    papers' verdicts need, which come a claim at a time.
-    """
+def _configs_of(study: Study) -> list[Config]:
+    profile, corpus, parameters = study.profile, study.corpus, study.parameters
+    only, seeds, claims = study.only, study.seeds, study.claims
     check_names(parameters, _ALL_NAMES)
     if seeds is not None and (seeds < 1 or "seed" in parameters):
         raise UserError("--seeds takes a number from 1, and cannot go with the parameter 'seed'")
     filters = _parsed(only)
-    corpus = study_corpus(corpus)
     grids: dict[Part, Any] = {"realisation": realisation_grid, "structuring": structuring_grid}
     if claims:
         if is_described_corpus(corpus):
             raise UserError(f"--claims is for the papers' own corpora, and not for {corpus}")
         grids = {"realisation": realisation_claims_grid, "structuring": structuring_claims_grid}
     configs: dict[Part, list[Any]] = {part: [] for part in grids}
-    loaded = load_corpus(corpus) if is_described_corpus(corpus) else None
+    loaded = study._loaded if is_described_corpus(corpus) else None
     benchmarks = [name for name in filters.get("treebank", ()) if name.lower() in BENCHMARKS]
     if benchmarks:  # They are outside the usual grid.
         parameters = {"treebank": benchmarks[0], **parameters}

@@ -1,7 +1,6 @@
 """Judging texts by the model's scores and the exact rules."""
 
 import hashlib
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -12,7 +11,7 @@ import torch
 
 from discourse_nlg.common.devices import find_device
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.common.locations import STORED_RESULTS
+from discourse_nlg.common.locations import stored_figures
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.checking.entailment import rules
 from discourse_nlg.realisation.checking.entailment.language import other_language, own_words
@@ -70,7 +69,7 @@ class EntailmentChecker(Checker):
     @property
     def explanation(self) -> str:  # type: ignore[override]
         """What it does, and how often it was wrong about the texts that were kept for its test."""
-        flags = json.loads((STORED_RESULTS / "checker" / "test.json").read_bytes())["flags"]
+        flags = stored_figures("checker/test")["flags"]
         bad, good = flags["bad"], flags["good"]
         return (
             "A model judged whether the text states each fact, and whether the facts support each "
