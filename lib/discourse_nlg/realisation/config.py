@@ -65,6 +65,10 @@ class RealisationConfig:
     # The checker that chooses among the beam's texts, as in `realise`. It then scores none.
     choose_with: str | None = None
     keep_case: bool = False  # For "prompted": send names with their capitals, not in lower case.
+    # For triples: the share of training rows whose human plan gives way to a predicted or a
+    # shuffled one, so that the model learns to depart from a poor plan.
+    other_plans: float = 0.0
+    clean_texts: bool = False  # Train on texts with the plan's accents, and without "(band)".
 
     def __post_init__(self) -> None:
         if self.system not in REGISTRY:
@@ -78,8 +82,9 @@ class RealisationConfig:
         check_range(self, "dropout", at_least=0, below=1)
         check_range(self, "seed", at_least=0, below=2**32)
         check_range(self, "examples", at_least=0)
+        check_range(self, "other_plans", at_least=0, at_most=1)
         numbers = (name for name, value in vars(self).items() if type(value) in (int, float))
-        may_be_zero = ("seed", "dropout", "examples")
+        may_be_zero = ("seed", "dropout", "examples", "other_plans")
         check_range(self, *(name for name in numbers if name not in may_be_zero), above=0)
 
 

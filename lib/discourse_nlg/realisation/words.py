@@ -1,5 +1,6 @@
 """Splitting a text into words, in any script."""
 
+import unicodedata
 from functools import lru_cache
 
 import regex
@@ -36,6 +37,11 @@ def words_of(text: str) -> list[str]:
     In a script without spaces, each character is a word.
     """
     return _WORD.findall(text.lower())
+
+
+def without_accents(text: str) -> str:
+    """Return `text` with plain letters for accented ones. A letter such as "ø" stays."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def unseen_words(output: str, vocabulary: frozenset[str]) -> list[str]:

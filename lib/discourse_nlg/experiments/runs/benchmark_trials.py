@@ -2,10 +2,14 @@
 
 import shutil
 from collections.abc import Mapping
+from itertools import accumulate
+from operator import or_
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.experiments.storage import TUNING
 from discourse_nlg.realisation.corpora.registry import load_corpus
+from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES
+from discourse_nlg.realisation.corpora.webnlg import WEBNLG_DEV
 from discourse_nlg.study.grids.expansion import Job
 from discourse_nlg.study.grids.realisation import WEBNLG_PORTION, realisation_config
 from discourse_nlg.study.grids.structuring import structuring_config
@@ -19,6 +23,22 @@ _WRITING = {
     "test_set": "validation",
     "max_test_rows": 250,
 }
+# Three passes over a part of the data, since dropout can only help a model that sees rows again.
+_RECIPE = {
+    **FOR_TRIPLES,
+    "system": "sentences",
+    "shots": "zero",
+    "portion": 15,
+    "epochs": 3,
+    "max_test_rows": 500,
+}
+_RECIPE_STEPS: list[dict[str, object]] = [
+    {},
+    {"clean_texts": True},
+    {"other_plans": 0.6},
+    {"dropout": 0.1},
+    {"learning_rate": 3e-4},
+]
 _MINILM = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "encoder_learning_rate": 1.2e-4}
 # The published systems' encoder, at a rate usual for it.
 _BERT = {"encoder": "google-bert/bert-base-uncased", "encoder_learning_rate": 5e-5}
@@ -28,6 +48,7 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         {"by_sentence": True, "placeholders_for": "unwritable"},
         {"by_sentence": False, "placeholders_for": "values"},
     ],
+    "recipe": list(accumulate(_RECIPE_STEPS, or_)),
     "planning": [
         {"treebank": "webnlg", "system": system, "epochs": epochs}
         for system, choices in {
@@ -51,6 +72,9 @@ def benchmark_trial_jobs(kind: str) -> list[Job]:
     if kind == "writing":
         configs = (realisation_config("cpu", **_WRITING, **each) for each in TRIALS[kind])
         return [RealisationJob("cpu", load_corpus("webnlg"), config) for config in configs]
+    if kind == "recipe":
+        configs = (realisation_config("cpu", **{**_RECIPE, **each}) for each in TRIALS[kind])
+        return [RealisationJob("cpu", load_corpus(WEBNLG_DEV), config) for config in configs]
     return [
         StructuringJob("cpu", structuring_config("cpu", held_out="dev", **each))
         for each in TRIALS[kind]
@@ -58,7 +82,7 @@ def benchmark_trial_jobs(kind: str) -> list[Job]:
 
 
 def run(*kinds: str) -> None:
-    """Make the missing trials of writing, planning and ordering, or of the kinds that are named."""
+    """Make the missing trials, or those of some kinds: writing, recipe, planning or ordering."""
     for kind in kinds or TRIALS:
         for job in benchmark_trial_jobs(kind):
             print(job.key.name, job.run(TUNING).scores, flush=True)

@@ -3,12 +3,14 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.common.settings import convert
 from discourse_nlg.realisation.config import RealisationConfig
+from discourse_nlg.realisation.corpora.cleaning import cleaned
 from discourse_nlg.realisation.corpora.new_values import NEW_VALUES
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.description import MUSEUM, Description
@@ -75,6 +77,24 @@ def draw_sample(corpus: Corpus, config: RealisationConfig) -> Sample:
     return Sample(
         train, validation, {n: _planned(some, corpus, config) for n, some in tests.items()}
     )
+
+
+def rows_to_learn(rows: Sequence[Item], corpus: Corpus, config: RealisationConfig) -> list[Item]:
+    """Return training or validation `rows` of `corpus` as a run of `config` shows them a model."""
+    rows = [cleaned(row) if config.clean_texts else row for row in rows]
+    if not config.other_plans or config.shuffle_facts:
+        return rows
+    if not corpus.planner:
+        raise UserError(f"'other_plans' needs triples with human plans, which {corpus.name} lacks")
+    predicted = cache(corpus.planner.plan)  # An entry's texts share their facts.
+    rng = random.Random(f"plans {config.seed}")
+    for index in rng.sample(range(len(rows)), round(config.other_plans * len(rows))):
+        row = rows[index]
+        if rng.random() < 0.5:
+            rows[index] = replace(row, plan=predicted(shuffled(row.plan.facts).facts))
+        else:
+            rows[index] = _shuffled(row, config)
+    return rows
 
 
 def as_pairs(

@@ -1,5 +1,6 @@
 """Version 1.6 of the enriched WebNLG corpus, in English."""
 
+from dataclasses import replace
 from functools import cache
 
 from discourse_nlg.common.downloads import published_files, published_names
@@ -9,6 +10,10 @@ from discourse_nlg.realisation.items import Item, one_text_each
 from discourse_nlg.realisation.reading.webnlg import entries_in
 
 SEEN_ENTRIES = 971  # The first test entries are from the categories of training.
+WEBNLG_DEV = "webnlg_dev"
+#: The categories that stand for unseen ones while settings are chosen. Like the test set's, they
+#: share some predicates with the rest.
+HELD_OUT = ("ComicsCharacter", "SportsTeam", "WrittenWork")
 
 
 @cache
@@ -36,4 +41,25 @@ def webnlg_corpus() -> DescribedCorpus:
         tokenize=WEBNLG,
         development=webnlg_items("dev"),
         test_sets={"seen": test[:SEEN_ENTRIES], "unseen": test[SEEN_ENTRIES:]},
+    )
+
+
+@cache
+def webnlg_dev_corpus() -> DescribedCorpus:
+    """Return the corpus for choosing settings, which has none of WebNLG's test entries.
+
+    Its test set `seen` is the development entries of the seven categories that it trains on.
+    `unseen` is the training and development entries of the three that are `HELD_OUT`.
+    """
+    train, dev = webnlg_items("train"), webnlg_items("dev")
+    seen = tuple(item for item in dev if item.category not in HELD_OUT)
+    unseen = tuple(item for item in train + dev if item.category in HELD_OUT)
+    return replace(
+        webnlg_corpus(),
+        name=WEBNLG_DEV,
+        train=one_text_each(item for item in train if item.category not in HELD_OUT),
+        validation=one_text_each(seen),
+        standard=seen,
+        development=seen,
+        test_sets={"seen": seen, "unseen": unseen},
     )

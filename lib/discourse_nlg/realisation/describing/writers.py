@@ -3,7 +3,6 @@
 import hashlib
 import os
 import tempfile
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ from discourse_nlg.realisation.planning import plan_of
 from discourse_nlg.realisation.plans import Fact
 from discourse_nlg.realisation.systems.prompted.chats import without_thoughts
 from discourse_nlg.realisation.systems.settings_file import SETTINGS_FILE
+from discourse_nlg.realisation.words import without_accents
 
 if TYPE_CHECKING:
     from discourse_nlg.realisation.systems.interface import System
@@ -77,10 +77,7 @@ class CheckpointWriter:
 
     def stand_in(self, value: str) -> str | None:
         """Return `value`, or else that without its accents, if the tokenizer gives it back."""
-        plain = "".join(
-            c for c in unicodedata.normalize("NFKD", value) if not unicodedata.combining(c)
-        )
-        for words in (value, plain):
+        for words in (value, without_accents(value)):
             if self._text(self.tokenizer.encode(words)) == words:
                 return words
         return None

@@ -7,7 +7,7 @@ from discourse_nlg.common.curves import Curve
 from discourse_nlg.realisation.choosing import checker_for, chosen_texts
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import notice_leaks
-from discourse_nlg.realisation.corpora.sampling import Sample
+from discourse_nlg.realisation.corpora.sampling import Sample, rows_to_learn
 from discourse_nlg.realisation.corpora.splits import Corpus
 from discourse_nlg.realisation.plans import Plan, labels_of
 from discourse_nlg.realisation.systems.interface import System
@@ -32,7 +32,8 @@ def fit_and_save(
         notice_leaks(sample.train, corpus.tests, Path(config.train_file))
     system: System = REGISTRY[config.system].kind(config, corpus.description)
     system.prepare(needed_labels(corpus, sample), _test_plans(sample))
-    curve = system.fit(sample.train, sample.validation, checkpoint)
+    train = rows_to_learn(sample.train, corpus, config)
+    curve = system.fit(train, rows_to_learn(sample.validation, corpus, config), checkpoint)
     system.save(folder)
     if not config.shuffle_facts and corpus.planner:
         corpus.planner.save(folder)
