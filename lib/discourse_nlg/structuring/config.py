@@ -68,6 +68,9 @@ class StructuringConfig:
     # the encoder sooner than the new layers learn to compare units.
     frozen_epochs: int = 0
     encoder_revision: str | None = None  # A commit of an encoder on the hub; None is the latest.
+    # For "pairwise_rescored": how many of the search's orders are read, and the reader's weight.
+    rescored_orders: int = 8
+    rescoring_weight: float = 1.0
 
     @property
     def encoder_name(self) -> str:
@@ -90,9 +93,10 @@ class StructuringConfig:
         check_range(self, "short_documents", "long_documents", at_least=1)
         check_range(self, "width", "layers", "attention_heads", at_least=1)
         check_range(self, "warmup_steps", "batch_size", "epochs", "patience", at_least=1)
-        check_range(self, "beam", "roots", "lm_passes", at_least=1)
+        check_range(self, "beam", "roots", "lm_passes", "rescored_orders", at_least=1)
         check_range(self, "learning_rate", "encoder_learning_rate", "weight_decay", at_least=0)
         check_range(self, "gradient_clip", "precedence_weight", "frozen_epochs", at_least=0)
+        check_range(self, "rescoring_weight", at_least=0)
         check_range(self, "train_share", "tree_weight", at_least=0, at_most=1)
         check_range(self, "seed", at_least=0, below=2**32)
         check_range(self, "dropout", at_least=0, at_most=0.9)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from discourse_nlg.common.settings import convert, override
 from discourse_nlg.structuring.config import RegisteredSystem, StructuringConfig
-from discourse_nlg.structuring.systems.registry import REGISTRY
+from discourse_nlg.structuring.systems.registry import REGISTRY, TREE_OPTIONAL
 
 # The paper's larger training set, where a treebank has as many documents.
 _PAPER = StructuringConfig(train_documents=215_000)
@@ -50,6 +50,12 @@ _BENCHMARK_SETTINGS: dict[tuple[str, str], Mapping[str, object]] = {
         "encoder": "google-bert/bert-base-uncased",
         "encoder_learning_rate": 5e-5,
     },
+    ("neurips", "pairwise_rescored"): {
+        "epochs": 2,
+        "encoder": "FacebookAI/roberta-base",
+        "encoder_learning_rate": 4e-5,
+        "unit_tokens": 128,
+    },
 }
 
 
@@ -57,7 +63,9 @@ def preset(name: str, overrides: Mapping[str, object]) -> StructuringConfig:
     """Return the settings called `name` with these `overrides`, of which None changes nothing."""
     system = convert("system", overrides.get("system") or _PAPER.system, RegisteredSystem)
     own = override(_PRESETS[name], REGISTRY[system].settings.get(name, {}))
+    treebank = str(overrides.get("treebank")).lower()
+    if treebank == "neurips" and system in TREE_OPTIONAL:  # Its abstracts have no trees.
+        own = replace(own, tree_weight=0.0)
     if name == "cpu":
-        treebank = str(overrides.get("treebank")).lower()
         own = override(own, _BENCHMARK_SETTINGS.get((treebank, system), {}))
     return override(own, overrides)

@@ -46,7 +46,7 @@ DECODING = {
     ),
     "structuring": (
         *("beam", "roots", "precedence_weight", "lm_context", "lm_passes"),
-        *("held_out", "short_documents", "long_documents"),
+        *("rescored_orders", "rescoring_weight", "held_out", "short_documents", "long_documents"),
     ),
 }
 _TRAINED_ON = ("train", "validation", "few_shot", "ten_shot", "description", "dev_short")

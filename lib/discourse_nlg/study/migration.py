@@ -11,12 +11,20 @@ from discourse_nlg.study.provenance import settings_checksum
 
 
 def read_key(record: Mapping[str, Any]) -> RunKey:
-    """Return the key that a run stored as `record`.
+    """Return the key that a run stored as `record`."""
+    return _with_model_settings(_with_used_tree_weight(RunKey(**record)))
 
-    The first runs summed a local model's weights, and not its configuration or tokenizer. Such a
-    key gets the checksum of those files as they are now.
-    """
-    key = RunKey(**record)
+
+def _with_used_tree_weight(key: RunKey) -> RunKey:
+    """The pairwise model learns no tree from NeurIPS abstracts, whatever a key asked for."""
+    if (key.corpus, key.config.get("system")) != ("NeurIPS", "pairwise"):
+        return key
+    return replace(key, config=key.config | {"tree_weight": 0.0})
+
+
+def _with_model_settings(key: RunKey) -> RunKey:
+    """The first runs summed a local model's weights, and not its configuration or tokenizer. Such
+    a key gets the checksum of those files as they are now."""
     if MODEL_SETTINGS in key.data:
         return key
     if key.task == "pipeline":

@@ -59,8 +59,14 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         for epochs in choices
     ],
     "ordering": [
-        {"treebank": "neurips", "system": "pairwise", "epochs": epochs, **encoder}
-        for encoder, epochs in ((_MINILM, 2), (_MINILM, 4), (_BERT, 2))
+        {"treebank": "neurips", "system": "pairwise", "epochs": 2, **each}
+        for each in (
+            _MINILM,
+            _MINILM | {"epochs": 4},
+            _MINILM | {"unit_tokens": 128},
+            _BERT,
+            {"system": "pairwise_rescored", "rescoring_weight": 0},
+        )
     ],
 }
 

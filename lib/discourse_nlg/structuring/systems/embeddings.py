@@ -107,12 +107,16 @@ class Embedder(nn.Module):
         vectors = []
         limits = PASS_LIMITS[self.network.device.type]
         for rows in _passes([tokens[index] for index in by_length], *limits):
-            batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
+            batch = self.tokenizer.pad(self.inputs(rows), return_tensors="pt")
             batch = batch.to(self.network.device)
             with mixed_precision(self.network.device):
                 states = self.network(**batch).last_hidden_state.float()  # [units, tokens, width]
             vectors.append(self.pool(states, batch["attention_mask"]))
         return torch.cat(vectors)[torch.tensor(by_length).argsort()]
+
+    def inputs(self, rows: list[list[int]]) -> dict[str, Any]:
+        """Return the network's arguments for these `rows` of tokens, before they are padded."""
+        return {"input_ids": rows}
 
     def pool(self, states: Tensor, real: Tensor) -> Tensor:
         """Return the mean of `states` [units, tokens, width] where `real` [units, tokens] is 1."""

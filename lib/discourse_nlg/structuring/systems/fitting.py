@@ -14,7 +14,7 @@ from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.treebanks import Treebank
 from discourse_nlg.structuring.documents import Document, Structure
 from discourse_nlg.structuring.systems.interface import System
-from discourse_nlg.structuring.systems.registry import REGISTRY
+from discourse_nlg.structuring.systems.registry import REGISTRY, TREE_OPTIONAL
 
 if TYPE_CHECKING:
     from discourse_nlg.common.resuming.checkpoints import Checkpoint
@@ -43,14 +43,16 @@ def fit_and_save(
     held_out_sets(treebank, config)  # A missing test split should fail early.
     documents = treebank.training(config), treebank.development(config)
     _notice_cut_units(treebank, config, "training and development units", *documents)
-    if not treebank.has_trees and config.system == "pairwise":
-        config = replace(config, tree_weight=0)
+    if not treebank.has_trees and config.system in TREE_OPTIONAL:
+        config = replace(config, tree_weight=0.0)
     if config.dropout_search:
         losses = search_dropout(config, *documents, checkpoint.path.with_name("dropout_search"))
         config = replace(config, dropout=min(losses, key=losses.__getitem__))
     model = new_model(config)
-    # The dropout is recorded because a search may have chosen it.
+    # These settings are recorded because a search or the treebank may have changed them.
     facts = {"documents": len(documents[0]), "dropout": config.dropout}
+    if config.system in TREE_OPTIONAL:
+        facts["tree_weight"] = config.tree_weight
     curve = [epoch | facts for epoch in train(model, *documents, checkpoint)]
     save_model(model, folder)
     return curve

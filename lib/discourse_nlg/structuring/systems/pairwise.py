@@ -14,7 +14,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from discourse_nlg.structuring.algorithms.pair_search import best_order
-from discourse_nlg.structuring.algorithms.spanning import best_tree
+from discourse_nlg.structuring.algorithms.spanning import Scores, best_tree
 from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.documents import Document, Structure, with_one_root
 from discourse_nlg.structuring.systems.embeddings import EdgeEmbedder
@@ -147,17 +147,25 @@ class Pairwise(Model):
     @torch.no_grad()
     def decode(self, batch: Sequence[Units]) -> list[Structure]:
         """Return the best order for each set of `batch`, and its best tree if it learned trees."""
-        scores = [each.cpu().numpy() for each in self.pair_scores(batch)]
-        config, answers = self.config, []
-        for row, size in enumerate(map(len, batch)):
+        return self.structures(batch, self.pair_scores(batch))
+
+    def structures(self, batch: Sequence[Units], scores: PairScores) -> list[Structure]:
+        """Return what the searches make of the `scores` of the pairs in `batch`."""
+        config, tables, answers = self.config, [each.cpu().numpy() for each in scores], []
+        for row, units in enumerate(batch):
+            size = len(units)
             successor, predecessor, precedes, head = (
-                each[row, : size + 1, : size + 1] for each in scores
+                each[row, : size + 1, : size + 1] for each in tables
             )
             follows, weight = (successor + predecessor) / 2, config.precedence_weight / size
-            order = best_order(follows, weight * precedes, config.beam)
+            order = self.order(units, follows, weight * precedes)
             heads = tuple(best_tree(head[1:, 1:].T, head[1:, 0])) if config.tree_weight else None
-            answers.append(Structure(tuple(order), heads))
+            answers.append(Structure(order, heads))
         return answers
+
+    def order(self, units: Units, follows: Scores, precedes: Scores) -> tuple[int, ...]:
+        """Return the order of `units` that fits `follows` and `precedes`, both [1 + n, 1 + n]."""
+        return tuple(best_order(follows, precedes, self.config.beam))
 
 
 def _hashed(text: str) -> set[int]:

@@ -53,6 +53,8 @@ class SystemSpec(BaseSpec):
         return self.kind(config)
 
 
+#: The systems that learn a tree where the treebank has trees, and only an order elsewhere.
+TREE_OPTIONAL = ("pairwise", "pairwise_rescored")
 #: By name, in the order of a table's rows.
 REGISTRY: dict[str, SystemSpec] = {}
 #: Each system's label, by name.
@@ -71,8 +73,10 @@ _BASELINES, _MODELS = (
 )
 _ENCODER = ("encoder", "encoder_revision", "unit_tokens")
 _LANGUAGE_MODEL = ("lm_context", "lm_passes")
+_RESCORING = ("rescored_orders", "rescoring_weight")
 # The language model is slow, and so gets a sample of the documents.
 _DEMO_SAMPLE = {"demo": {"short_documents": 4, "long_documents": 1}}
+_ON_REQUEST = dict.fromkeys(("token", "demo", "cpu", "paper"), 0)
 _CPU_ONLY = {"demo": 0, "cpu": 6, "paper": 0}
 # Chosen on the development sets.
 _PAIRWISE_SETTINGS = {
@@ -100,7 +104,7 @@ _PAIRWISE = SystemSpec(
     "discourse_nlg.structuring.systems.pairwise:Pairwise",
     trained=True,
     colour="#AA4499",
-    ignores=("roots", *_LANGUAGE_MODEL),
+    ignores=("roots", *_LANGUAGE_MODEL, *_RESCORING),
     seeds=_CPU_ONLY,
     settings={
         "token": _PAIRWISE_SETTINGS | {"epochs": 1},
@@ -118,7 +122,7 @@ _POINTER = SystemSpec(
     _MODELS + "PointerNetwork",
     trained=True,
     colour="#D55E00",
-    ignores=("tree_weight", "roots", "precedence_weight", *_LANGUAGE_MODEL),
+    ignores=("tree_weight", "roots", "precedence_weight", *_LANGUAGE_MODEL, *_RESCORING),
     seeds={"cpu": 6},
     settings={"paper": {"dropout": 0.15}},
 )
@@ -128,7 +132,7 @@ _DEPSTRUCTURER = SystemSpec(
     _MODELS + "DepStructurer",
     trained=True,
     colour="#0072B2",
-    ignores=("precedence_weight", *_LANGUAGE_MODEL),
+    ignores=("precedence_weight", *_LANGUAGE_MODEL, *_RESCORING),
     seeds={"cpu": 6},
     needs_trees=True,
 )
@@ -175,7 +179,7 @@ for _spec in (
         _MODELS + "TreeInduction",
         trained=True,
         colour="#009E73",
-        ignores=("tree_weight", "beam", "precedence_weight"),
+        ignores=("tree_weight", "beam", "precedence_weight", *_RESCORING),
         needs_trees=True,
         settings=_DEMO_SAMPLE,
     ),
@@ -212,13 +216,22 @@ for _spec in (
         colour="#999933",
         settings={name: {**own, "tree_weight": 0} for name, own in _PAIRWISE.settings.items()},
     ),
+    replace(
+        _PAIRWISE,
+        name="pairwise_rescored",
+        label="Pairwise, rescored",
+        factory="discourse_nlg.structuring.systems.rescored:RescoredPairwise",
+        colour="#332288",
+        ignores=("roots", *_LANGUAGE_MODEL),
+        seeds=_ON_REQUEST,
+    ),
     SystemSpec(
         "counts",
         "Counting",
         "discourse_nlg.pipeline.triples:Counts",
         colour="#882255",
         reads=(),
-        seeds=dict.fromkeys(("token", "demo", "cpu", "paper"), 0),  # It is meant for triples.
+        seeds=_ON_REQUEST,  # It is meant for triples.
     ),
     SystemSpec(
         "gold_tree",

@@ -50,9 +50,7 @@ def train(
     if frozen_epochs and isinstance(model.embedder, Embedder):
         model.embedder.freeze(texts)
     model.take_statistics(documents)
-    own = [weights for name, weights in model.named_parameters() if not name.startswith("embedder")]
-    groups = [{"params": own}, {"params": list(model.embedder.parameters())}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=config.weight_decay, fused=True)
+    optimiser = torch.optim.AdamW(_groups(model), weight_decay=config.weight_decay, fused=True)
     # The model that is validated and kept: a moving average of the one that takes the steps.
     average = copy.deepcopy(model) if config.averaging else model
     both = torch.nn.ModuleList([model, average])
@@ -118,6 +116,14 @@ def learning_rates(config: StructuringConfig, step: int, per_epoch: int) -> tupl
 
     frozen_steps = config.frozen_epochs * per_epoch
     return config.learning_rate * factor(0), config.encoder_learning_rate * factor(frozen_steps)
+
+
+def _groups(model: Model) -> list[dict[str, list[torch.nn.Parameter]]]:
+    """The weights of the new layers, and then those that were pre-trained."""
+    embedders = [module for module in model.modules() if isinstance(module, Embedder)]
+    pretrained = dict.fromkeys(weights for each in embedders for weights in each.parameters())
+    own = [weights for weights in model.parameters() if weights not in pretrained]
+    return [{"params": own}, {"params": list(pretrained)}]
 
 
 def _thaw(models: torch.nn.Module) -> None:
