@@ -12,10 +12,12 @@ from discourse_nlg.analysis import webnlg_figures
 from discourse_nlg.analysis.claims.benchmarks import plan_pairs
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.common.downloads import published_files
+from discourse_nlg.common.errors import UserError
 from discourse_nlg.experiments.webnlg import published_scores
 from discourse_nlg.pipeline.treebanks import TREEBANKS
 from discourse_nlg.realisation import load_corpus
-from discourse_nlg.realisation.corpora.sampling import draw_sample
+from discourse_nlg.realisation.corpora.sampling import draw_sample, rows_to_learn
+from discourse_nlg.realisation.corpora.webnlg import webnlg_items
 from discourse_nlg.realisation.systems.sentences import system as sentences
 from discourse_nlg.study import Store
 from discourse_nlg.study.grids import realisation_config
@@ -69,6 +71,35 @@ def test_no_run_but_the_ceiling_gets_a_human_order_and_that_is_not_scored_agains
         entry = entries[line - 1]
         source = entry.texts[entry.text_plans.index(item.plan)]
         assert Counter(entry.texts) - Counter(item.texts) == {source: 1}
+
+
+@published
+def test_other_plans_replace_their_share_of_the_human_ones_and_keep_the_facts():
+    corpus, config = load_corpus("webnlg"), realisation_config("cpu", other_plans=0.6)
+    rows = [row for row in corpus.train if len(row.plan.facts) == 5][:400]
+    learned = rows_to_learn(rows, corpus, config)
+    assert learned == rows_to_learn(rows, corpus, config)
+    kinds = Counter()
+    for old, new in zip(rows, learned, strict=True):
+        assert (new.text, Counter(new.plan.facts)) == (old.text, Counter(old.plan.facts))
+        is_predicted = new.plan == corpus.planner.plan(old.plan.facts)
+        kinds["human" if new is old else "predicted" if is_predicted else "shuffled"] += 1
+    assert kinds["human"] == 160 and 100 < kinds["predicted"] < 140
+
+
+def test_other_plans_are_refused_without_a_planner(museum):
+    with pytest.raises(UserError, match="'other_plans' needs triples with human plans"):
+        rows_to_learn(museum.train, museum, realisation_config("cpu", other_plans=0.5))
+
+
+@published
+def test_the_corpus_for_tuning_has_no_test_entry_and_trains_on_no_unseen_category():
+    tuning = load_corpus("webnlg_dev")
+    allowed = {*webnlg_items("train"), *webnlg_items("dev")}
+    assert all(item in allowed for rows in tuning.tests.values() for item in rows)
+    learned = {item.category for item in tuning.train + tuning.validation}
+    assert len(learned) == 7 and learned == {item.category for item in tuning.tests["seen"]}
+    assert learned.isdisjoint(item.category for item in tuning.tests["unseen"])
 
 
 @published

@@ -21,7 +21,7 @@ def test_new_predicates_are_placed_by_the_arguments_that_they_share():
     a, b, c = facts("Ada")
     planner = CountingPlanner.learned([plan_of([[c, a], [b]])] * 3)
     new = facts("Bo", "built_in", "region", "use")
-    assert planner.order(new)[-1] == new[1]
+    assert planner.plan(new).facts[-1] == new[1]
 
 
 def test_many_facts_are_planned_without_trying_every_order():
@@ -40,3 +40,10 @@ def test_only_the_words_that_cannot_be_written_are_hidden():
     text = "The X2 runs from Łódź to Kraków and 東京."
     assert with_placeholders(text, slots) == "The X3 runs from X1 to X2 and X4."
     assert filled(with_placeholders(text, slots), slots) == text
+
+
+def test_the_likeliest_orders_come_first_and_none_comes_twice():
+    a, b, c = facts("Ada")
+    planner = CountingPlanner.learned([plan_of([[c, a, b]])] * 5 + [plan_of([[c, b, a]])])
+    assert planner.orders([a, b, c], 2) == [[c, a, b], [c, b, a]]
+    assert sorted(map(str, planner.orders([a, b], 4))) == sorted(map(str, [[a, b], [b, a]]))

@@ -18,7 +18,8 @@ def networks(tiny_t5):
     return theirs, t5_layers.streamlined(copy.deepcopy(theirs))
 
 
-def test_the_loss_and_every_gradient_are_the_same_with_dropout_and_padding(networks):
+def test_the_loss_and_every_gradient_are_the_same_with_dropout_and_padding(networks, monkeypatch):
+    monkeypatch.setattr(t5_layers, "dropped", torch.nn.functional.dropout)  # For the same draws.
     found = []
     for network in networks:
         torch.manual_seed(0)
@@ -26,6 +27,18 @@ def test_the_loss_and_every_gradient_are_the_same_with_dropout_and_padding(netwo
         found.append({"loss": loss} | {n: p.grad for n, p in network.named_parameters()})
     assert list(found[0]) == list(found[1])  # A checkpoint knows Adam's moments by their order.
     torch.testing.assert_close(*found)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5, 0.9])
+def test_quick_dropout_drops_its_share_independently_and_keeps_the_mean(rate):
+    torch.manual_seed(0)
+    layer, values = t5_layers.QuickDropout(rate), torch.ones(100_001, 4)
+    found = layer(values)
+    assert found.unique().tolist() == pytest.approx([0, 1 / (1 - rate)])
+    # Each column takes another part of one draw.
+    assert (found == 0).float().mean(dim=0).tolist() == pytest.approx([rate] * 4, abs=0.005)
+    torch.testing.assert_close(found.T.corrcoef(), torch.eye(4), atol=0.01, rtol=0)
+    assert layer(torch.ones(3)).shape == (3,) and layer.eval()(values) is values
 
 
 def test_it_takes_fewer_operators(networks):

@@ -6,8 +6,11 @@ import pytest
 import torch
 
 import discourse_nlg as dn
+from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.structuring import Document, best_order, new_model
+from discourse_nlg.structuring.algorithms.pair_search import scored_orders
+from discourse_nlg.structuring.config import StructuringConfig
 from discourse_nlg.structuring.corpora.readers.plain import read_passages
 from discourse_nlg.structuring.corpora.treebanks import from_folder
 from discourse_nlg.structuring.evaluation import metrics
@@ -15,6 +18,8 @@ from discourse_nlg.structuring.systems import pairwise as module
 from discourse_nlg.structuring.systems.saving import load_model, save_model
 from discourse_nlg.structuring.systems.training import linear_factor, train
 from discourse_nlg.study import Store, StructuringJob
+from discourse_nlg.study.grids import structuring_config
+from discourse_nlg.study.store import read_run
 
 SENTENCES = ["Dr. Lund found the jug in 1902.", "It was whole!", "Who had buried it?"]
 
@@ -32,6 +37,12 @@ def test_the_search_finds_the_best_of_all_orders(size):
         # Seven units have 140 states of four units and a last one, and 5,040 orders.
         assert best_order(*scores, beam=140) == list(best)
         assert sorted(best_order(*scores, beam=1)) == sorted(best)
+
+
+def test_a_beam_that_merges_nothing_can_hold_every_order_with_its_score():
+    scores = np.random.default_rng(0).normal(size=(2, 6, 6))
+    expected = {order: total(order, *scores) for order in permutations(range(1, 6))}
+    assert scored_orders(*scores, beam=120, merge=False) == pytest.approx(expected)
 
 
 def test_a_narrow_beam_follows_clear_scores_through_a_long_text():
@@ -135,7 +146,15 @@ def test_plain_texts_teach_an_order_and_no_tree(tiny, tmp_path):
         (tmp_path / "texts" / f"{number}.txt").write_text(" ".join(SENTENCES))
     store, own = Store(tmp_path / "results"), {"treebank": str(tmp_path / "texts")}
     run = StructuringJob("cpu", tiny(system="pairwise", **own)).run(store)
-    assert run.scores["test_short"]["uas"] is None
+    assert run.scores["test_short"]["uas"] is None and run.curve[0]["tree_weight"] == 0
     assert not run.items["test_short"][0].get("heads")
     with pytest.raises(UserError, match="holds plain texts, and depstructurer needs trees"):
         StructuringJob("cpu", tiny(**own)).run(store)
+
+
+def test_a_run_on_neurips_that_recorded_a_tree_weight_is_read_with_the_one_it_used():
+    file = min(STORED_RESULTS.glob("runs/structuring/neurips-pairwise-100-*/run.json"))
+    assert json.loads(file.read_bytes())["key"]["config"]["tree_weight"] == 1
+    used = StructuringConfig(**read_run(file.parent).key.config)
+    assert used.tree_weight == 0
+    assert used == structuring_config("cpu", system="pairwise", treebank="neurips")

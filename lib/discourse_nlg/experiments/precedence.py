@@ -18,12 +18,7 @@ def scores_by_weight(job: StructuringJob, store: Store, weights: Iterable[float]
 
     Only the search reads the weight, so one model serves for all. It is kept in `store`.
     """
-    from discourse_nlg.structuring.systems.saving import (
-        load_model,  # Reading the scores needs no torch.
-    )
-
-    job.train(store)
-    model = load_model(store.model_folder(job.key))
+    model = job.trained(store)
     documents = [document for some in job.held_out.values() for document in some]
     rows = []
     for weight in weights:

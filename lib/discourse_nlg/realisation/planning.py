@@ -1,5 +1,6 @@
 """Arranging bare facts into sentences: at random, or by counting what people's plans do."""
 
+import heapq
 import json
 import math
 import random
@@ -66,8 +67,8 @@ class CountingPlanner:
             estimate = (yes + _PRIOR_WEIGHT * estimate) / (no + yes + _PRIOR_WEIGHT)
         return estimate
 
-    def order(self, facts: Sequence[Fact]) -> list[Fact]:
-        """Return the order of `facts` in which the pairs are likeliest."""
+    def orders(self, facts: Sequence[Fact], count: int) -> list[list[Fact]]:
+        """Return at most `count` orders of `facts`, that whose pairs are likeliest first."""
         facts = shuffled(facts).facts  # So that a tie cannot favour the order given.
         values = {fact.value for fact in facts}
         before = [
@@ -79,12 +80,17 @@ class CountingPlanner:
 
         numbers = range(len(facts))
         if len(facts) > _MOST_FACTS_TO_SEARCH:
-            return [facts[n] for n in sorted(numbers, key=lambda n: -sum(before[n]))]
-        return [facts[n] for n in max(permutations(numbers), key=score)]
+            return [[facts[n] for n in sorted(numbers, key=lambda n: -sum(before[n]))]]
+        best = heapq.nlargest(count, permutations(numbers), key=score)
+        return [[facts[n] for n in order] for order in best]
 
     def plan(self, facts: Sequence[Fact]) -> Plan:
         """Return `facts` in order, and grouped into sentences."""
-        ordered = self.order(facts)
+        (likeliest,) = self.orders(facts, count=1)
+        return self.grouped(likeliest)
+
+    def grouped(self, ordered: Sequence[Fact]) -> Plan:
+        """Return the `ordered` facts, divided into sentences."""
         sentences = [[ordered[0]]]
         for position, fact in enumerate(ordered[1:], 1):
             if self.chance(_sentence_situations(ordered, position, len(sentences[-1]))) < 0.5:

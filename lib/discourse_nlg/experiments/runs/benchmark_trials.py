@@ -42,6 +42,8 @@ _RECIPE_STEPS: list[dict[str, object]] = [
 _MINILM = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "encoder_learning_rate": 1.2e-4}
 # The published systems' encoder, at a rate usual for it.
 _BERT = {"encoder": "google-bert/bert-base-uncased", "encoder_learning_rate": 5e-5}
+_NEURIPS = {"treebank": "neurips", "system": "pairwise", "epochs": 2}
+WHOLE_SENTENCES = _NEURIPS | _MINILM | {"unit_tokens": 128}
 TRIALS: dict[str, list[Mapping[str, object]]] = {
     "writing": [
         {"by_sentence": False, "placeholders_for": "unwritable"},
@@ -59,16 +61,28 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         for epochs in choices
     ],
     "ordering": [
-        {"treebank": "neurips", "system": "pairwise", "epochs": 2, **each}
-        for each in (
-            _MINILM,
-            _MINILM | {"epochs": 4},
-            _MINILM | {"unit_tokens": 128},
-            _BERT,
-            {"system": "pairwise_rescored", "rescoring_weight": 0},
-        )
+        _NEURIPS | _MINILM,
+        _NEURIPS | _MINILM | {"epochs": 4},
+        WHOLE_SENTENCES,
+        _NEURIPS | _BERT,
+        # These differ only in decoding, and so share one model.
+        *(
+            _NEURIPS | {"system": "pairwise_rescored", "rescoring_weight": weight}
+            for weight in (0,)
+        ),
     ],
 }
+
+
+def recipe_job(changes: Mapping[str, object]) -> RealisationJob:
+    """Return the trial of a realiser with these `changes`, on WebNLG's held-out categories."""
+    config = realisation_config("cpu", **{**_RECIPE, **changes})
+    return RealisationJob("cpu", load_corpus(WEBNLG_DEV), config)
+
+
+def structurer_job(settings: Mapping[str, object]) -> StructuringJob:
+    """Return the trial of a structurer with these `settings`, on a development set."""
+    return StructuringJob("cpu", structuring_config("cpu", held_out="dev", **settings))
 
 
 def benchmark_trial_jobs(kind: str) -> list[Job]:
@@ -78,18 +92,14 @@ def benchmark_trial_jobs(kind: str) -> list[Job]:
     if kind == "writing":
         configs = (realisation_config("cpu", **_WRITING, **each) for each in TRIALS[kind])
         return [RealisationJob("cpu", load_corpus("webnlg"), config) for config in configs]
-    if kind == "recipe":
-        configs = (realisation_config("cpu", **{**_RECIPE, **each}) for each in TRIALS[kind])
-        return [RealisationJob("cpu", load_corpus(WEBNLG_DEV), config) for config in configs]
-    return [
-        StructuringJob("cpu", structuring_config("cpu", held_out="dev", **each))
-        for each in TRIALS[kind]
-    ]
+    return list(map(recipe_job if kind == "recipe" else structurer_job, TRIALS[kind]))
 
 
 def run(*kinds: str) -> None:
     """Make the missing trials, or those of some kinds: writing, recipe, planning or ordering."""
     for kind in kinds or TRIALS:
-        for job in benchmark_trial_jobs(kind):
+        jobs = benchmark_trial_jobs(kind)
+        for job in jobs:
             print(job.key.name, job.run(TUNING).scores, flush=True)
+        for job in jobs:
             shutil.rmtree(TUNING.model_folder(job.key), ignore_errors=True)

@@ -135,6 +135,24 @@ class ModelJob(BaseJob, Generic[Output]):
             shutil.rmtree(draft, ignore_errors=True)
         return curve
 
+    def keeper(self, store: Store) -> Store:
+        """Return the store that has, or is to have, its weights: `store`, or one inside it."""
+        if self.stored(store) and not store.model_folder(self.key).is_dir():
+            # A study stored it without its weights. New ones may not give that run's outputs, so
+            # they are kept apart from it.
+            return Store(store.root / "models" / "retrained")
+        return store
+
+    def trained(self, store: Store) -> Any:
+        """Return its system, which is trained again if `store` has the run but not its weights."""
+        keeper = self.keeper(store)
+        self.train(keeper)
+        return self.load(keeper)
+
+    @abstractmethod
+    def load(self, store: Store) -> Any:
+        """Return the system, with the weights that `train` put in `store` if it has any."""
+
     def decode(self, store: Store) -> dict[str, list[Output]]:
         """Return each item's output, by test set, from the model that `train` put in `store`."""
         if stored := self.stored(store):

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
@@ -117,7 +116,7 @@ class PipelineJob(BaseJob):
 
         documents = [as_document(item.plan) for item in self.items.values()]
         if self.planner:
-            predicted = self._trained(self.planner, store).predict(documents)
+            predicted = self.planner.trained(store).predict(documents)
         else:
             rule = RulePlanner(dict.fromkeys(item.plan for item in self.realiser.corpus.train))
             predicted = [rule.structure(item.plan) for item in self.items.values()]
@@ -138,7 +137,7 @@ class PipelineJob(BaseJob):
         if stored := self.stored(store):
             return stored_texts(stored)
 
-        realiser, started = self._trained(self.realiser, store), time.perf_counter()
+        realiser, started = self.realiser.trained(store), time.perf_counter()
         if new := [plan for each in SOURCES for plan in plans[each] if plan not in self.written]:
             self.written.update(zip(new, realiser.write(new), strict=True))
         self._decoding_seconds = time.perf_counter() - started
@@ -155,7 +154,7 @@ class PipelineJob(BaseJob):
 
     def training_precision(self, store: Store) -> str | None:
         """Return what the realiser in `store` was trained in, since the texts are its work."""
-        return self.realiser.training_precision(self._keeper(self.realiser, store))
+        return self.realiser.training_precision(self.realiser.keeper(store))
 
     def _outputs(self, store: Store) -> tuple[dict[str, list[Structure]], dict[str, list[str]]]:
         structures = self.structures(store)
@@ -211,19 +210,6 @@ class PipelineJob(BaseJob):
     def _true_structures(self) -> dict[str, list[Structure]]:
         true = [read_out(as_document(item.plan)) for item in self.items.values()]
         return {"gold": true, "rebuilt": true}
-
-    def _keeper(self, job: RealisationJob | StructuringJob, store: Store) -> Store:
-        """The store that has, or is to have, the weights of `job`."""
-        if job.stored(store) and not store.model_folder(job.key).is_dir():
-            # A study stored it without its weights. New ones may not give that run's outputs, so
-            # they are kept apart from it, for every planner to use.
-            return Store(store.root / "models" / "retrained")
-        return store
-
-    def _trained(self, job: RealisationJob | StructuringJob, store: Store) -> Any:
-        keeper = self._keeper(job, store)
-        job.train(keeper)
-        return job.load(keeper)
 
 
 def _tree_record(item: Item, answer: Structure, source: str) -> Record:
