@@ -30,6 +30,11 @@ _TOKEN = replace(_DEMO, max_facts=3, max_train_rows=2, max_validation_rows=2, ma
 _TOKEN = replace(_TOKEN, shots="zero", beam=2, max_output_tokens=12)
 
 PRESETS = {"token": _TOKEN, "demo": _DEMO, "cpu": _CPU, "paper": _PAPER}
+#: What the trials in `experiments.runs.benchmark_trials` add for WebNLG.
+WEBNLG_RECIPE: dict[str, object] = {"clean_texts": True, "other_plans": 0.6}
+#: And for several passes over it. Of the two rates that were tried, 1e-3 was better on seen
+#: categories and 3e-4 on unseen ones.
+LONG_TRAINING: dict[str, object] = {"dropout": 0.1, "learning_rate": 5e-4}
 
 
 def preset(name: str, overrides: Mapping[str, object]) -> RealisationConfig:

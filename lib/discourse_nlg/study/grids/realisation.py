@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from discourse_nlg.common.settings import override
 from discourse_nlg.realisation.config import VARIANTS, RealisationConfig, Shots, Variant
-from discourse_nlg.realisation.presets import PRESETS, ROW_BUDGET, preset
+from discourse_nlg.realisation.presets import (
+    LONG_TRAINING,
+    PRESETS,
+    ROW_BUDGET,
+    WEBNLG_RECIPE,
+    preset,
+)
 from discourse_nlg.realisation.systems.registry import REGISTRY
 from discourse_nlg.study.profiles import Profile, checked_profile, settings_name
 
@@ -98,7 +104,15 @@ WEBNLG_PLANS: dict[str, Mapping[str, object]] = {
     "shuffled facts": {"shuffle_facts": True},
     "human plan": {"human_plans": True},
 }
-_CHANGES = CONTROLS | WEBNLG_PLANS | {"all of WebNLG": {"row_budget": 85_000}}
+_FIVE_PASSES = {"row_budget": 85_000}
+_RECIPE = _FIVE_PASSES | WEBNLG_RECIPE | LONG_TRAINING
+#: By name, the controls that train on all of WebNLG. The last two share their weights.
+ALL_OF_WEBNLG: dict[str, Mapping[str, object]] = {
+    "human plans only": _FIVE_PASSES,
+    "full recipe": _RECIPE,
+    "full recipe, repaired": _RECIPE | {"choose_with": "entailment"},
+}
+_CHANGES = CONTROLS | WEBNLG_PLANS | ALL_OF_WEBNLG
 _OTHER_CORPUS_SEEDS: dict[Profile, int] = {"demo": 1, "cpu": 6, "paper": 6}
 
 
@@ -138,8 +152,9 @@ def webnlg_grid(
     """As `realisation_grid`, for WebNLG: three sources of plans, and then all the data."""
     count = _OTHER_CORPUS_SEEDS[checked_profile(profile)]
     blocks = [_Block("zero", (WEBNLG_PORTION,), count, ("rstt2t",), name) for name in WEBNLG_PLANS]
-    if profile != "demo":
-        blocks.append(_Block("zero", (100,), 1, ("rstt2t",), "all of WebNLG"))
+    # The recipe's learning rate was chosen for t5-small, which is not the paper profile's model.
+    on_all = {"demo": [], "cpu": [*ALL_OF_WEBNLG], "paper": ["human plans only"]}
+    blocks += [_Block("zero", (100,), 1, ("rstt2t",), c) for c in on_all[checked_profile(profile)]]
     return _grid(blocks, profile, {"system": "sentences", **overrides}, seeds)
 
 
