@@ -1,23 +1,27 @@
 """WebNLG, E2E and NeurIPS as they are published, against the published figures."""
 
 import os
+import tempfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.analysis import webnlg_figures
+from discourse_nlg.analysis import ALL_DATA, webnlg_figures, webnlg_output_figures, webnlg_runs
 from discourse_nlg.analysis.claims.benchmarks import plan_pairs
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.experiments.webnlg import published_scores
+from discourse_nlg.experiments.webnlg import our_runs, published_scores, texts_in
+from discourse_nlg.experiments.webnlg_outputs import overall_bleu
 from discourse_nlg.pipeline.treebanks import TREEBANKS
-from discourse_nlg.realisation import load_corpus
+from discourse_nlg.realisation import RealisationConfig, load_corpus
 from discourse_nlg.realisation.corpora.sampling import draw_sample, rows_to_learn
 from discourse_nlg.realisation.corpora.webnlg import webnlg_items
+from discourse_nlg.realisation.systems import fitting
 from discourse_nlg.realisation.systems.sentences import system as sentences
 from discourse_nlg.study import Store
 from discourse_nlg.study.grids import realisation_config
@@ -114,8 +118,13 @@ def test_a_study_of_either_benchmark_has_its_own_grid():
     def systems(corpus, *only):
         return Counter(job.config.system for job in Study("cpu", corpus, {}, only).jobs)
 
-    assert systems("auto", "treebank=neurips") == {"chance": 1, "pointer": 3, "pairwise": 3}
-    assert systems("webnlg", "part=realisation") == {"sentences": 3 * 6 + 1}
+    assert systems("auto", "treebank=neurips") == {
+        "chance": 1,
+        "pointer": 3,
+        "pairwise": 3,
+        "pairwise_rescored": 1,
+    }
+    assert systems("webnlg", "part=realisation") == {"sentences": 3 * 6 + 3}
     assert systems("webnlg", "part=structuring")["depstructurer"] == 6
 
 
@@ -137,6 +146,33 @@ def test_one_realise_plans_and_writes_a_users_triples(tiny_settings, tmp_path, m
     )
     first, second = dn.realise(tmp_path / "m", tmp_path / "t.txt", checker="values")
     assert first == second and "Ada | birth place | Łódź and Łódź | country | Poland." in first
+
+
+@published
+def test_train_gives_webnlg_the_recipe_that_suits_its_length(tmp_path, monkeypatch):
+    def settings(**parameters):
+        def stop(corpus, config, *_):
+            raise StopIteration(config)
+
+        monkeypatch.setattr(fitting, "fit_and_save", stop)
+        with pytest.raises(StopIteration) as stopped:
+            dn.train("realiser", tempfile.mkdtemp(dir=tmp_path), corpus="webnlg", **parameters)
+        return stopped.value.value
+
+    stored = webnlg_runs(Store(STORED_RESULTS), "cpu")[ALL_DATA][1].key.config
+    long = settings(portion=100, row_budget=85000)
+    assert replace(long, max_validation_rows=None, keep_case=False) == RealisationConfig(**stored)
+    assert settings(portion=100, epochs=2, dropout=0.2).dropout == 0.2
+    for short in (settings(), settings(portion=100), settings(epochs=5)):
+        assert (short.clean_texts, short.other_plans, short.dropout) == (True, 0, 0)
+
+
+@published
+def test_bleu_on_all_categories_is_the_published_one_and_covers_todays_runs():
+    stored = webnlg_output_figures()["bleu"]
+    assert stored["t5-small"] == pytest.approx(56.34, abs=0.1)
+    assert stored["t5-large"] == pytest.approx(59.70, abs=0.1)
+    assert overall_bleu([texts_in(our_runs()[ALL_DATA][1])]) == stored[ALL_DATA]
 
 
 def test_a_plan_is_ahead_if_it_omits_less_or_scores_more_and_pairs_share_a_precision():

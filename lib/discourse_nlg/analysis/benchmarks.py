@@ -1,6 +1,8 @@
 """The stored runs on WebNLG and NeurIPS, and what they say."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from statistics import fmean
 
 from discourse_nlg.analysis.claims.benchmarks import (
     PLAN_CLAIMS,
@@ -9,34 +11,27 @@ from discourse_nlg.analysis.claims.benchmarks import (
     plan_pairs,
 )
 from discourse_nlg.analysis.findings import Finding, structuring_findings
-from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES, WEBNLG
-from discourse_nlg.study.grids.realisation import WEBNLG_PLANS, WEBNLG_PORTION, webnlg_grid
-from discourse_nlg.study.identity import recorded_settings
-from discourse_nlg.study.jobs.realisation import TASK
+from discourse_nlg.study.grids.realisation import ALL_DATA as ALL_DATA
+from discourse_nlg.study.grids.realisation import PLAIN as PLAIN
+from discourse_nlg.study.grids.realisation import REPAIRED as REPAIRED
+from discourse_nlg.study.jobs.realisation import webnlg_runs as webnlg_runs
 from discourse_nlg.study.jobs.structuring import study_runs
 from discourse_nlg.study.store import Run, Store
 
-ALL_DATA = "all the data"
 _WORDING = {
     "omitted_values": "texts from a plan omit {} values in 100 texts, against {} without one",
     "bleu": "texts from a plan score {} in BLEU, against {} without one",
 }
 
 
-def webnlg_runs(store: Store, profile: str) -> dict[str, dict[int, Run]]:
-    """Return a profile's realisers on WebNLG, by source of plans or `ALL_DATA`, and by seed."""
-    found: dict[str, dict[int, Run]] = {name: {} for name in (*WEBNLG_PLANS, ALL_DATA)}
-    planned = webnlg_grid(profile, FOR_TRIPLES, seeds=100)
-    settings = [recorded_settings(TASK, config) for config in planned]
-    for run in store.runs(TASK, lambda key: (key.profile, key.corpus) == (profile, WEBNLG)):
-        config = run.key.config
-        if config in settings:
-            # The first source changes no setting, and so fits any run.
-            *_, source = (
-                name for name, own in WEBNLG_PLANS.items() if own.items() <= config.items()
-            )
-            found[source if config["portion"] == WEBNLG_PORTION else ALL_DATA][config["seed"]] = run
-    return found
+def core_minutes(runs: Iterable[Run]) -> str:
+    """Return what one of `runs` took to train and decode on average, as minutes on one core."""
+    minutes = [
+        sum(run.timings.values()) * run.provenance["hardware"]["threads"] / 60 for run in runs
+    ]
+    if not minutes:
+        return ""
+    return f"{fmean(minutes):.0f}" if fmean(minutes) >= 1 else "under 1"
 
 
 def webnlg_findings(store: Store, profile: str) -> list[Finding]:

@@ -7,6 +7,7 @@ from discourse_nlg.experiments.runs.tuning import TUNED_SYSTEMS as TUNED_SYSTEMS
 from discourse_nlg.experiments.runs.tuning import best_trial as best_trial
 from discourse_nlg.experiments.runs.tuning import trial_runs as trial_runs
 from discourse_nlg.experiments.storage import DEVELOPMENT, TUNING
+from discourse_nlg.realisation.corpora.splits import WEBNLG, WEBNLG_DEV
 from discourse_nlg.study.store import Record, Run, Store
 
 
@@ -30,14 +31,34 @@ def webnlg_figures() -> Record:
     return stored_figures("webnlg")
 
 
+def webnlg_output_figures() -> Record:
+    """Return, for our outputs on WebNLG and the published ones, BLEU on all of it and faults."""
+    return stored_figures("webnlg_outputs")
+
+
 def checker_figures(name: str) -> Record:
     """Return what an experiment on the entailment checker stored, such as "test" or "museum"."""
     return stored_figures(f"checker/{name}")
 
 
 def writing_trials() -> list[Run]:
-    """Return the realisers that were tried on WebNLG's development set."""
-    return list(TUNING.runs("realisation"))
+    """Return the formats of input that were tried on WebNLG's development set."""
+    return list(TUNING.runs("realisation", lambda key: key.corpus == WEBNLG))
+
+
+def recipe_trials() -> list[Run]:
+    """Return the ways of training that were tried with some of WebNLG's categories held out."""
+    return list(TUNING.runs("realisation", lambda key: key.corpus == WEBNLG_DEV))
+
+
+def several_plans_figures() -> Record:
+    """Return the development scores of each way to choose among texts from several plans."""
+    return stored_figures("several_plans")
+
+
+def averaged_seeds_figures() -> Record:
+    """Return the development scores of the pairwise model's seeds, apart and together."""
+    return stored_figures("averaged_seeds")
 
 
 def structurer_trials(treebank: str) -> list[Run]:

@@ -122,8 +122,9 @@ def _fit(training: _Training, work: Path, target: Path) -> None:
 def _realiser(name: PathLike | None, parameters: dict[str, object], limit: int | None) -> _Training:
     from discourse_nlg.realisation.corpora.registry import load_corpus
     from discourse_nlg.realisation.corpora.sampling import draw_sample
+    from discourse_nlg.realisation.corpora.splits import WEBNLG
     from discourse_nlg.realisation.evaluation.test_sets import scored_tests
-    from discourse_nlg.realisation.presets import preset
+    from discourse_nlg.realisation.presets import preset, webnlg_recipe
     from discourse_nlg.realisation.systems.fitting import fit_and_save, write_tests
     from discourse_nlg.realisation.systems.saving import load_system
 
@@ -132,6 +133,8 @@ def _realiser(name: PathLike | None, parameters: dict[str, object], limit: int |
     if "portion" in parameters and "max_train_rows" not in parameters:
         del settings["max_train_rows"]
     config = preset("cpu", settings)
+    if corpus.name == WEBNLG:
+        config = preset("cpu", webnlg_recipe(config, len(corpus.train)) | settings)
     if config.max_train_rows and config.max_train_rows < len(corpus.train):
         notice(
             f"training on {config.max_train_rows:,} of the {len(corpus.train):,} training rows; "

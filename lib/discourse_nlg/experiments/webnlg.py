@@ -1,11 +1,13 @@
 """Counts that describe WebNLG, and our scores of the outputs that Ribeiro et al. published."""
 
 from discourse_nlg.common.downloads import published_files
+from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.common.textfiles import read_lines
 from discourse_nlg.experiments.storage import store_figures
 from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus, webnlg_items
+from discourse_nlg.study.jobs.realisation import webnlg_runs
 from discourse_nlg.study.outside import texts_run
-from discourse_nlg.study.store import Record
+from discourse_nlg.study.store import Record, Run, Store
 
 
 def published_texts(model: str) -> dict[str, dict[int, str]]:
@@ -16,6 +18,16 @@ def published_texts(model: str) -> dict[str, dict[int, str]]:
         name: {line: next(lines) for line in range(1, len(rows) + 1)}
         for name, rows in webnlg_corpus().tests.items()
     }
+
+
+def our_runs() -> dict[str, dict[int, Run]]:
+    """Return the book's realisers on WebNLG, by control and seed."""
+    return webnlg_runs(Store(STORED_RESULTS), "cpu")
+
+
+def texts_in(stored: Run) -> dict[str, dict[int, str]]:
+    """Return the outputs of a `stored` run, by test set and line."""
+    return {name: {r["line"]: r["output"] for r in rows} for name, rows in stored.items.items()}
 
 
 def published_scores(model: str) -> dict[str, Record]:

@@ -6,7 +6,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "algorithms.matrix_tree": ["laplacian", "log_partition", "tree_loss"],
-        "algorithms.pair_search": ["best_order"],
+        "algorithms.pair_search": ["best_order", "scored_orders"],
         "algorithms.spanning": ["best_tree"],
         "clauses": ["outline"],
         "config": ["StructuringConfig"],

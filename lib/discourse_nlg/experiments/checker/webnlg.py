@@ -2,35 +2,21 @@
 
 from random import Random
 
-from discourse_nlg.common.locations import STORED_RESULTS
 from discourse_nlg.experiments.storage import store_figures
-from discourse_nlg.experiments.webnlg import published_texts
+from discourse_nlg.experiments.webnlg import our_runs, published_texts, texts_in
 from discourse_nlg.realisation.checking.entailment.checker import EntailmentChecker
 from discourse_nlg.realisation.checking.interface import FACT_METRICS, Context
-from discourse_nlg.realisation.corpora.splits import WEBNLG
 from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus
-from discourse_nlg.study.jobs.realisation import TASK
-from discourse_nlg.study.store import Store
+from discourse_nlg.study.grids.realisation import ALL_DATA
 
 ENTRIES = 200  # Of each test set, and the same for every system.
-
-
-def our_texts() -> dict[str, dict[int, str]]:
-    """Return the outputs of our stored run on all the data, by test set and line."""
-    runs = Store(STORED_RESULTS).runs(
-        TASK,
-        lambda key: (
-            key.corpus == WEBNLG and (key.config["portion"], key.config["seed"]) == (100, 1)
-        ),
-    )
-    (stored,) = runs
-    return {name: {r["line"]: r["output"] for r in rows} for name, rows in stored.items.items()}
 
 
 def run() -> None:
     """Run the entailment checker on a sample of our WebNLG outputs and the published ones."""
     checker, rows = EntailmentChecker(Context()), []
-    systems = {"ours": our_texts(), **{m: published_texts(m) for m in ("t5-small", "t5-large")}}
+    systems = {"ours": texts_in(our_runs()[ALL_DATA][1])}
+    systems |= {model: published_texts(model) for model in ("t5-small", "t5-large")}
     for name, items in webnlg_corpus().tests.items():
         lines = sorted(Random(name).sample(range(1, len(items) + 1), ENTRIES))
         for system, texts in systems.items():

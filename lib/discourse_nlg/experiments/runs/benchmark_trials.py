@@ -8,8 +8,7 @@ from operator import or_
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.experiments.storage import TUNING
 from discourse_nlg.realisation.corpora.registry import load_corpus
-from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES
-from discourse_nlg.realisation.corpora.webnlg import WEBNLG_DEV
+from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES, WEBNLG_DEV
 from discourse_nlg.study.grids.expansion import Job
 from discourse_nlg.study.grids.realisation import WEBNLG_PORTION, realisation_config
 from discourse_nlg.study.grids.structuring import structuring_config

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from discourse_nlg.structuring.systems.registry import REGISTRY, SYSTEMS
-from discourse_nlg.study.grids.realisation import CONTROLS, WEBNLG_PLANS
+from discourse_nlg.study.grids.realisation import ALL_OF_WEBNLG, CONTROLS, WEBNLG_PLANS
 from discourse_nlg.study.identity import OUTSIDE
 from discourse_nlg.study.store import Record, Run
 
@@ -45,7 +45,7 @@ def menu_choice(run: Run, test: str) -> Choice:
 
 
 def _realiser(config: Mapping[str, Any]) -> str:
-    named = (CONTROLS | WEBNLG_PLANS).items()
+    named = (CONTROLS | WEBNLG_PLANS | ALL_OF_WEBNLG).items()
     controls = [name for name, changes in named if changes and changes.items() <= config.items()]
     parts = [config["variant"], *(controls[-1:] or [config.get("system", "")])]
     return ", ".join(filter(None, parts))

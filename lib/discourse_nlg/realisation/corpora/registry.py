@@ -19,9 +19,15 @@ from discourse_nlg.realisation.corpora.published import (
     published_relexicaliser,
 )
 from discourse_nlg.realisation.corpora.relexicalisation import Relexicaliser
-from discourse_nlg.realisation.corpora.splits import WEATHER, WEBNLG, Corpus, DescribedCorpus
+from discourse_nlg.realisation.corpora.splits import (
+    WEATHER,
+    WEBNLG,
+    WEBNLG_DEV,
+    Corpus,
+    DescribedCorpus,
+)
 from discourse_nlg.realisation.corpora.weather.corpus import weather_corpus
-from discourse_nlg.realisation.corpora.webnlg import WEBNLG_DEV, webnlg_corpus, webnlg_dev_corpus
+from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus, webnlg_dev_corpus
 from discourse_nlg.realisation.corpora.webnlg2020 import WEBNLG_2020, webnlg2020_corpus
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.plans import Plan

@@ -18,6 +18,7 @@ from discourse_nlg.realisation.words import words_of
 #: The ready corpora that are not about a museum.
 WEATHER: Final = "weather"
 WEBNLG: Final = "webnlg"
+WEBNLG_DEV: Final = "webnlg_dev"
 DESCRIPTION_CHECKSUM = "description"  # The entry that only a `DescribedCorpus` has.
 #: The tokeniser of WebNLG's published scores, and those of sacreBLEU that download no model.
 Tokenize = Literal["webnlg", "13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"]

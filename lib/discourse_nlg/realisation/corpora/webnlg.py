@@ -4,13 +4,17 @@ from dataclasses import replace
 from functools import cache
 
 from discourse_nlg.common.downloads import published_files, published_names
-from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES, WEBNLG, DescribedCorpus
+from discourse_nlg.realisation.corpora.splits import (
+    FOR_TRIPLES,
+    WEBNLG,
+    WEBNLG_DEV,
+    DescribedCorpus,
+)
 from discourse_nlg.realisation.description import TRIPLES
 from discourse_nlg.realisation.items import Item, one_text_each
 from discourse_nlg.realisation.reading.webnlg import entries_in
 
 SEEN_ENTRIES = 971  # The first test entries are from the categories of training.
-WEBNLG_DEV = "webnlg_dev"
 #: The categories that stand for unseen ones while settings are chosen. Like the test set's, they
 #: share some predicates with the rest.
 HELD_OUT = ("ComicsCharacter", "SportsTeam", "WrittenWork")

@@ -106,11 +106,12 @@ WEBNLG_PLANS: dict[str, Mapping[str, object]] = {
 }
 _FIVE_PASSES = {"row_budget": 85_000}
 _RECIPE = _FIVE_PASSES | WEBNLG_RECIPE | LONG_TRAINING
+ALL_DATA, REPAIRED, PLAIN = "all the data", "all the data, repaired", "all the data, plain training"
 #: By name, the controls that train on all of WebNLG. The last two share their weights.
 ALL_OF_WEBNLG: dict[str, Mapping[str, object]] = {
-    "human plans only": _FIVE_PASSES,
-    "full recipe": _RECIPE,
-    "full recipe, repaired": _RECIPE | {"choose_with": "entailment"},
+    PLAIN: _FIVE_PASSES,
+    ALL_DATA: _RECIPE,
+    REPAIRED: _RECIPE | {"choose_with": "entailment"},
 }
 _CHANGES = CONTROLS | WEBNLG_PLANS | ALL_OF_WEBNLG
 _OTHER_CORPUS_SEEDS: dict[Profile, int] = {"demo": 1, "cpu": 6, "paper": 6}
@@ -153,7 +154,7 @@ def webnlg_grid(
     count = _OTHER_CORPUS_SEEDS[checked_profile(profile)]
     blocks = [_Block("zero", (WEBNLG_PORTION,), count, ("rstt2t",), name) for name in WEBNLG_PLANS]
     # The recipe's learning rate was chosen for t5-small, which is not the paper profile's model.
-    on_all = {"demo": [], "cpu": [*ALL_OF_WEBNLG], "paper": ["human plans only"]}
+    on_all = {"demo": [], "cpu": [*ALL_OF_WEBNLG], "paper": [PLAIN]}
     blocks += [_Block("zero", (100,), 1, ("rstt2t",), c) for c in on_all[checked_profile(profile)]]
     return _grid(blocks, profile, {"system": "sentences", **overrides}, seeds)
 

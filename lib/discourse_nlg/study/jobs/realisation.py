@@ -10,13 +10,14 @@ from discourse_nlg.common.resuming.decoded_batches import DecodedBatches
 from discourse_nlg.realisation.config import RealisationConfig
 from discourse_nlg.realisation.corpora.folders import FolderCorpus
 from discourse_nlg.realisation.corpora.sampling import Sample, draw_sample
-from discourse_nlg.realisation.corpora.splits import Corpus
+from discourse_nlg.realisation.corpora.splits import FOR_TRIPLES, WEBNLG, Corpus
 from discourse_nlg.realisation.evaluation.test_sets import scored_tests
 from discourse_nlg.realisation.systems.fitting import fit_and_save, needed_labels, write_tests
 from discourse_nlg.realisation.systems.interface import System
 from discourse_nlg.realisation.systems.registry import REGISTRY, SystemSpec
 from discourse_nlg.realisation.systems.saving import load_system
-from discourse_nlg.study.identity import RunKey
+from discourse_nlg.study.grids.realisation import ALL_OF_WEBNLG, WEBNLG_PLANS, webnlg_grid
+from discourse_nlg.study.identity import RunKey, recorded_settings
 from discourse_nlg.study.jobs.base import ModelJob
 from discourse_nlg.study.keys import realisation_key
 from discourse_nlg.study.store import Record, Run, Scored, Store
@@ -111,6 +112,21 @@ def corpus_source(corpus: Corpus) -> Record:
 def stored_texts(run: Run) -> dict[str, list[str]]:
     """Return the outputs that `run` holds, by test set."""
     return {name: [row["output"] for row in rows] for name, rows in run.items.items()}
+
+
+def webnlg_runs(store: Store, profile: str) -> dict[str, dict[int, Run]]:
+    """Return a profile's realisers on WebNLG, by their control, such as `ALL_DATA`, and seed."""
+    controls = WEBNLG_PLANS | ALL_OF_WEBNLG
+    found: dict[str, dict[int, Run]] = {name: {} for name in controls}
+    planned = webnlg_grid(profile, FOR_TRIPLES, seeds=100)
+    settings = [recorded_settings(TASK, config) for config in planned]
+    for run in store.runs(TASK, lambda key: (key.profile, key.corpus) == (profile, WEBNLG)):
+        config = run.key.config
+        if config in settings:
+            # A control may add to an earlier one's settings, so the last that fits is the run's.
+            *_, control = (name for name, own in controls.items() if own.items() <= config.items())
+            found[control][config["seed"]] = run
+    return found
 
 
 def keep_best_model(runs: list[Run], store: Store) -> Path | None:
