@@ -49,6 +49,7 @@ from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     STRUCTURING_FOLLOW_UPS,
     benchmark,
+    core_minutes,
     document_scores,
     machine,
     precedence_trials,
@@ -69,11 +70,13 @@ from discourse_nlg.publishing import check_parameters, expect, glue, listing
 from discourse_nlg.structuring import (
     SYSTEMS,
     PairScorer,
+    StructuringConfig,
     best_order,
     load_model,
     metrics,
     order_loss,
     outline,
+    scored_orders,
 )
 from discourse_nlg.study import Store, StructuringJob, choose_treebank, study_runs
 from discourse_nlg.study.grids import structuring_config
@@ -146,7 +149,7 @@ listing(order_loss)
 # still unplaced, and so each step can count them at once.
 
 # %% tags=["remove-input"]
-listing(best_order)
+listing(best_order, scored_orders)
 
 # %% [markdown]
 # Take four units that make two sentences, 1 2 and 3 4. The scores for "comes next" know both
@@ -346,36 +349,45 @@ glue("pairs_machine", machine(measured["provenance"]))
 
 
 # %% tags=["hide-input", "helpers"]
+ENCODERS = {
+    "albert/albert-base-v2": "frozen ALBERT",
+    "sentence-transformers/all-MiniLM-L6-v2": "MiniLM",
+    "google-bert/bert-base-uncased": "BERT-base",
+    "FacebookAI/roberta-base": "RoBERTa-base",
+}
+
+
 def scores_and_cost(runs, held_out):
-    """The means of these runs' scores on one set, and of their time in training."""
+    """The means of these runs' scores on one set, and of their cost."""
     scores = pd.DataFrame(run.scores[held_out] for run in runs)[["tau", "pos", "pmr"]].mean()
-    seconds = fmean(run.timings["training"] * run.provenance["hardware"]["threads"] for run in runs)
     row = {metrics.METRICS[name]: f"{mean:.1f}" for name, mean in scores.items()}
-    return row | {"Seeds": str(len(runs)), "Core-minutes": f"{seconds / 60:.0f}"}
+    return row | {"Seeds": str(len(runs)), "Core-minutes": core_minutes(runs)}
 
 
 def neurips_table(runs):
     """The cited scores, and the means of our runs."""
     table = {
-        "B-TSort (cited)": {"Kendall's τ": "81", "POS": "61.5", "PMR": "32.6"},
-        "BERSON (cited)": {"Kendall's τ": "85", "PMR": "48.0"},
+        "B-TSort, BERT-base (cited)": {"Kendall's τ": "81", "POS": "61.5", "PMR": "32.6"},
+        "BERSON, BERT-base (cited)": {"Kendall's τ": "85", "PMR": "48.0"},
     }
-    for system in ("chance", "pointer", "pairwise"):
+    for system in ("chance", "pointer", "pairwise", "pairwise_rescored"):
         own = [run for run in runs if run.key.config["system"] == system]
-        table[SYSTEMS[system]] = scores_and_cost(own, "test_short")
+        encoder = "" if system == "chance" else f", {ENCODERS[own[0].key.config['encoder']]}"
+        table[SYSTEMS[system] + encoder] = scores_and_cost(own, "test_short")
     return pd.DataFrame(table.values(), index=list(table)).fillna("")
 
 
 def neurips_trials_table(trials):
-    """Each trial's scores on the development set, by its encoder and epochs."""
-    rows = {
-        (run.key.config["encoder"].split("/")[-1], run.key.config["epochs"]): scores_and_cost(
-            [run], "dev_short"
-        )
-        for run in trials
-    }
-    table = pd.DataFrame.from_dict(rows, orient="index").drop(columns="Seeds")
-    return table.sort_index().rename_axis(["Encoder", "Epochs"])
+    """Each trial's scores on the development set, by its encoder and its other settings."""
+    rows = {}
+    for run in trials:
+        config = StructuringConfig(**run.key.config)
+        settings = f"{config.epochs} epochs, {config.unit_tokens} tokens"
+        if config.system == "pairwise_rescored":
+            settings += f", μ = {config.rescoring_weight:g}"
+        rows[ENCODERS[config.encoder], settings] = scores_and_cost([run], "dev_short")
+    table = pd.DataFrame.from_dict(rows, orient="index").sort_index().loc[[*ENCODERS.values()][1:]]
+    return table.drop(columns=["Seeds", "Core-minutes"]).rename_axis(["Encoder", "Settings"])
 
 
 # %% tags=["remove-input"]

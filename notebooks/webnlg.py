@@ -33,14 +33,20 @@ import pandas as pd
 
 from discourse_nlg.analysis import (
     ALL_DATA,
+    PLAIN,
+    REPAIRED,
     by_name,
+    core_minutes,
+    recipe_trials,
+    several_plans_figures,
     structurer_trials,
     webnlg_figures,
     webnlg_findings,
+    webnlg_output_figures,
     webnlg_runs,
     writing_trials,
 )
-from discourse_nlg.common import STORED_RESULTS, best_epoch
+from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.pipeline import triples_document
 from discourse_nlg.plots import dependency_drawing, findings_table, use_book_style
 from discourse_nlg.publishing import check_parameters, expect, glue, listing, study_to_show
@@ -65,20 +71,31 @@ use_book_style()
 # %% tags=["hide-input", "helpers"]
 SETS = ("seen", "unseen")
 GROUPING = ("counts", "depstructurer", "pairwise")  # The planners that make sentences.
+COLUMNS = ["All", "Seen", "Unseen", "Seeds", "Core-minutes"]
 CITED = {
-    "BLEU": {"t5-small": ("65.05", "45.37"), "T5-large": ("64.71", "53.67")},
+    "BLEU": {
+        "t5-small": ("56.34", "65.05", "45.37"),
+        "t5-base": ("", "64.64", "52.55"),
+        "T5-large": ("59.70", "64.71", "53.67"),
+    },
     "order": {
-        "Random": ("29", "35"),
-        "Majority": ("51", "44"),
-        "GRU": ("56", "10"),
-        "Transformer": ("56", "9"),
+        "Random": ("31", "29", "35"),
+        "Majority": ("48", "51", "44"),
+        "GRU": ("35", "56", "10"),
+        "Transformer": ("34", "56", "9"),
     },
     "grouping": {
-        "Random": ("29", "30"),
-        "Majority": ("45", "6"),
-        "GRU": ("63", "13"),
-        "Transformer": ("59", "12"),
+        "Random": ("29", "29", "30"),
+        "Majority": ("27", "45", "6"),
+        "GRU": ("39", "63", "13"),
+        "Transformer": ("36", "59", "12"),
     },
+}
+OURS = {
+    ALL_DATA: "Our t5-small",
+    REPAIRED: "Our t5-small, repaired",
+    PLAIN: "Our t5-small, plain training",
+    "predicted plan": f"Our t5-small, {WEBNLG_PORTION}% of the data",
 }
 
 
@@ -88,29 +105,64 @@ def mean(values):
     return f"{fmean(values):.1f}" if values else "not run"
 
 
+def cited_rows(measure):
+    """The published scores, whose seeds and cost we do not know."""
+    return {f"{name} (cited)": [*scores, "", ""] for name, scores in CITED[measure].items()}
+
+
 def planner_rows(runs, measure, systems):
     """The cited percentages of right answers, and then each of our planners'."""
-    rows = {f"{name} (cited)": [*scores, ""] for name, scores in CITED[measure].items()}
+    rows = cited_rows(measure)
     for system in systems:
-        own = [run.scores["test_short"] for run in runs if run.key.config["system"] == system]
-        means = [mean(each[f"{measure}_{name}"] for each in own) for name in SETS]
-        rows[SYSTEMS[system]] = [*means, str(len(own) or "")]
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["Seen", "Unseen", "Seeds"])
+        own = [run for run in runs if run.key.config["system"] == system]
+        names = [measure, *(f"{measure}_{name}" for name in SETS)]
+        means = [mean(run.scores["test_short"][name] for run in own) for name in names]
+        rows[SYSTEMS[system]] = [*means, str(len(own) or ""), core_minutes(own)]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=COLUMNS)
 
 
-def headline_table(realisers, planners):
-    """BLEU and right orders, as published and from our stored runs."""
-    rows = {f"{name} (cited)": [*scores, ""] for name, scores in CITED["BLEU"].items()}
-    ours = {"Ours, all the data": ALL_DATA, f"Ours, {WEBNLG_PORTION}% of it": "predicted plan"}
-    for label, source in ours.items():
-        own = realisers[source].values()
-        rows[label] = [
-            *(mean(r.scores[name]["bleu"] for r in own) for name in SETS),
-            len(own) or "",
-        ]
+def headline_table(realisers, planners, overall):
+    """BLEU and right orders, as published and from our runs. `overall` is BLEU on both sets."""
+    rows = cited_rows("BLEU")
+    for control, label in OURS.items():
+        own = realisers[control].values()
+        both = f"{overall[control]:.1f}" if overall else ""
+        means = [mean(run.scores[name]["bleu"] for run in own) for name in SETS]
+        rows[label] = [both, *means, str(len(own) or ""), core_minutes(own)]
+    writing = pd.DataFrame.from_dict(rows, orient="index", columns=COLUMNS)
     orders = planner_rows(planners, "order", ("chance", *GROUPING, "pointer"))
-    writing = pd.DataFrame.from_dict(rows, orient="index", columns=orders.columns)
     return pd.concat({"BLEU": writing, "Right order (%)": orders})
+
+
+def development_table(totals):
+    """For each row's totals by development set, its BLEU on each and its omissions on both."""
+    rows = {
+        row: {f"BLEU, {name}": f"{sets[name]['bleu']:.1f}" for name in SETS}
+        | {"Omitted values": sum(sets[name]["omitted_values"] for name in SETS)}
+        for row, sets in totals.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def recipe_table(trials):
+    """The trials in the order in which each adds a change to the one before."""
+    steps = ["Plain training", "+ clean texts", "+ other plans", "+ dropout", "+ lower rate"]
+
+    def changes(run):
+        config = RealisationConfig(**run.key.config)
+        return config.clean_texts, config.other_plans, config.dropout, -config.learning_rate
+
+    scores = [run.scores for run in sorted(trials, key=changes)]
+    return development_table(dict(zip(steps, scores, strict=True)))
+
+
+def faults_table(figures):
+    """The texts in 100 that the judge flags, and those that copy a disambiguator."""
+    names = OURS | {name: f"Published {name}" for name in ("t5-small", "t5-large")}
+    counts = pd.DataFrame.from_dict(figures["faults"], orient="index")
+    table = (100 * counts / figures["entries"]).round(1)
+    table = table.rename(index=names | {"references": "People's first references"})
+    return table.rename(columns={"faulty": "Flagged", "disambiguators": "Copy a disambiguator"})
 
 
 def source_table(totals):
@@ -136,14 +188,17 @@ def source_table(totals):
 profile, store = study_to_show(profile, results)
 realisers, figures = webnlg_runs(store, profile), webnlg_figures()
 planners = study_runs(store, profile, benchmarks=True).get("WebNLG", [])
-longest = webnlg_runs(Store(STORED_RESULTS), "cpu")[ALL_DATA][1]
+outputs, several = webnlg_output_figures(), several_plans_figures()
+recipe = RealisationConfig(**webnlg_runs(Store(STORED_RESULTS), "cpu")[ALL_DATA][1].key.config)
 findings = by_name(webnlg_findings(store, profile))
 for name, value in {
     "rescored": " and ".join(str(figures["outputs"]["t5-small"][each]["bleu"]) for each in SETS),
     "leaked": figures["test_entries_in_training"],
     "plans": f"{figures['training_plans']:,} of the {figures['training_texts']:,}",
     "portion": WEBNLG_PORTION,
-    "best_epoch": f"{best_epoch(longest.curve)} of {len(longest.curve)}",
+    "other_plans": f"{recipe.other_plans:.0%}",
+    "rate": f"{recipe.learning_rate:g}",
+    "judged": outputs["entries"],
     "omissions": findings["plan_helps_omitted_values"].answer,
     "bleu": findings["plan_helps_bleu"].answer,
     "tree": findings["tree_beats_pointer"].answer,
@@ -151,7 +206,7 @@ for name, value in {
     glue(f"webnlg_{name}", value)
 
 # %% tags=["remove-input"]
-headline_table(realisers, planners)
+headline_table(realisers, planners, outputs["bleu"] if store.root == STORED_RESULTS else {})
 
 # %% [markdown]
 # In our stored runs, the best planners find a human order more often than the cited ones, but the
@@ -167,6 +222,14 @@ headline_table(realisers, planners)
 #   plan lacks a triple, and train on the other {glue:text}`webnlg_plans`.
 # - {glue:text}`webnlg_leaked` test entries have the same triples as a training entry. We keep them,
 #   as the published results do.
+# - Our realiser follows a planner that learned from the enriched release's plans. The cited
+#   realisers had no plans to learn from.
+# - We shuffle each entry's triples. The cited realisers read them in the order of the files, which
+#   is often a reference's.
+# - Our first trials of the input's format and of the counting planner were scored on test entries.
+#   The settings were then chosen on development data, but that look may still favour us.
+# - The cost is that of training and testing one seed, on AMD EPYC cores. It leaves out the time in
+#   which a frozen encoder reads the triples, once for all seeds.
 #
 # ## Planning
 #
@@ -268,10 +331,52 @@ pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes
 # We took the best BLEU, though its lead over writing by sentences is too small to trust. The three
 # settings omit about as many values.
 #
-# In our stored runs, training on all the data raises BLEU on the seen categories, and not on the
-# unseen ones. That run also overfits: its validation loss is lowest after epoch
-# {glue:text}`webnlg_best_epoch`. It has the settings of the small runs, with no dropout, and we
-# have tried no others.
+# ### A better recipe
+#
+# Trained on the texts just as they are, the model has three faults. It follows its plan even when
+# that is poor, since it has seen only good ones. It copies the disambiguator in a name such as
+# "Fern (band)". And it overfits. We tried a remedy for each:
+#
+# - **Clean texts.** A training text loses its copied disambiguators and a stray " @ " that this
+#   release has. It gets its plan's accents, so that "Sao" is taught as the placeholder for "São".
+# - **Other plans.** In {glue:text}`webnlg_other_plans` of the rows, the human plan gives way to
+#   the counting planner's or to shuffled triples.
+# - **Dropout** of 0.1, and then a **lower learning rate**, 0.0003 in place of 0.001.
+#
+# The development set has no unseen categories, so we held three categories out of training to
+# stand for them. Each trial has one seed, trains for three epochs on 15% of the other seven, and
+# is scored on 500 entries of each kind.
+
+# %% tags=["remove-input"]
+recipe_table(recipe_trials())
+
+# %% [markdown]
+# RECIPE
+#
+# ### Several plans
+#
+# The model can also write from each of the planner's four best orders, and keep the text whose
+# tokens it finds likeliest. This table is for the trial with dropout, on the same entries.
+
+# %% tags=["remove-input"]
+development_table({rule.capitalize(): sets for rule, sets in several["rules"].items()})
+
+# %% [markdown]
+# SEVERAL
+#
+# ### Repair
+#
+# With `choose_with`, [our checker](checking.ipynb) reads each text, and a faulty one gives way to
+# another from the beam that passes. That checker would approve of its own choices, so the judge
+# here is another entailment model, the one of [the chapter on
+# `describe`](describing.ipynb#beside-the-webnlg-challenge). The counts are for 100 texts, over all
+# {glue:text}`webnlg_judged` entries of the unseen categories.
+
+# %% tags=["remove-input"]
+faults_table(outputs)
+
+# %% [markdown]
+# REPAIR
 #
 # ## Does a plan help?
 #
@@ -297,6 +402,7 @@ findings_table([findings["plan_helps_omitted_values"], findings["plan_helps_bleu
 
 # %% tags=["remove-input"]
 ours = {f"Ours, {name}": [run.scores for run in runs.values()] for name, runs in realisers.items()}
+ours = {name: runs for name, runs in ours.items() if runs}
 source_table({f"Published {name}": [each] for name, each in figures["outputs"].items()} | ours)
 
 # %% [markdown]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from discourse_nlg.common.errors import UserError
 from discourse_nlg.pipeline.fact_trees import as_document, as_plan, random_structure
@@ -42,6 +42,7 @@ _REALISERS: dict[Profile, Mapping[str, object]] = {
     "cpu": {"variant": "rststruct", "portion": 50},
     "paper": {"variant": "rststruct"},
 }
+_stated_order = lru_cache(maxsize=4096)(stated_order)  # Each source has the same references.
 _CPU_PLANNER_EPOCHS = 10  # At most. Plans follow rules, and are learned sooner than abstracts.
 
 
@@ -222,8 +223,8 @@ def _tree_record(item: Item, answer: Structure, source: str) -> Record:
 
 def _closeness(item: Item, text: str) -> Record:
     """The text's order against the reference's, over the facts that both state, in percent."""
-    said = stated_order(item.plan, text)
-    shared = [fact for fact in stated_order(item.plan, item.text or "") if fact in said]
+    said = _stated_order(item.plan, text)
+    shared = [fact for fact in _stated_order(item.plan, item.text or "") if fact in said]
     order = [shared.index(fact) + 1 for fact in said if fact in shared]
     if len(order) < 2:
         return {"tau": None, "blocked_tau": None}
