@@ -80,9 +80,15 @@ MISTAKES = {
         ("100 * ", ""),
         ("in known", "== known[0]"),
         ("order in", "sorted(order) in"),
+        ("in known for", "in sum(references, []) for"),
     ],
     "flag_precision": [("(1 - faulty) * ", ""), ("return faulty * caught", "return caught")],
-    "serving": [("all(", "any("), (", reverse=True", "")],
+    "serving": [
+        ("all(", "any("),
+        (", reverse=True", ""),
+        ("key=len, ", ""),
+        ("key=len", "key=fields.index"),
+    ],
     "usual_places": [
         (" / len(plan.facts)", ""),
         ("enumerate(plan.facts)", "enumerate(plan.facts, 1)"),

@@ -45,15 +45,18 @@ def test_a_sure_reader_overrules_a_doubtful_search(tiny, monkeypatch, settings, 
     assert model.order(["0"], np.zeros((2, 2)), np.zeros((2, 2))) == (1,)
 
 
-def test_the_reader_gets_the_tokenizers_own_input_for_a_pair(tiny):
+@torch.no_grad()
+def test_the_reader_takes_each_units_mean_where_the_tokenizer_puts_it(tiny):
     reader = new_model(tiny(system=SYSTEM)).reader
-    reader.tokenizer.model_input_names = ["input_ids", "token_type_ids"]
+    reader.tokenizer.model_input_names = ["input_ids", "token_type_ids", "attention_mask"]
     mark = ("SEP", reader.tokenizer.sep_token_id)
     template = TemplateProcessing("$A SEP", "$A SEP $B:1 SEP:1", [mark])
     reader.tokenizer.backend_tokenizer.post_processor = template
-    theirs = reader.tokenizer([("jug bell", "drum")], return_token_type_ids=True)
-    assert set(theirs["token_type_ids"][0]) == {0, 1}
-    assert reader.inputs(theirs["input_ids"]) == dict(theirs)
+    pairs = [("jug bell", "drum"), ("horn lamp jug", "bell mask")]
+    theirs = reader.tokenizer(pairs[:1], return_tensors="pt")
+    (states,) = reader.network(**theirs).last_hidden_state
+    first, second = (states[theirs["token_type_ids"][0] == unit].mean(dim=0) for unit in (0, 1))
+    torch.testing.assert_close(reader(pairs)[0], torch.cat([first, second, first * second]))
 
 
 def test_both_encoders_learn_at_their_own_rate_and_are_saved(tiny, toy_documents, tmp_path):

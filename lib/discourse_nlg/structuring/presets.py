@@ -50,12 +50,6 @@ _BENCHMARK_SETTINGS: dict[tuple[str, str], Mapping[str, object]] = {
         "encoder": "google-bert/bert-base-uncased",
         "encoder_learning_rate": 5e-5,
     },
-    ("neurips", "pairwise_rescored"): {
-        "epochs": 2,
-        "encoder": "FacebookAI/roberta-base",
-        "encoder_learning_rate": 4e-5,
-        "unit_tokens": 128,
-    },
 }
 
 

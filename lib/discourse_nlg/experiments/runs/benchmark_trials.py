@@ -66,8 +66,8 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         _NEURIPS | _BERT,
         # These differ only in decoding, and so share one model.
         *(
-            _NEURIPS | {"system": "pairwise_rescored", "rescoring_weight": weight}
-            for weight in (0,)
+            WHOLE_SENTENCES | {"system": "pairwise_rescored", "rescoring_weight": weight}
+            for weight in (0, 1, 2)
         ),
     ],
 }

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -107,16 +107,18 @@ class Embedder(nn.Module):
         vectors = []
         limits = PASS_LIMITS[self.network.device.type]
         for rows in _passes([tokens[index] for index in by_length], *limits):
-            batch = self.tokenizer.pad(self.inputs(rows), return_tensors="pt")
-            batch = batch.to(self.network.device)
-            with mixed_precision(self.network.device):
-                states = self.network(**batch).last_hidden_state.float()  # [units, tokens, width]
-            vectors.append(self.pool(states, batch["attention_mask"]))
+            batch = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt")
+            vectors.append(self.read(batch.to(self.network.device)))
         return torch.cat(vectors)[torch.tensor(by_length).argsort()]
 
-    def inputs(self, rows: list[list[int]]) -> dict[str, Any]:
-        """Return the network's arguments for these `rows` of tokens, before they are padded."""
-        return {"input_ids": rows}
+    def read(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """Return a vector for each row of a padded `batch`, [units, width]."""
+        return self.pool(self.states(batch), batch["attention_mask"])
+
+    def states(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """Return the encoder's last layer for `batch`, [units, tokens, token_width]."""
+        with mixed_precision(self.network.device):
+            return self.network(**batch).last_hidden_state.float()
 
     def pool(self, states: Tensor, real: Tensor) -> Tensor:
         """Return the mean of `states` [units, tokens, width] where `real` [units, tokens] is 1."""

@@ -1,9 +1,8 @@
 """The pairwise model, with a second encoder that reads neighbours together to choose an order."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -27,20 +26,23 @@ class PairEmbedder(Embedder):
 
     def __init__(self, name: str, unit_tokens: int, revision: str | None = None) -> None:
         super().__init__(name, 2 * unit_tokens, revision)
-        self.tokenizer.padding_side = "right"
+        self.width = 3 * self.token_width
         self.network.get_input_embeddings().requires_grad_(False)
 
-    def inputs(self, rows: list[list[int]]) -> dict[str, Any]:
-        """Also say which unit each token is from, to an encoder that was trained so."""
-        if "token_type_ids" not in self.tokenizer.model_input_names:
-            return super().inputs(rows)
-        starts = [row.index(self.tokenizer.sep_token_id) + 1 for row in rows]
-        units = [[0] * at + [1] * (len(row) - at) for row, at in zip(rows, starts, strict=True)]
-        return super().inputs(rows) | {"token_type_ids": units}
+    def read(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """Return each unit's mean and the product of the two, [pairs, 3 * token_width].
 
-    def pool(self, states: Tensor, real: Tensor) -> Tensor:
-        """Return the first token's vector, from `states` [pairs, tokens, width]."""
-        return states[:, 0]
+        The first token's vector would be usual, but it starts out nearly the same for a pair and
+        its reverse, and a short training never gets beyond that.
+        """
+        real = batch["attention_mask"]  # [pairs, tokens]
+        is_mark = (batch["input_ids"] == self.tokenizer.sep_token_id).long()
+        in_second = (is_mark.cumsum(dim=1) > is_mark) * real  # After the first separator.
+        if "token_type_ids" in self.tokenizer.model_input_names:
+            batch = {**batch, "token_type_ids": in_second}
+        states = self.states(batch)
+        first, second = self.pool(states, real - in_second), self.pool(states, in_second)
+        return torch.cat([first, second, first * second], dim=1)
 
 
 def drawn_pairs(units: Units, rng: random.Random) -> list[tuple[tuple[str, str], int]]:

@@ -18,7 +18,7 @@ SHARES: dict[Profile, tuple[float, ...]] = {
 #: The cpu profile's grids on the standard benchmarks: by treebank, each system's seeds.
 BENCHMARKS = {
     "webnlg": {"chance": 1, "counts": 1, "pointer": 6, "depstructurer": 6, "pairwise": 1},
-    "neurips": {"chance": 1, "pointer": 3, "pairwise": 3, "pairwise_rescored": 1},
+    "neurips": {"chance": 1, "pointer": 3, "pairwise": 3},
 }
 
 
