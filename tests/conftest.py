@@ -134,7 +134,9 @@ def tiny_encoder(tmp_path_factory):
     tokenizer = Tokenizer(models.WordLevel({word: i for i, word in enumerate(words)}, "[unk]"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tokenizer.post_processor = processors.TemplateProcessing(
-        single="[cls] $A [sep]", special_tokens=[("[cls]", 2), ("[sep]", 3)]
+        single="[cls] $A [sep]",
+        pair="[cls] $A [sep] $B:1 [sep]:1",
+        special_tokens=[("[cls]", 2), ("[sep]", 3)],
     )
     folder = tmp_path_factory.mktemp("encoder")
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)

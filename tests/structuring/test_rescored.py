@@ -4,7 +4,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from tokenizers.processors import TemplateProcessing
 
 from discourse_nlg.structuring import new_model
 from discourse_nlg.structuring.systems import rescored
@@ -49,9 +48,6 @@ def test_a_sure_reader_overrules_a_doubtful_search(tiny, monkeypatch, settings, 
 def test_the_reader_takes_each_units_mean_where_the_tokenizer_puts_it(tiny):
     reader = new_model(tiny(system=SYSTEM)).reader
     reader.tokenizer.model_input_names = ["input_ids", "token_type_ids", "attention_mask"]
-    mark = ("SEP", reader.tokenizer.sep_token_id)
-    template = TemplateProcessing("$A SEP", "$A SEP $B:1 SEP:1", [mark])
-    reader.tokenizer.backend_tokenizer.post_processor = template
     pairs = [("jug bell", "drum"), ("horn lamp jug", "bell mask")]
     theirs = reader.tokenizer(pairs[:1], return_tensors="pt")
     (states,) = reader.network(**theirs).last_hidden_state
