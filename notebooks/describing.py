@@ -261,6 +261,10 @@ assert serving(known, {"maker": "Tarn Mill", "price": ""}) == [("maker",)], (
 assert serving(known, {"maker": "Łąka", "price": "€0.85"}) == known[::-1], (
     "Both patterns serve a full row. Put the one with more fields first."
 )
+known = [("price",), ("colour", "maker", "price"), ("maker", "price")]
+assert list(map(len, serving(known, dict.fromkeys(known[1], "a value")))) == [3, 2, 1], (
+    "Sort the patterns by their number of fields, and not by their names or the order given."
+)
 print("Passed.")
 
 # %% [markdown]

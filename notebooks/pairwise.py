@@ -345,7 +345,8 @@ glue("pairs_machine", machine(measured["provenance"]))
 #
 # **The pairwise model comes close to one published system, B-TSort, and is well behind another,
 # BERSON.** The usual benchmark for ordering sentences is a set of abstracts from the conference
-# NeurIPS, which have no trees. The table also gives what our stored runs cost to train, in bf16.
+# NeurIPS, which have no trees. The table also gives what one of our runs cost to train and
+# test, in bf16.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -353,7 +354,6 @@ ENCODERS = {
     "albert/albert-base-v2": "frozen ALBERT",
     "sentence-transformers/all-MiniLM-L6-v2": "MiniLM",
     "google-bert/bert-base-uncased": "BERT-base",
-    "FacebookAI/roberta-base": "RoBERTa-base",
 }
 
 
@@ -370,7 +370,7 @@ def neurips_table(runs):
         "B-TSort, BERT-base (cited)": {"Kendall's τ": "81", "POS": "61.5", "PMR": "32.6"},
         "BERSON, BERT-base (cited)": {"Kendall's τ": "85", "PMR": "48.0"},
     }
-    for system in ("chance", "pointer", "pairwise", "pairwise_rescored"):
+    for system in ("chance", "pointer", "pairwise"):
         own = [run for run in runs if run.key.config["system"] == system]
         encoder = "" if system == "chance" else f", {ENCODERS[own[0].key.config['encoder']]}"
         table[SYSTEMS[system] + encoder] = scores_and_cost(own, "test_short")
@@ -384,18 +384,25 @@ def neurips_trials_table(trials):
         config = StructuringConfig(**run.key.config)
         settings = f"{config.epochs} epochs, {config.unit_tokens} tokens"
         if config.system == "pairwise_rescored":
-            settings += f", μ = {config.rescoring_weight:g}"
+            settings += f", rescored with μ = {config.rescoring_weight:g}"
         rows[ENCODERS[config.encoder], settings] = scores_and_cost([run], "dev_short")
-    table = pd.DataFrame.from_dict(rows, orient="index").sort_index().loc[[*ENCODERS.values()][1:]]
-    return table.drop(columns=["Seeds", "Core-minutes"]).rename_axis(["Encoder", "Settings"])
+    table = pd.DataFrame.from_dict(rows, orient="index").sort_index()
+    return table.drop(columns="Seeds").rename_axis(["Encoder", "Settings"])
 
+
+# %% tags=["remove-cell"]
+averaged = averaged_seeds_figures()
+glue("pairs_apart", " and ".join(f"{each['tau']:.1f}" for each in averaged["apart"]))
+glue("pairs_together", f"{averaged['together']['tau']:.1f}")
+glue("pairs_tokens", structuring_config("cpu", system="pairwise", treebank="neurips").unit_tokens)
 
 # %% tags=["remove-input"]
 neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True)["NeurIPS"])
 
 # %% [markdown]
 # The comparison is not exact. B-TSort {cite:p}`prabhumoye2020` was tested on another split, of 402
-# abstracts. It runs BERT-base on every pair of sentences, while our model reads each sentence once.
+# abstracts. It runs BERT-base on every pair of sentences, while our model reads each sentence once,
+# and only its first {glue:text}`pairs_tokens` tokens. We train for two epochs on one core.
 # The cited figures are second-hand, from a [reproduction of B-TSort][b-tsort] and from
 # [a project that compares with BERSON](https://github.com/zhuobinggang/bert-sentence-ordering).
 #
@@ -405,13 +412,24 @@ neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True)["NeurIPS
 # network keeps frozen ALBERT. The pointer network's cost leaves out the few minutes in which ALBERT
 # reads the sentences, once for all seeds.
 #
-# We chose the pairwise model's encoder by these trials, each with one seed, on the development set.
-# A larger encoder gained more than further epochs did.
+# ### What might close the gap?
+#
+# **Of the changes that we tried, a larger encoder gained most, and none comes near BERSON.** These
+# trials are on the development set, each with one seed, so a difference of a few tenths is noise.
 
 # %% tags=["remove-input"]
 neurips_trials_table(structurer_trials("neurips"))
 
 # %% [markdown]
+# - **Whole sentences.** The model uses each unit's last token, which is lost when a sentence is
+#   cut. Reading up to 128 tokens helps MiniLM. The test runs above do not have this change.
+# - **Averaging seeds.** Two seeds of that MiniLM have a τ of {glue:text}`pairs_apart`. One search
+#   on the mean of their log probabilities has {glue:text}`pairs_together`, at twice the cost.
+# - **Rescoring.** The system `pairwise_rescored` trains a second encoder to read two sentences
+#   together, and say whether they are neighbours. It adds that log probability, times μ, to the
+#   scores of the search's eight best orders. This gains almost nothing over μ = 0, which turns it
+#   off. Our reader sees few pairs, far fewer than B-TSort's, which may be why.
+#
 # ## Summary
 #
 # - Scoring pairs turns ordering into a search, in which local and global evidence can be weighed.

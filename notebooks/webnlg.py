@@ -160,7 +160,8 @@ def faults_table(figures):
     """The texts in 100 that the judge flags, and those that copy a disambiguator."""
     names = OURS | {name: f"Published {name}" for name in ("t5-small", "t5-large")}
     counts = pd.DataFrame.from_dict(figures["faults"], orient="index")
-    table = (100 * counts / figures["entries"]).round(1)
+    table = (100 * counts / figures["entries"]).map("{:.1f}".format)
+    table.loc[["t5-small", "t5-large"], "faulty"] = ""
     table = table.rename(index=names | {"references": "People's first references"})
     return table.rename(columns={"faulty": "Flagged", "disambiguators": "Copy a disambiguator"})
 
@@ -209,9 +210,10 @@ for name, value in {
 headline_table(realisers, planners, outputs["bleu"] if store.root == STORED_RESULTS else {})
 
 # %% [markdown]
-# In our stored runs, the best planners find a human order more often than the cited ones, but the
-# realiser is behind the cited t5-small in BLEU. With all the data, it
-# [omits fewer values](#does-a-plan-help) in total, though more on the seen categories.
+# **In our stored runs, our t5-small is level with the cited one over all categories.** It is ahead
+# on the unseen ones, and a point behind on the seen ones. It has one seed, so this is no verdict.
+# The larger models stay far ahead on unseen categories. Our best planners find a human order more
+# often than the cited ones.
 #
 # The cited BLEU scores are from {cite:t}`ribeiro2021`, and the cited planners from
 # {cite:t}`castroferreira2019`. The comparison is not exact.
@@ -351,18 +353,24 @@ pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes
 recipe_table(recipe_trials())
 
 # %% [markdown]
-# RECIPE
+# At this size no change gains on both sets, and other plans and dropout add omissions. But the
+# faults that they are meant for come with long training, so we kept them for five passes over all
+# the data. We set the rate to {glue:text}`webnlg_rate`, between the two that we tried. The first
+# table shows that the changes together then gain on both test sets, over plain training of the same
+# length. It cannot show how much each one gives.
 #
 # ### Several plans
 #
 # The model can also write from each of the planner's four best orders, and keep the text whose
-# tokens it finds likeliest. This table is for the trial with dropout, on the same entries.
+# tokens it finds likeliest, given either that plan or the shuffled triples. This table is for the
+# trial with dropout, on the same entries. Its first row writes from shuffled triples.
 
 # %% tags=["remove-input"]
 development_table({rule.capitalize(): sets for rule, sets in several["rules"].items()})
 
 # %% [markdown]
-# SEVERAL
+# Choosing among several plans changes BLEU by no more than noise, and takes about three times the
+# decoding. So the realiser writes from one plan.
 #
 # ### Repair
 #
@@ -376,7 +384,11 @@ development_table({rule.capitalize(): sets for rule, sets in several["rules"].it
 faults_table(outputs)
 
 # %% [markdown]
-# REPAIR
+# Repair leaves BLEU as it was, and the judge flags slightly fewer texts. The judge is a rough one,
+# as it flags about as many of people's own texts. It flags about half of the published outputs,
+# probably because they are tokenised and in lower case, so we leave those figures out. [Our own
+# checker](checking.ipynb#our-webnlg-outputs) compares them with our unrepaired texts. Cleaning has
+# removed most of the copied disambiguators.
 #
 # ## Does a plan help?
 #
@@ -394,6 +406,10 @@ findings_table([findings["plan_helps_omitted_values"], findings["plan_helps_bleu
 # Both models train only briefly, so this shows that a plan helps a model with little data. With all
 # the data and no planner, the published t5-small also omits far less than our model without a plan,
 # as the next table shows.
+#
+# The better recipe does not reverse this finding. Its trial model learns from shuffled triples too,
+# and [still writes worse from them](#several-plans) than from a plan. That is one seed, and we have
+# not repeated the six-seed test with that recipe.
 #
 # A human plan shows the most that a planner could give. But a plan gives away much of the text that
 # it came from, so that text must not serve as a reference. The BLEU in this table leaves it out for
@@ -418,6 +434,7 @@ source_table({f"Published {name}": [each] for name, each in figures["outputs"].i
 #   apart.
 # - With little data, a plan prevents most omissions. A tree does not help to find that plan.
 # - Try counting before a network. It also gives a way to plan predicates that are new.
+# - A remedy for overfitting may show no gain in a short trial.
 # - A benchmark can leak through the order of its files, and a ceiling through its references.
 #
 # ## Exercises
@@ -449,6 +466,9 @@ assert order_accuracy([["a", "b"], ["c", "a", "b"]], known) == 100, (
 )
 assert order_accuracy([["b", "a"], ["a", "b", "c"]], known) == 50, (
     "The same predicates in another sequence are a wrong order."
+)
+assert order_accuracy([["a", "b"]] * 2, [[["a", "b"]], [["b", "a"]]]) == 50, (
+    "Compare each order with its own entry's references, and not with another's."
 )
 print("Passed.")
 
