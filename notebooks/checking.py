@@ -266,7 +266,7 @@ museum_table(museum["sets"])
 #
 # ## Our WebNLG outputs
 #
-# **On unseen categories, T5-large is the most faithful, and our model is about level with the
+# **On unseen categories, T5-large is the most faithful, and our model falls between it and the
 # published t5-small.** We checked each system on the same {glue:text}`checking_entries` entries of
 # [WebNLG's test sets](webnlg.ipynb), half from each. The counts are for 100 texts.
 

@@ -48,6 +48,7 @@ from IPython.display import Markdown, display
 from discourse_nlg.analysis import (
     FINE_TUNED_CLAIMS,
     STRUCTURING_FOLLOW_UPS,
+    averaged_seeds_figures,
     benchmark,
     core_minutes,
     document_scores,

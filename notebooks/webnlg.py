@@ -226,8 +226,8 @@ headline_table(realisers, planners, outputs["bleu"] if store.root == STORED_RESU
 #   as the published results do.
 # - Our realiser follows a planner that learned from the enriched release's plans. The cited
 #   realisers had no plans to learn from.
-# - We shuffle each entry's triples. The cited realisers read them in the order of the files, which
-#   is often a reference's.
+# - We shuffle each entry's triples. A system that reads them in the order of the files often gets
+#   a reference's order for nothing.
 # - Our first trials of the input's format and of the counting planner were scored on test entries.
 #   The settings were then chosen on development data, but that look may still favour us.
 # - The cost is that of training and testing one seed, on AMD EPYC cores. It leaves out the time in
@@ -256,7 +256,7 @@ dependency_drawing(document.edus, document.heads, "A plan of two sentences")
 # coarser count: what usually happens to two triples that share a subject, or that form a chain.
 
 # %% tags=["remove-input"]
-listing(CountingPlanner.chance, CountingPlanner.plan)
+listing(CountingPlanner.chance, CountingPlanner.grouped)
 
 # %% [markdown]
 # Here it has seen only the plan above, and is given triples on another subject.
@@ -339,7 +339,7 @@ pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes
 # that is poor, since it has seen only good ones. It copies the disambiguator in a name such as
 # "Fern (band)". And it overfits. We tried a remedy for each:
 #
-# - **Clean texts.** A training text loses its copied disambiguators and a stray " @ " that this
+# - **Clean texts.** A training text loses its copied disambiguators and a stray `@` that this
 #   release has. It gets its plan's accents, so that "Sao" is taught as the placeholder for "São".
 # - **Other plans.** In {glue:text}`webnlg_other_plans` of the rows, the human plan gives way to
 #   the counting planner's or to shuffled triples.
@@ -353,8 +353,8 @@ pd.DataFrame.from_dict(trials, orient="index").sort_index().rename_axis(["Writes
 recipe_table(recipe_trials())
 
 # %% [markdown]
-# At this size no change gains on both sets, and other plans and dropout add omissions. But the
-# faults that they are meant for come with long training, so we kept them for five passes over all
+# At this size no change gains on both sets, and other plans and dropout add omissions. We
+# expected them to pay in longer training, and so kept them for five passes over all
 # the data. We set the rate to {glue:text}`webnlg_rate`, between the two that we tried. The first
 # table shows that the changes together then gain on both test sets, over plain training of the same
 # length. It cannot show how much each one gives.
@@ -369,7 +369,7 @@ recipe_table(recipe_trials())
 development_table({rule.capitalize(): sets for rule, sets in several["rules"].items()})
 
 # %% [markdown]
-# Choosing among several plans changes BLEU by no more than noise, and takes about three times the
+# Choosing among several plans gains nothing clear in BLEU, and takes about three times the
 # decoding. So the realiser writes from one plan.
 #
 # ### Repair

@@ -80,7 +80,7 @@ def test_no_run_but_the_ceiling_gets_a_human_order_and_that_is_not_scored_agains
 @published
 def test_other_plans_replace_their_share_of_the_human_ones_and_keep_the_facts():
     corpus, config = load_corpus("webnlg"), realisation_config("cpu", other_plans=0.6)
-    rows = [row for row in corpus.train if len(row.plan.facts) == 5][:400]
+    rows = [row for row in corpus.train if len(row.plan.facts) == 4][:2000]
     learned = rows_to_learn(rows, corpus, config)
     assert learned == rows_to_learn(rows, corpus, config)
     kinds = Counter()
@@ -88,7 +88,7 @@ def test_other_plans_replace_their_share_of_the_human_ones_and_keep_the_facts():
         assert (new.text, Counter(new.plan.facts)) == (old.text, Counter(old.plan.facts))
         is_predicted = new.plan == corpus.planner.plan(old.plan.facts)
         kinds["human" if new is old else "predicted" if is_predicted else "shuffled"] += 1
-    assert kinds["human"] == 160 and 100 < kinds["predicted"] < 140
+    assert kinds["human"] == 800 and kinds["predicted"] == pytest.approx(600, abs=50)
 
 
 def test_other_plans_are_refused_without_a_planner(museum):
@@ -101,7 +101,8 @@ def test_the_corpus_for_tuning_has_no_test_entry_and_trains_on_no_unseen_categor
     tuning = load_corpus("webnlg_dev")
     allowed = {*webnlg_items("train"), *webnlg_items("dev")}
     assert all(item in allowed for rows in tuning.tests.values() for item in rows)
-    learned = {item.category for item in tuning.train + tuning.validation}
+    texts = {item.text for item in tuning.train + tuning.validation}
+    learned = {item.category for item in allowed if texts.issuperset(item.texts) and item.texts}
     assert len(learned) == 7 and learned == {item.category for item in tuning.tests["seen"]}
     assert learned.isdisjoint(item.category for item in tuning.tests["unseen"])
 
