@@ -102,7 +102,9 @@ def test_the_corpus_for_tuning_has_no_test_entry_and_trains_on_no_unseen_categor
     allowed = {*webnlg_items("train"), *webnlg_items("dev")}
     assert all(item in allowed for rows in tuning.tests.values() for item in rows)
     texts = {item.text for item in tuning.train + tuning.validation}
-    learned = {item.category for item in allowed if texts.issuperset(item.texts) and item.texts}
+    # WebNLG files a single fact, such as a country's capital, under several categories.
+    longer = (item for item in allowed if len(item.plan.facts) > 1)
+    learned = {item.category for item in longer if texts.intersection(item.texts)}
     assert len(learned) == 7 and learned == {item.category for item in tuning.tests["seen"]}
     assert learned.isdisjoint(item.category for item in tuning.tests["unseen"])
 
