@@ -105,7 +105,8 @@ def test_the_corpus_for_tuning_has_no_test_entry_and_trains_on_no_unseen_categor
     # WebNLG files a single fact, such as a country's capital, under several categories.
     longer = (item for item in allowed if len(item.plan.facts) > 1)
     learned = {item.category for item in longer if texts.intersection(item.texts)}
-    assert len(learned) == 7 and learned == {item.category for item in tuning.tests["seen"]}
+    seen = {item.category for item in tuning.tests["seen"]}
+    assert len(seen) == 7 and learned == seen - {"City"}  # A city's entries have one fact each.
     assert learned.isdisjoint(item.category for item in tuning.tests["unseen"])
 
 
