@@ -21,7 +21,7 @@ def test_new_predicates_are_placed_by_the_arguments_that_they_share():
     a, b, c = facts("Ada")
     planner = CountingPlanner.learned([plan_of([[c, a], [b]])] * 3)
     new = facts("Bo", "built_in", "region", "use")
-    assert planner.plan(new).facts[-1] == new[1]
+    assert planner.order(new)[-1] == new[1]
 
 
 def test_many_facts_are_planned_without_trying_every_order():

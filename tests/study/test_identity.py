@@ -32,8 +32,8 @@ tables += [*study_runs(store, "cpu").values(), *study_runs(store, "cpu", True).v
 tables += [runs.values() for runs in webnlg_runs(store, "cpu").values()]
 print(json.dumps({
     "with_dummy": sum(hasattr(job.config, "dummy") for job in jobs) / len(jobs),
-    "done": sorted(job.key.name for job in jobs if job.key in store),
-    "in_tables": sorted(run.key.name for runs in tables for run in runs),
+    "done": sorted(store.run_folder(job.key).name for job in jobs if job.key in store),
+    "in_tables": sorted(store.run_folder(run.key).name for runs in tables for run in runs),
 }))
 """
 

@@ -84,10 +84,13 @@ class CountingPlanner:
         best = heapq.nlargest(count, permutations(numbers), key=score)
         return [[facts[n] for n in order] for order in best]
 
+    def order(self, facts: Sequence[Fact]) -> list[Fact]:
+        """Return the order of `facts` in which the pairs are likeliest."""
+        return self.orders(facts, count=1)[0]
+
     def plan(self, facts: Sequence[Fact]) -> Plan:
         """Return `facts` in order, and grouped into sentences."""
-        (likeliest,) = self.orders(facts, count=1)
-        return self.grouped(likeliest)
+        return self.grouped(self.order(facts))
 
     def grouped(self, ordered: Sequence[Fact]) -> Plan:
         """Return the `ordered` facts, divided into sentences."""

@@ -72,8 +72,8 @@ class RescoredPairwise(Pairwise):
     def loss(self, documents: Sequence[Document]) -> Tensor:
         """Return the pairwise loss of `documents`, plus the reader's on some of their pairs."""
         # From torch's generator, which a checkpoint restores. Validation always has the same pairs.
-        rng = random.Random(int(torch.randint(2**31, ())) if self.training else 0)
-        drawn = [each for document in documents for each in drawn_pairs(document.edus, rng)]
+        rng = random.Random(int(torch.randint(2**31, ()))) if self.training else None
+        drawn = [pair for d in documents for pair in drawn_pairs(d.edus, rng or random.Random(0))]
         loss = super().loss(documents)
         if not drawn:
             return loss
