@@ -134,8 +134,8 @@ def _chosen(view: View, known: Collection[str]) -> list[str]:
 
 
 def _rows(run: Run) -> list[Record]:
-    key = run.key
-    about = {"run": key.name, "task": key.task, "profile": key.profile, "corpus": key.corpus}
+    key, folder = run.key, run.folder_name or run.key.name
+    about = {"run": folder, "task": key.task, "profile": key.profile, "corpus": key.corpus}
     about["system"] = key.task  # For a pipeline. The others have it among their settings.
     return [
         {**about, "precision": run.precision, **settings_of(key), "set": name}
