@@ -63,7 +63,8 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         _NEURIPS | _MINILM,
         _NEURIPS | _MINILM | {"epochs": 4},
         WHOLE_SENTENCES,
-        _NEURIPS | _BERT,
+        _NEURIPS | _BERT | {"unit_tokens": 50},
+        _NEURIPS | _BERT | {"unit_tokens": 128},
         # These differ only in decoding, and so share one model.
         *(
             WHOLE_SENTENCES | {"system": "pairwise_rescored", "rescoring_weight": weight}

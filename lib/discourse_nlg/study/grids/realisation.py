@@ -107,11 +107,17 @@ WEBNLG_PLANS: dict[str, Mapping[str, object]] = {
 _FIVE_PASSES = {"row_budget": 85_000}
 _RECIPE = _FIVE_PASSES | WEBNLG_RECIPE | LONG_TRAINING
 ALL_DATA, REPAIRED, PLAIN = "all the data", "all the data, repaired", "all the data, plain training"
-#: By name, the controls that train on all of WebNLG. The last two share their weights.
+# Two passes cost more than five of t5-small. Its rate is usual for it, and not tuned.
+_T5_BASE = _RECIPE | {"model": "google-t5/t5-base", "row_budget": 34_000, "learning_rate": 3e-4}
+T5_BASE, T5_BASE_REPAIRED = "t5-base", "t5-base, repaired"
+_REPAIR = {"choose_with": "entailment"}
+#: By name, the controls that train on all of WebNLG. A repaired one shares the weights before it.
 ALL_OF_WEBNLG: dict[str, Mapping[str, object]] = {
     PLAIN: _FIVE_PASSES,
     ALL_DATA: _RECIPE,
-    REPAIRED: _RECIPE | {"choose_with": "entailment"},
+    REPAIRED: _RECIPE | _REPAIR,
+    T5_BASE: _T5_BASE,
+    T5_BASE_REPAIRED: _T5_BASE | _REPAIR,
 }
 _CHANGES = CONTROLS | WEBNLG_PLANS | ALL_OF_WEBNLG
 _OTHER_CORPUS_SEEDS: dict[Profile, int] = {"demo": 1, "cpu": 6, "paper": 6}
