@@ -123,7 +123,7 @@ def test_a_study_of_either_benchmark_has_its_own_grid():
         return Counter(job.config.system for job in Study("cpu", corpus, {}, only).jobs)
 
     assert systems("auto", "treebank=neurips") == {"chance": 1, "pointer": 3, "pairwise": 3}
-    assert systems("webnlg", "part=realisation") == {"sentences": 3 * 6 + 3}
+    assert systems("webnlg", "part=realisation") == {"sentences": 3 * 6 + 5}
     assert systems("webnlg", "part=structuring")["depstructurer"] == 6
 
 

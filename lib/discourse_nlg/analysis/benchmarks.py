@@ -14,6 +14,8 @@ from discourse_nlg.analysis.findings import Finding, structuring_findings
 from discourse_nlg.study.grids.realisation import ALL_DATA as ALL_DATA
 from discourse_nlg.study.grids.realisation import PLAIN as PLAIN
 from discourse_nlg.study.grids.realisation import REPAIRED as REPAIRED
+from discourse_nlg.study.grids.realisation import T5_BASE as T5_BASE
+from discourse_nlg.study.grids.realisation import T5_BASE_REPAIRED as T5_BASE_REPAIRED
 from discourse_nlg.study.jobs.realisation import webnlg_runs as webnlg_runs
 from discourse_nlg.study.jobs.structuring import study_runs
 from discourse_nlg.study.store import Run, Store

@@ -32,8 +32,13 @@ def webnlg_figures() -> Record:
 
 
 def webnlg_output_figures() -> Record:
-    """Return, for our outputs on WebNLG and the published ones, BLEU on all of it and faults."""
+    """Return, for outputs on WebNLG, BLEU on all of it and the copied disambiguators."""
     return stored_figures("webnlg_outputs")
+
+
+def webnlg_fault_figures() -> Record:
+    """Return which of each system's texts for WebNLG's unseen categories a judge flags."""
+    return stored_figures("webnlg_faults")
 
 
 def checker_figures(name: str) -> Record:
@@ -56,9 +61,9 @@ def several_plans_figures() -> Record:
     return stored_figures("several_plans")
 
 
-def averaged_seeds_figures() -> Record:
-    """Return the development scores of the pairwise model's seeds, apart and together."""
-    return stored_figures("averaged_seeds")
+def averaged_seeds_figures(split: str) -> Record:
+    """Return the scores of pairwise models, apart and together, on "development" or "test"."""
+    return stored_figures(f"averaged_seeds/{split}")
 
 
 def structurer_trials(treebank: str) -> list[Run]:

@@ -8,7 +8,7 @@ from discourse_nlg.common.errors import UserError
 _OF_FIGURES = (
     *("audit", "audit_sample", "averaged_seeds", "corpus", "labels", "precedence", "selection"),
     *("several_plans", "spoiled_orders", "supertypes", "treebanks", "weather", "webnlg"),
-    "webnlg_outputs",
+    *("webnlg_faults", "webnlg_outputs"),
 )
 _OF_RUNS = ("benchmark_trials", "demo_trees", "planners", "t5_large", "tuning")
 _OF_CHECKER = ("agreement", "museum", "probes", "training", "webnlg")

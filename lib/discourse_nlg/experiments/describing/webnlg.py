@@ -5,14 +5,12 @@ faulty if that model finds any fact not stated, or finds that the facts do not i
 """
 
 from collections.abc import Sequence
-from functools import cache
+from itertools import compress
 from random import Random
-from typing import Any
 
 from discourse_nlg.common.downloads import published_names
 from discourse_nlg.common.locations import STORED_RESULTS, stored_figures
-from discourse_nlg.common.pretrained import load_pretrained, load_weights
-from discourse_nlg.common.progress import progress
+from discourse_nlg.experiments.judging import PEOPLE, are_faulty, case_of
 from discourse_nlg.experiments.storage import store_figures
 from discourse_nlg.realisation.corpora.webnlg2020 import entrant_texts, webnlg2020_corpus
 from discourse_nlg.realisation.describing.describer import Describer
@@ -27,7 +25,6 @@ from discourse_nlg.realisation.records import Record, topics_of
 
 NAME, JUDGE, SAMPLE = "describing/webnlg", "cross-encoder/nli-MiniLM2-L6-H768", 100
 REPAIRED, UNREPAIRED = "describe", "Flan-T5 alone"
-PEOPLE = "references"  # They show how often the judge flags texts that are mostly true.
 
 
 def texts_of(system: str, items: Sequence[Item]) -> list[str]:
@@ -44,34 +41,6 @@ def texts_of(system: str, items: Sequence[Item]) -> list[str]:
     return [entrant_texts(system)[(item.entry or 0) - 1] for item in items]
 
 
-def is_faulty(item: Item, text: str) -> bool:
-    """Return whether the judge finds that `text` omits a fact of `item`, or adds something."""
-    import torch
-
-    tokenizer, network = _judge()
-    facts = [
-        f"The {f.predicate.replace('_', ' ')} of {f.subject} is {f.value}." for f in item.plan.facts
-    ]
-    labels = []
-    for premises, hypotheses in (([text] * len(facts), facts), ([" ".join(facts)], [text])):
-        with torch.inference_mode():
-            batch = tokenizer(
-                premises, hypotheses, padding=True, truncation=True, return_tensors="pt"
-            )
-            labels += network(**batch).logits.argmax(dim=1).tolist()  # [pairs]
-        if any(network.config.id2label[label] != "entailment" for label in labels):
-            return True
-    return False
-
-
-@cache
-def _judge() -> tuple[Any, Any]:
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    network = load_weights(AutoModelForSequenceClassification, JUDGE)
-    return load_pretrained(AutoTokenizer, JUDGE), network.eval()
-
-
 def run(*systems: str) -> None:
     """Score `describe` and the entrants on WebNLG 2020. It does those named, or those missing."""
     items = webnlg2020_corpus().tests["unseen"]
@@ -82,9 +51,10 @@ def run(*systems: str) -> None:
     for system in systems or missing:
         texts = texts_of(system, items)
         bleu = overlap_scores(items, texts, items, OverlapSettings())
+        verdicts = are_faulty(JUDGE, [case_of(items[n], texts[n]) for n in sample])
         done[system] = {
             "bleu": None if system == PEOPLE else bleu["bleu"],
-            "faulty": [n + 1 for n in progress(sample, system) if is_faulty(items[n], texts[n])],
+            "faulty": [n + 1 for n in compress(sample, verdicts)],
             "texts": texts if system in (REPAIRED, UNREPAIRED) else None,
         }
         about = {"entries": len(items), "sample": SAMPLE, "judge": JUDGE}
