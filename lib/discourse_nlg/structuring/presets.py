@@ -49,6 +49,7 @@ _BENCHMARK_SETTINGS: dict[tuple[str, str], Mapping[str, object]] = {
         "epochs": 2,
         "encoder": "google-bert/bert-base-uncased",
         "encoder_learning_rate": 5e-5,
+        "unit_tokens": 128,
     },
 }
 

@@ -41,7 +41,7 @@ _RECIPE_STEPS: list[dict[str, object]] = [
 _MINILM = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "encoder_learning_rate": 1.2e-4}
 # The published systems' encoder, at a rate usual for it.
 _BERT = {"encoder": "google-bert/bert-base-uncased", "encoder_learning_rate": 5e-5}
-_NEURIPS = {"treebank": "neurips", "system": "pairwise", "epochs": 2}
+_NEURIPS = {"treebank": "neurips", "system": "pairwise", "epochs": 2, "unit_tokens": 50}
 WHOLE_SENTENCES = _NEURIPS | _MINILM | {"unit_tokens": 128}
 TRIALS: dict[str, list[Mapping[str, object]]] = {
     "writing": [
@@ -63,7 +63,7 @@ TRIALS: dict[str, list[Mapping[str, object]]] = {
         _NEURIPS | _MINILM,
         _NEURIPS | _MINILM | {"epochs": 4},
         WHOLE_SENTENCES,
-        _NEURIPS | _BERT | {"unit_tokens": 50},
+        _NEURIPS | _BERT,
         _NEURIPS | _BERT | {"unit_tokens": 128},
         # These differ only in decoding, and so share one model.
         *(
