@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import combinations, pairwise, permutations
 
 import numpy as np
@@ -152,9 +153,11 @@ def test_plain_texts_teach_an_order_and_no_tree(tiny, tmp_path):
         StructuringJob("cpu", tiny(**own)).run(store)
 
 
-def test_a_run_on_neurips_that_recorded_a_tree_weight_is_read_with_the_one_it_used():
+def test_a_run_on_neurips_that_recorded_a_tree_weight_is_read_with_the_one_it_used(tmp_path):
     file = min(STORED_RESULTS.glob("runs/structuring/neurips-pairwise-100-*/run.json"))
-    assert json.loads(file.read_bytes())["key"]["config"]["tree_weight"] == 1
-    used = StructuringConfig(**read_run(file.parent).key.config)
+    old, record = shutil.copytree(file.parent, tmp_path / "old"), json.loads(file.read_bytes())
+    record["key"]["config"]["tree_weight"] = 1.0
+    (old / "run.json").write_text(json.dumps(record))
+    used = StructuringConfig(**read_run(old).key.config)
     assert used.tree_weight == 0
     assert used == structuring_config("cpu", system="pairwise", treebank="neurips")
