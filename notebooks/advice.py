@@ -30,6 +30,7 @@ import pandas as pd
 from discourse_nlg.analysis import (
     ALL_DATA,
     FOLLOW_UPS,
+    T5_BASE,
     WHOLE,
     by_name,
     checker_figures,
@@ -54,9 +55,10 @@ labels = [each["label"] for each in describing_figures("labels")["labels"].value
 glue("advice_false", f"{labels.count('false')} of {len(labels)}")
 glue("advice_describe_bleu", f"{describing_figures('webnlg')['systems']['describe']['bleu']:.1f}")
 
-(on_webnlg,) = webnlg_runs(store, profile)[ALL_DATA].values()
+for name, control in (("unseen_bleu", ALL_DATA), ("base_bleu", T5_BASE)):
+    (on_webnlg,) = webnlg_runs(store, profile)[control].values()
+    glue(f"advice_{name}", f"{on_webnlg.scores['unseen']['bleu']:.1f}")
 judged = pd.DataFrame(checker_figures("webnlg")["scores"]).query("system == 'ours'")
-glue("advice_unseen_bleu", f"{on_webnlg.scores['unseen']['bleu']:.1f}")
 for test, flagged in judged.groupby("test")["faulty_items"].mean().items():
     glue(f"advice_{test}", f"{100 * flagged:.1f}")
 
@@ -106,6 +108,8 @@ for name, counts in checker_figures("test")["flags"].items():
 # [its BLEU is {glue:text}`advice_unseen_bleu`](webnlg.ipynb). There our checker
 # [flags {glue:text}`advice_unseen` of 100 texts](checking.ipynb#our-webnlg-outputs), against
 # {glue:text}`advice_seen` on the categories that it was trained on. Those figures are for one seed.
+# [Training t5-base instead](reference/benchmarks.md#from-your-own-triples-to-a-text) takes about
+# half as long again, and [raises that BLEU to {glue:text}`advice_base_bleu`](webnlg.ipynb).
 #
 # `realise` writes each flagged text again in the manner of `describe`. We have not measured how
 # many faults remain after that.

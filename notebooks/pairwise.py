@@ -344,7 +344,7 @@ glue("pairs_machine", machine(measured["provenance"]))
 #
 # ## Beside published results: NeurIPS abstracts
 #
-# **The pairwise model comes close to one published system, B-TSort, and is well behind another,
+# **The pairwise model is level with one published system, B-TSort, and well behind another,
 # BERSON.** The usual benchmark for ordering sentences is a set of abstracts from the conference
 # NeurIPS, which have no trees. The table also gives what one of our runs cost to train and
 # test, in bf16.
@@ -358,15 +358,19 @@ ENCODERS = {
 }
 
 
+def shown_scores(scores):
+    """The three scores that papers on ordering sentences give."""
+    return {metrics.METRICS[name]: f"{scores[name]:.1f}" for name in ("tau", "pos", "pmr")}
+
+
 def scores_and_cost(runs, held_out):
     """The means of these runs' scores on one set, and of their cost."""
-    scores = pd.DataFrame(run.scores[held_out] for run in runs)[["tau", "pos", "pmr"]].mean()
-    row = {metrics.METRICS[name]: f"{mean:.1f}" for name, mean in scores.items()}
-    return row | {"Seeds": str(len(runs)), "Core-minutes": core_minutes(runs)}
+    means = pd.DataFrame(run.scores[held_out] for run in runs).mean(numeric_only=True)
+    return shown_scores(means) | {"Seeds": str(len(runs)), "Core-minutes": core_minutes(runs)}
 
 
-def neurips_table(runs):
-    """The cited scores, and the means of our runs."""
+def neurips_table(runs, together):
+    """The cited scores, the means of our runs, and the scores of the pairwise seeds `together`."""
     table = {
         "B-TSort, BERT-base (cited)": {"Kendall's τ": "81", "POS": "61.5", "PMR": "32.6"},
         "BERSON, BERT-base (cited)": {"Kendall's τ": "85", "PMR": "48.0"},
@@ -375,6 +379,8 @@ def neurips_table(runs):
         own = [run for run in runs if run.key.config["system"] == system]
         encoder = "" if system == "chance" else f", {ENCODERS[own[0].key.config['encoder']]}"
         table[SYSTEMS[system] + encoder] = scores_and_cost(own, "test_short")
+    cost = {"Seeds": f"{len(own)} as one", "Core-minutes": f"{len(own)} × {core_minutes(own)}"}
+    table["The same, with its seeds averaged"] = shown_scores(together) | cost
     return pd.DataFrame(table.values(), index=list(table)).fillna("")
 
 
@@ -392,18 +398,18 @@ def neurips_trials_table(trials):
 
 
 # %% tags=["remove-cell"]
-averaged = averaged_seeds_figures()
+averaged = averaged_seeds_figures("development")
 glue("pairs_apart", " and ".join(f"{each['tau']:.1f}" for each in averaged["apart"]))
 glue("pairs_together", f"{averaged['together']['tau']:.1f}")
-glue("pairs_tokens", structuring_config("cpu", system="pairwise", treebank="neurips").unit_tokens)
 
 # %% tags=["remove-input"]
-neurips_table(study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True)["NeurIPS"])
+on_neurips = study_runs(Store(STORED_RESULTS), "cpu", benchmarks=True)["NeurIPS"]
+neurips_table(on_neurips, averaged_seeds_figures("test")["together"])
 
 # %% [markdown]
 # The comparison is not exact. B-TSort {cite:p}`prabhumoye2020` was tested on another split, of 402
-# abstracts. It runs BERT-base on every pair of sentences, while our model reads each sentence once,
-# and only its first {glue:text}`pairs_tokens` tokens. We train for two epochs on one core.
+# abstracts. It runs BERT-base on every pair of sentences, while our model reads each sentence once.
+# We train for two epochs on one core. The last row is an ensemble, and the cited models are not.
 # The cited figures are second-hand, from a [reproduction of B-TSort][b-tsort] and from
 # [a project that compares with BERSON](https://github.com/zhuobinggang/bert-sentence-ordering).
 #
@@ -423,9 +429,11 @@ neurips_trials_table(structurer_trials("neurips"))
 
 # %% [markdown]
 # - **Whole sentences.** The model uses each unit's last token, which is lost when a sentence is
-#   cut. Reading up to 128 tokens helps MiniLM. The test runs above do not have this change.
+#   cut. Reading up to 128 tokens helps both encoders a little, so the test runs do that.
 # - **Averaging seeds.** Two seeds of that MiniLM have a τ of {glue:text}`pairs_apart`. One search
 #   on the mean of their log probabilities has {glue:text}`pairs_together`, at twice the cost.
+#   That gain did not carry over to BERT-base on the test set, as the last row of the table before
+#   this one shows. So the package does not average.
 # - **Rescoring.** The system `pairwise_rescored` trains a second encoder to read two sentences
 #   together, and say whether they are neighbours. It adds that log probability, times μ, to the
 #   scores of the search's eight best orders. This gains almost nothing over μ = 0, which turns it

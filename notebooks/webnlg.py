@@ -35,11 +35,14 @@ from discourse_nlg.analysis import (
     ALL_DATA,
     PLAIN,
     REPAIRED,
+    T5_BASE,
+    T5_BASE_REPAIRED,
     by_name,
     core_minutes,
     recipe_trials,
     several_plans_figures,
     structurer_trials,
+    webnlg_fault_figures,
     webnlg_figures,
     webnlg_findings,
     webnlg_output_figures,
@@ -92,6 +95,8 @@ CITED = {
     },
 }
 OURS = {
+    T5_BASE: "Our t5-base",
+    T5_BASE_REPAIRED: "Our t5-base, repaired",
     ALL_DATA: "Our t5-small",
     REPAIRED: "Our t5-small, repaired",
     PLAIN: "Our t5-small, plain training",
@@ -156,14 +161,19 @@ def recipe_table(trials):
     return development_table(dict(zip(steps, scores, strict=True)))
 
 
-def faults_table(figures):
+def faults_table(judged, outputs):
     """The texts in 100 that the judge flags, and those that copy a disambiguator."""
-    names = OURS | {name: f"Published {name}" for name in ("t5-small", "t5-large")}
-    counts = pd.DataFrame.from_dict(figures["faults"], orient="index")
-    table = (100 * counts / figures["entries"]).map("{:.1f}".format)
-    table.loc[["t5-small", "t5-large"], "faulty"] = ""
-    table = table.rename(index=names | {"references": "People's first references"})
-    return table.rename(columns={"faulty": "Flagged", "disambiguators": "Copy a disambiguator"})
+    names = OURS | {"t5-large": "Published T5-large", "references": "People's first references"}
+    rows = {
+        label: {
+            "Flagged": len(judged[name]["flagged"]) if name in judged else None,
+            "Copy a disambiguator": outputs["disambiguators"][name],
+        }
+        for name, label in names.items()
+        if name in outputs["disambiguators"]
+    }
+    shares = 100 * pd.DataFrame.from_dict(rows, orient="index") / outputs["entries"]
+    return shares.map("{:.1f}".format, na_action="ignore").fillna("not judged")
 
 
 def source_table(totals):
@@ -189,8 +199,9 @@ def source_table(totals):
 profile, store = study_to_show(profile, results)
 realisers, figures = webnlg_runs(store, profile), webnlg_figures()
 planners = study_runs(store, profile, benchmarks=True).get("WebNLG", [])
-outputs, several = webnlg_output_figures(), several_plans_figures()
-recipe = RealisationConfig(**webnlg_runs(Store(STORED_RESULTS), "cpu")[ALL_DATA][1].key.config)
+outputs, faults, several = webnlg_output_figures(), webnlg_fault_figures(), several_plans_figures()
+shipped = webnlg_runs(Store(STORED_RESULTS), "cpu")
+recipe, base = RealisationConfig(**shipped[ALL_DATA][1].key.config), shipped[T5_BASE][1]
 findings = by_name(webnlg_findings(store, profile))
 for name, value in {
     "rescored": " and ".join(str(figures["outputs"]["t5-small"][each]["bleu"]) for each in SETS),
@@ -199,7 +210,10 @@ for name, value in {
     "portion": WEBNLG_PORTION,
     "other_plans": f"{recipe.other_plans:.0%}",
     "rate": f"{recipe.learning_rate:g}",
+    "base_rate": f"{base.key.config['learning_rate']:g}",
+    "base_losses": " to ".join(f"{epoch['validation_loss']:.2f}" for epoch in base.curve),
     "judged": outputs["entries"],
+    **{name: f"{n['flagged'] / n['texts']:.0%}" for name, n in faults["agreement"].items()},
     "omissions": findings["plan_helps_omitted_values"].answer,
     "bleu": findings["plan_helps_bleu"].answer,
     "tree": findings["tree_beats_pointer"].answer,
@@ -210,16 +224,18 @@ for name, value in {
 headline_table(realisers, planners, outputs["bleu"] if store.root == STORED_RESULTS else {})
 
 # %% [markdown]
-# **In our stored runs, our t5-small is level with the cited one over all categories.** It is ahead
-# on the unseen ones, and a point behind on the seen ones. It has one seed, so this is no verdict.
-# The larger models stay far ahead on unseen categories. Our best planners find a human order more
-# often than the cited ones.
+# **In our stored runs, our t5-small is level with the cited one over all categories, and our
+# t5-base is about a point behind the cited T5-large.** Our t5-small is ahead on the unseen
+# categories, and a point behind on the seen ones. Our t5-base is level with the larger cited models
+# on the seen categories, and behind both on the unseen ones. Each has one seed, so this is no
+# verdict. Our best planners find a human order more often than the cited ones.
 #
 # The cited BLEU scores are from {cite:t}`ribeiro2021`, and the cited planners from
 # {cite:t}`castroferreira2019`. The comparison is not exact.
 #
 # - Our BLEU is computed as theirs is. It gives their t5-small outputs {glue:text}`webnlg_rescored`.
-#   But their models trained on a GPU until they stopped improving.
+#   But their models trained on a GPU until they stopped improving. Our t5-small made five passes
+#   over the data, and our t5-base only two.
 # - The cited planners used version 1.4 of the corpus, and we use 1.6. We leave out the texts whose
 #   plan lacks a triple, and train on the other {glue:text}`webnlg_plans`.
 # - {glue:text}`webnlg_leaked` test entries have the same triples as a training entry. We keep them,
@@ -359,6 +375,10 @@ recipe_table(recipe_trials())
 # table shows that the changes together then gain on both test sets, over plain training of the same
 # length. It cannot show how much each one gives.
 #
+# Our t5-base has the same recipe, with a rate of {glue:text}`webnlg_base_rate` that we did not
+# tune. Its second pass took the validation loss from {glue:text}`webnlg_base_losses`, so longer
+# training may gain more.
+#
 # ### Several plans
 #
 # The model can also write from each of the planner's four best orders, and keep the text whose
@@ -376,19 +396,25 @@ development_table({rule.capitalize(): sets for rule, sets in several["rules"].it
 #
 # With `choose_with`, [our checker](checking.ipynb) reads each text, and a faulty one gives way to
 # another from the beam that passes. That checker would approve of its own choices, so the judge
-# here is another entailment model, the one of [the chapter on
-# `describe`](describing.ipynb#beside-the-webnlg-challenge). The counts are for 100 texts, over all
-# {glue:text}`webnlg_judged` entries of the unseen categories.
+# here is another entailment model, RoBERTa-large, which was trained on no data from WebNLG. It
+# flags a text that does not imply one of its facts, or that the facts do not imply. The published
+# texts are tokenised and in lower case, so every text is put into one plain form first. Of the
+# texts that [people rated](checking.ipynb#does-it-agree-with-people) in our development set, the
+# judge flags {glue:text}`webnlg_bad` of the bad ones and {glue:text}`webnlg_good` of the good ones.
+#
+# The counts are for 100 texts, over all {glue:text}`webnlg_judged` entries of the unseen
+# categories.
 
 # %% tags=["remove-input"]
-faults_table(outputs)
+faults_table(faults["systems"], outputs)
 
 # %% [markdown]
-# Repair leaves BLEU as it was, and the judge flags slightly fewer texts. The judge is a rough one,
-# as it flags about as many of people's own texts. It flags about half of the published outputs,
-# probably because they are tokenised and in lower case, so we leave those figures out. [Our own
-# checker](checking.ipynb#our-webnlg-outputs) compares them with our unrepaired texts. Cleaning has
-# removed most of the copied disambiguators.
+# **The judge flags fewer of our t5-base's texts than of T5-large's, but far more than half as many,
+# which was our aim.** Repair leaves BLEU as it was, and removes only a few flags. This judge could
+# hardly have shown such a gap: it flags people's own texts about as often as those of either model,
+# and many of its flags are false alarms. [Our own checker](checking.ipynb#our-webnlg-outputs) gives
+# a second opinion on our unrepaired t5-small. Cleaning has removed most of the copied
+# disambiguators.
 #
 # ## Does a plan help?
 #

@@ -10,12 +10,19 @@ from types import SimpleNamespace
 import pytest
 
 import discourse_nlg as dn
-from discourse_nlg.analysis import ALL_DATA, webnlg_figures, webnlg_output_figures, webnlg_runs
+from discourse_nlg.analysis import (
+    ALL_DATA,
+    T5_BASE,
+    webnlg_fault_figures,
+    webnlg_figures,
+    webnlg_output_figures,
+)
 from discourse_nlg.analysis.claims.benchmarks import plan_pairs
 from discourse_nlg.common import STORED_RESULTS
 from discourse_nlg.common.downloads import published_files
 from discourse_nlg.common.errors import UserError
-from discourse_nlg.experiments.webnlg import our_runs, published_scores, texts_in
+from discourse_nlg.experiments.webnlg import our_runs, published_scores, texts_by_system, texts_in
+from discourse_nlg.experiments.webnlg_faults import SYSTEMS, unseen_cases
 from discourse_nlg.experiments.webnlg_outputs import overall_bleu
 from discourse_nlg.pipeline.treebanks import TREEBANKS
 from discourse_nlg.realisation import RealisationConfig, load_corpus
@@ -26,6 +33,7 @@ from discourse_nlg.realisation.systems.sentences import system as sentences
 from discourse_nlg.study import Store
 from discourse_nlg.study.grids import realisation_config
 from discourse_nlg.study.grids.expansion import Study
+from discourse_nlg.study.identity import digest
 
 published = pytest.mark.published
 
@@ -158,9 +166,10 @@ def test_train_gives_webnlg_the_recipe_that_suits_its_length(tmp_path, monkeypat
             dn.train("realiser", tempfile.mkdtemp(dir=tmp_path), corpus="webnlg", **parameters)
         return stopped.value.value
 
-    stored = webnlg_runs(Store(STORED_RESULTS), "cpu")[ALL_DATA][1].key.config
-    long = settings(portion=100, row_budget=85000)
-    assert replace(long, max_validation_rows=None, keep_case=False) == RealisationConfig(**stored)
+    base = {"row_budget": 34000, "model": "google-t5/t5-base", "learning_rate": 0.0003}
+    for control, printed in {ALL_DATA: {"row_budget": 85000}, T5_BASE: base}.items():
+        long = replace(settings(portion=100, **printed), max_validation_rows=None, keep_case=False)
+        assert long == RealisationConfig(**our_runs()[control][1].key.config)
     assert settings(portion=100, epochs=2, dropout=0.2).dropout == 0.2
     for short in (settings(), settings(portion=100), settings(epochs=5)):
         assert (short.clean_texts, short.other_plans, short.dropout) == (True, 0, 0)
@@ -171,7 +180,16 @@ def test_bleu_on_all_categories_is_the_published_one_and_covers_todays_runs():
     stored = webnlg_output_figures()["bleu"]
     assert stored["t5-small"] == pytest.approx(56.34, abs=0.1)
     assert stored["t5-large"] == pytest.approx(59.70, abs=0.1)
-    assert overall_bleu([texts_in(our_runs()[ALL_DATA][1])]) == stored[ALL_DATA]
+    for control in (ALL_DATA, T5_BASE):
+        assert overall_bleu([texts_in(our_runs()[control][1])]) == stored[control]
+
+
+@published
+def test_the_stored_faults_are_those_of_todays_texts():
+    texts, stored = texts_by_system(), webnlg_fault_figures()["systems"]
+    assert {name: own["digest"] for name, own in stored.items()} == {
+        name: digest(unseen_cases(texts[name])) for name in SYSTEMS
+    }
 
 
 def test_a_plan_is_ahead_if_it_omits_less_or_scores_more_and_pairs_share_a_precision():

@@ -56,7 +56,8 @@ def are_faulty(judge: str, cases: Sequence[Case]) -> list[bool]:
     """Return, for each of `cases`, whether the model `judge` finds an omission or an addition."""
     pairs = dict.fromkeys(pair for case in cases for pair in case.implications)
     # By length, so that a batch needs little padding.
-    ranked, holds = sorted(pairs, key=lambda pair: sum(map(len, pair))), {}
+    ranked = sorted(pairs, key=lambda pair: sum(map(len, pair)))
+    holds: dict[tuple[str, str], bool] = {}
     for start in progress(range(0, len(ranked), _BATCH_SIZE), "Judging"):
         batch = ranked[start : start + _BATCH_SIZE]
         holds |= dict(zip(batch, _entails(judge, batch), strict=True))
