@@ -409,12 +409,11 @@ development_table({rule.capitalize(): sets for rule, sets in several["rules"].it
 faults_table(faults["systems"], outputs)
 
 # %% [markdown]
-# **The judge flags fewer of our t5-base's texts than of T5-large's, but far more than half as many,
-# which was our aim.** Repair leaves BLEU as it was, and removes only a few flags. This judge could
-# hardly have shown such a gap: it flags people's own texts about as often as those of either model,
-# and many of its flags are false alarms. [Our own checker](checking.ipynb#our-webnlg-outputs) gives
-# a second opinion on our unrepaired t5-small. Cleaning has removed most of the copied
-# disambiguators.
+# **The judge flags fewer of our t5-base's texts than of T5-large's, but we missed our aim of half
+# as many.** Repair leaves BLEU as it was, and removes only a few flags. This judge could hardly
+# have shown such a gap, since it flags people's own texts about as often as those of either model.
+# [Our own checker](checking.ipynb#our-webnlg-outputs) gives a second opinion on our unrepaired
+# t5-small. Cleaning has removed most of the copied disambiguators.
 #
 # ## Does a plan help?
 #
