@@ -10,11 +10,13 @@ from random import Random
 
 from measuring import in_fresh_process, store_figures
 
-from discourse_nlg.experiments.checker.webnlg import our_texts
+from discourse_nlg.experiments.judging import case_of
+from discourse_nlg.experiments.webnlg import our_runs, texts_in
 from discourse_nlg.realisation.checking.entailment.checker import EntailmentChecker
 from discourse_nlg.realisation.checking.interface import Context
 from discourse_nlg.realisation.corpora.webnlg import webnlg_corpus
 from discourse_nlg.realisation.items import Item
+from discourse_nlg.study.grids.realisation import ALL_DATA
 from discourse_nlg.study.store import Record
 
 USUAL_MODEL, SAMPLE = "FacebookAI/roberta-large-mnli", 48
@@ -28,10 +30,7 @@ def usual_method(items: list[Item], texts: list[str]) -> Record:
     classify({"text": "It is ready.", "text_pair": "It is ready."})
     started = time.process_time()
     for item, text in zip(items, texts, strict=True):
-        facts = [
-            f"The {fact.predicate.replace('_', ' ')} of {fact.subject} is {fact.value}."
-            for fact in item.plan.facts
-        ]
+        facts = case_of(item, text).facts
         classify([{"text": text, "text_pair": fact} for fact in facts], batch_size=len(facts))
         classify({"text": " ".join(facts), "text_pair": text})
     return {"seconds": round(time.process_time() - started, 2)}
@@ -48,7 +47,8 @@ def our_checker(items: list[Item], texts: list[str]) -> Record:
 
 def main() -> None:
     os.environ |= {"OMP_NUM_THREADS": "1", "DISCOURSE_NLG_DEVICE": "cpu"}
-    items, texts = list(webnlg_corpus().tests["seen"]), list(our_texts()["seen"].values())
+    items = list(webnlg_corpus().tests["seen"])
+    texts = list(texts_in(our_runs()[ALL_DATA][1])["seen"].values())
     some = Random(0).sample(range(len(items)), SAMPLE)
     sample = [items[n] for n in some], [texts[n] for n in some]
     figures = {

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from discourse_nlg.common.pretrained import load_pretrained, load_weights
 from discourse_nlg.common.progress import progress
 from discourse_nlg.realisation.corpora.cleaning import without_qualifiers
+from discourse_nlg.realisation.evaluation.overlap import webnlg_tokenised
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.words import without_accents
 
@@ -45,7 +46,7 @@ def plain_case(item: Item, text: str) -> Case:
 
 
 def _plain(text: str) -> str:
-    spaced = " ".join(re.findall(r"\w+|\S", without_accents(text).lower()))
+    spaced = webnlg_tokenised(without_accents(text))
     # The judge was trained on ordinary spacing, so most of that is put back.
     spaced = re.sub(r"(?<=\d) ([.,]) (?=\d)", r"\1", spaced)
     spaced = re.sub(r" ([-'/]) ", r"\1", spaced)

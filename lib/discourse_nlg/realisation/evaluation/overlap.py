@@ -81,7 +81,12 @@ class Overlap:
         return scores
 
     def _split(self, text: str) -> str:
-        return " ".join(re.findall(r"\w+|\S", text.lower())) if self.is_webnlg else text
+        return webnlg_tokenised(text) if self.is_webnlg else text
+
+
+def webnlg_tokenised(text: str) -> str:
+    """Return `text` as WebNLG's published outputs are: in lower case, with every mark apart."""
+    return " ".join(re.findall(r"\w+|\S", text.lower()))
 
 
 def overlap_scores(
