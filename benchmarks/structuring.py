@@ -101,11 +101,11 @@ def write_treebank(folder: Path, words: list[str]) -> None:
 
 
 def read_and_batch(folder: Path) -> Record:
-    from discourse_nlg.structuring.systems.training import batches_by_length
+    from discourse_nlg.structuring.systems.training import batches_from_pools
 
     with stopwatch() as figures:
         documents = from_folder(folder, CONFIG.rule).training(CONFIG)
-        batches = batches_by_length(documents, CONFIG.batch_size, random.Random(0))
+        batches = batches_from_pools(documents, CONFIG.batch_size, random.Random(0))
     return figures | {"documents": sum(map(len, batches))}
 
 

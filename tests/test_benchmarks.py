@@ -1,5 +1,6 @@
-"""The benchmarks keep the figures of one kind of processor from replacing another's."""
+"""The benchmarks start, and keep one kind of processor's figures from replacing another's."""
 
+import ast
 import importlib
 
 import pytest
@@ -22,3 +23,11 @@ def test_figures_are_stored_by_precision(measuring, monkeypatch, native, name):
     with measuring.stopwatch() as figures:
         assert measuring.name_for_precision("book") == name
     assert list(figures) == ["seconds"]
+
+
+@pytest.mark.parametrize("path", sorted(PROJECT_ROOT.glob("benchmarks/*.py")), ids=lambda p: p.stem)
+def test_a_benchmark_finds_all_that_it_imports(measuring, path):
+    # Some import inside a function, to keep torch out of the process that does the timing.
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            exec(ast.unparse(node), {})
