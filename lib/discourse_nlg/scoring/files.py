@@ -182,7 +182,7 @@ def _resources(
         has_checker = (options.checker or description.checker) != VALUES
         checked = "facts and values" if has_checker else "values"
         notice(f"the plans have no reference texts, so only {checked} are checked")
-        return None, None, "fact checker only" if has_checker else "values only"
+        return None, None, f"{checked} only"
     default = "none"
     if own:
         default = f"{own.name} corpus"
