@@ -24,7 +24,11 @@ document.addEventListener("DOMContentLoaded", () => {
         spec.width = spec.height = { step: spec.usermeta.narrowStep };
         for (const { encoding } of spec.layer) {
           encoding.x.axis = { orient: "top", labelAngle: -90 };
-          encoding.y.axis = { labelExpr: "split(replace(datum.label, regexp('^(?=.{26})(.{1,22}) '), '$1|'), '|')" };
+          encoding.y.axis = {
+            labelExpr: "split(replace(datum.label, regexp('^(?=.{26})(.{1,22}) '), '$1|'), '|')",
+            labelLineHeight: 11,
+            labelOffset: { expr: "length(datum.value) >= 26 ? -5 : 0" }, // Centres a name of two lines.
+          };
         }
       }
     }

@@ -168,6 +168,16 @@ def test_on_a_phone_both_levels_of_row_names_and_a_heat_maps_names_are_in_view(s
         assert box["x"] + box["width"] <= 390
 
 
+@pytest.mark.parametrize("name", ["differences", "finetuning", "reference/realisation"])
+def test_on_a_phone_a_table_of_prose_is_in_view_and_no_name_runs_over(site, page, name):
+    visit(page, site, name)
+    cells = page.locator("article table.prose td, article .row-name")
+    assert cells.count() > 10
+    cut = """all => all.filter(e => e.scrollWidth > e.clientWidth + 1
+        || e.getBoundingClientRect().right > innerWidth).map(e => e.textContent)"""
+    assert cells.evaluate_all(cut) == []
+
+
 def test_on_a_phone_a_row_keeps_its_name_and_the_front_plan_shows_its_values(site, page):
     visit(page, site, "pipeline")
     table = page.locator(".text_html", has_text="More texts that omit").first
