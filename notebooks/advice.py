@@ -111,8 +111,9 @@ for name, counts in checker_figures("test")["flags"].items():
 # [Training t5-base instead](reference/benchmarks.md#from-your-own-triples-to-a-text) takes about
 # half as long again, and [raises that BLEU to {glue:text}`advice_base_bleu`](webnlg.ipynb).
 #
-# `realise` writes each flagged text again in the manner of `describe`. We have not measured how
-# many faults remain after that.
+# All these figures are for the model's own texts. `realise` writes a text again in the manner of
+# `describe` if it is flagged or rewords a value. We have not measured its BLEU or its faults after
+# that. Add `--checker values` to keep the model's wording, which then has no such guarantee.
 #
 # ## Plans, with texts of your own
 #

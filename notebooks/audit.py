@@ -340,6 +340,7 @@ for name, label in (("true", "true texts"), ("false", "false texts")):
 # are called wrong and {glue:text}`audit_false_clean` are clean. So "clean" can be trusted, but a
 # count of faulty texts is unfair to a system that writes freely. For such a system,
 # {cite:t}`dusek2020` ask an entailment model whether the text and the facts imply each other.
+# [A later chapter](checking.ipynb) builds such a checker.
 #
 # ## What T5-large gets wrong
 #
@@ -457,8 +458,14 @@ def false_alarm_chart(tests, title):
     colour = alt.Color("test:N", scale=alt.Scale(range=[ORANGE, BLUE]), title="Test")
     promised = alt.Chart(pd.DataFrame({"share": [LEVEL]})).encode(x)
     promised = promised.mark_rule(strokeDash=[4, 3], color=INK)
-    labels = bars.mark_text(align="left", dx=28).encode(text="label")
-    return (bars.mark_bar().encode(colour) + labels + promised).properties(
+    # A label stands inside a long bar, or else clear of both its bar and the dashed line.
+    labels = bars.encode(text="label")
+    inside = labels.mark_text(align="right", dx=-4, color="black").transform_filter(
+        "datum.share >= 0.4"
+    )
+    beside = labels.mark_text(align="left", dx=6).transform_filter("datum.share < 0.4")
+    beside = beside.transform_calculate(share=f"max(datum.share, {LEVEL})")
+    return (bars.mark_bar().encode(colour) + inside + beside + promised).properties(
         width=420,
         height=190,
         title=alt.Title(

@@ -190,9 +190,11 @@ with tempfile.TemporaryDirectory() as folder:
 # **Of {glue:text}`describing_records` texts for new records, {glue:text}`describing_false` were
 # false, and {glue:text}`describing_unclear` more could be misread.** There were
 # {glue:text}`describing_changed` changed values and {glue:text}`describing_reversed` reversed
-# yes/no fields. The records are model-written, of ten kinds, and the texts are model-labelled. We
-# tuned the method on 200 other records, and described these once. The sample is small, so the
-# 95% interval for the rate of false texts reaches {glue:text}`describing_at_most`.
+# yes/no fields. The records are model-written, of ten kinds, and the texts are model-labelled.
+#
+# The true rate may be higher. The sample is small, so its 95% interval reaches
+# {glue:text}`describing_at_most`. Two earlier sets of 100 records also gave more false texts, and
+# we changed the method after each. We described this third set once, and stopped there.
 
 # %% tags=["remove-input"]
 faults_table(labels)

@@ -172,8 +172,8 @@ for name, value in {
 # The *cosine* of two vectors is 1 if they point the same way, and near 0 if they are unrelated. In
 # {glue:text}`labels_model`, two ordinary tokens have a mean cosine of
 # {glue:text}`labels_ordinary_cosine`. Two labels on spare rows have
-# **{glue:text}`labels_spare_cosine`**. They form the dark block on the left, and to the untrained
-# model they are all one token.
+# **{glue:text}`labels_spare_cosine`**. They form the dark block in the first panel, and to the
+# untrained model they are all one token.
 
 # %% tags=["hide-input", "helpers"]
 _START_TITLES = {"checkpoint": "From the checkpoint", "words": "From their words"}
@@ -217,7 +217,7 @@ def similarity_chart(figures):
 similarity_chart(start)
 
 # %% [markdown]
-# On the right, each label starts as the mean of the embeddings of its own words. That is the
+# In the second panel, each label starts as the mean of its own words' embeddings. That is the
 # setting `label_init = "words"`, and it brings the same labels' mean cosine down to
 # {glue:text}`labels_words_cosine`. The labels `[__arg1` and `[__arg2` hold no word, so we name them
 # by their roles in a fact: its subject and its value.
@@ -238,7 +238,7 @@ for label in ("[__fact_made_of", "[__rst_contrast", "[__arg1"):
 #
 # The paper gives its model's size as 737,683,456 parameters. That is T5-large with 15 more rows,
 # which is what adding these labels in the usual way would give. So its authors very likely had the
-# start on the left, and it stays our default.
+# start in the first panel, and it stays our default.
 #
 # ## What do the trees get wrong?
 #

@@ -635,7 +635,7 @@ def _error_rates(runs):
 def _mean_and_range(rates):
     if len(rates) == 1:
         return f"{rates[0]:.1f}"
-    return f"{fmean(rates):.1f} ({min(rates):.1f} to {max(rates):.1f})"
+    return f"{fmean(rates):.1f} ({min(rates):.1f}\xa0to\xa0{max(rates):.1f})"
 
 
 # %% tags=["hide-input"]
@@ -646,11 +646,19 @@ model_table(stored, store)
 # that the method carries over, and cannot rank the models.
 #
 # ## Does it hold for T5-large?
-#
+
+# %% tags=["remove-input"]
+if profile == "cpu":
+    (large,) = realisation_findings(stored, [LARGE_CLAIM])
+    display(Markdown(f"**{large.answer}**"), findings_table([large]))
+
+# %% [markdown]
 # The paper's own model is T5-large. We gave it flat input at few-shot 5%, and the same budget of
-# rows as t5-small, so its training is far shorter than the paper's. The table sets the two side by
-# side. Its last rows are the outputs that the authors released, whose variant and portion are not
-# stated. Those are for the Standard test alone, so the whole table is too.
+# rows as t5-small, so its training is far shorter than the paper's. The verdict counts both tests.
+#
+# The next table sets the two models side by side. Its last rows are the outputs that the authors
+# released, whose variant and portion are not stated. Those are for the Standard test alone, so the
+# whole table is too.
 
 
 # %% tags=["hide-input", "helpers"]
@@ -687,8 +695,7 @@ def large_cost(results):
 
 # %% tags=["hide-input"]
 if profile == "cpu":
-    (large,) = realisation_findings(stored, [LARGE_CLAIM])
-    display(Markdown(f"**{large.answer}**"), size_table(stored), large_cost(stored))
+    display(size_table(stored), large_cost(stored))
 else:
     display(Markdown("*This table is for the `cpu` profile.*"))
 

@@ -422,7 +422,7 @@ faults_table(faults["systems"], outputs)
 # This is the first paper's question again. Two models learn from the same
 # {glue:text}`webnlg_portion`% of the texts. One gets shuffled triples. The other gets each text's
 # own plan in training, and the counting planner's in the test. That planner has counted all the
-# training plans.
+# training plans. The BLEU here is the mean of the seen and the unseen categories' scores.
 
 # %% tags=["remove-input"]
 findings_table([findings["plan_helps_omitted_values"], findings["plan_helps_bleu"]])

@@ -110,7 +110,7 @@ def test_other_models_stand_beside_t5_and_in_none_of_its_figures(store, tmp_path
     shutil.rmtree(store.run_folder(absent.key))
     table = helpers("realisation_results").model_table(realisation_results(store, "cpu"))
     assert table[["Seeds", "Learning rate", "Faulty texts"]].T.to_dict("list") == {
-        "t5-small": ["6", "0.001", "36.5 (34.0 to 39.0)"],
+        "t5-small": ["6", "0.001", "36.5 (34.0\xa0to\xa039.0)"],
         "BART-base": ["1", "0.0001", "64.0"],
         "SmolLM2-135M-Instruct": ["not run", "", ""],
     }
@@ -129,8 +129,8 @@ def test_t5_large_stands_beside_t5_small_and_is_no_part_of_the_grid(store, helpe
     assert (results.share_of_grid, results.left_out) == (f"{PLANNED} of the {PLANNED}", 0)
     table = helpers("realisation_results").size_table(results)
     assert table[["Runs", "Faulty texts"]][:4].to_numpy().tolist() == [
-        ["6", "36.5 (34.0 to 39.0)"],
-        ["6", "56.5 (54.0 to 59.0)"],
+        ["6", "36.5 (34.0\xa0to\xa039.0)"],
+        ["6", "56.5 (54.0\xa0to\xa059.0)"],
         ["not run", ""],
         ["1", "54.0"],
     ]
@@ -162,7 +162,7 @@ def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items
     add("Other data", 1, {"standard": "edited"})
     table = helpers("realisation_results").model_table(results, store)
     assert table[["Seeds", "Faulty texts"]][3:].T.to_dict("list") == {
-        "<b>Mine (outside)": ["2", "34.5 (34.0 to 35.0)"]
+        "<b>Mine (outside)": ["2", "34.5 (34.0\xa0to\xa035.0)"]
     }
     assert "&lt;b&gt;Mine" in table._repr_html_()
 

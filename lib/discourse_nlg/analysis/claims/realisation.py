@@ -145,7 +145,7 @@ CLAIMS = (
 #: The first claim again, on the paper's own model, whose runs are `experiment t5_large`.
 LARGE_CLAIM = Claim(
     "relations_help_t5_large",
-    "The same with T5-large, trained more briefly than in the paper",
+    "Relations help T5-large too, trained more briefly than in the paper",
     "relation_errors",
     other_variant({"rstt2t": "factt2t"}, _is_limited),
     controls=(T5_LARGE, T5_LARGE),
