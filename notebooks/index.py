@@ -68,7 +68,8 @@ glue("front_missed", further_findings()["missed"])
 
 # %% [markdown] tags=["findings"]
 # - **[Telling a model how the facts relate helps](realisation_results.ipynb):** with little
-#   training data, it cuts wrong comparisons {glue:text}`front_cut` in 100 texts.
+#   training data, it cuts wrong comparisons {glue:text}`front_cut` in 100 of t5-small's texts. It
+#   helps the paper's own model, T5-large, too.
 # - **[Reading the order of clauses off a discourse tree did not help](structuring_results.ipynb)**
 #   on our data, which is far smaller than the second paper's.
 # - **[The first paper's metrics miss many errors](audit.ipynb):** they pass

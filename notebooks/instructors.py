@@ -210,7 +210,7 @@ for number, lab in enumerate(labs, 1):
 # These were measured as `make book` runs the chapters, which is two at a time with one core each.
 # They used the published corpora, and the models were already downloaded. Each precision had a
 # machine of its own ({glue:text}`class_machines`). Other processors can be several times faster or
-# slower, so time a lab on your own machines.
+# slower, so time a lab on your own machines. A blank means that we have not measured it.
 
 # %% tags=["remove-input"]
 tables = {name: cost_table(figures["book"]["chapters"]) for name, figures in measured.items()}

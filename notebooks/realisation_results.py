@@ -682,14 +682,18 @@ def size_table(results):
 
 
 def large_cost(results):
-    """How long our runs of T5-large took, if there are any."""
+    """How long our runs of T5-large took on each kind of machine, if there are any."""
     if not (runs := list(results.control(T5_LARGE).runs.values())):
         return Markdown("*T5-large: not run.*")
-    minutes = fmean(sum(run.timings.values()) for run in runs) / 60
+    minutes = pd.Series(
+        [sum(run.timings.values()) / 60 for run in runs], [machine(run.provenance) for run in runs]
+    )
+    costs = " or ".join(
+        f"{usual:.0f} minutes ({name})" for name, usual in minutes.groupby(level=0).median().items()
+    )
     return Markdown(
         f"Our {T5_LARGE} has an untuned learning rate of "
-        f"{runs[0].key.config['learning_rate']:g}. A run took about {minutes:.0f} minutes to train "
-        f"and decode ({machine(runs[0].provenance)})."
+        f"{runs[0].key.config['learning_rate']:g}. To train and decode, a run took about {costs}."
     )
 
 
