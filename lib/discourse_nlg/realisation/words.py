@@ -45,7 +45,7 @@ def without_accents(text: str) -> str:
 
 
 def unseen_words(output: str, vocabulary: frozenset[str]) -> list[str]:
-    """Return the lexical hallucinations of `output`: its words that are not in `vocabulary`."""
+    """Return the words of `output` that are not in `vocabulary`."""
     return [word for word in words_of(output) if word not in vocabulary]
 
 

@@ -42,6 +42,16 @@ def test_totals_add_up_the_items():
     assert wrong[fault["start"] : fault["end"]] == "was found in Ghent"
 
 
+def test_a_name_is_no_lexical_hallucination_where_the_input_gives_it():
+    other = parse_plan(
+        "[__content_plan [__fact_location_found [__arg1 entity0 ] [__arg2 tromsø ] ] ]"
+    )
+    items = [Item(other, "It was found in Tromso."), Item(PLAN, TEXT)]
+    scores = score_outputs(items, ["It was unearthed in Tromsø."] * 2, None, VOCABULARY)
+    counted = [row["words"]["lexical_hallucinations"] for row in scores.per_item]
+    assert counted == [["unearthed"], ["unearthed", "tromsø"]]
+
+
 def test_a_metric_without_its_resource_is_none():
     checked = {"faulty_items": 1, "unjudged_items": 0, "checker": "grammar"}
     totals = score_outputs([Item(PLAN, TEXT)], [TEXT], None, None).totals

@@ -24,7 +24,8 @@ from discourse_nlg.realisation.description import MUSEUM, Description
 from discourse_nlg.realisation.evaluation import paper_metrics
 from discourse_nlg.realisation.items import Item, bare_text
 from discourse_nlg.realisation.lexicon import Lexicon
-from discourse_nlg.realisation.words import unseen_words
+from discourse_nlg.realisation.plans import values_of
+from discourse_nlg.realisation.words import unseen_words, words_of
 
 PAPER_METRICS = (
     "relation_errors",
@@ -126,9 +127,11 @@ def paper_scores(
     if any(item.text is None for item in items):
         return Scores(rows)
     _add_paper_metrics(rows, items, outputs, lexicon, ignore_case, description)
-    for row, output in zip(rows, outputs, strict=True) if vocabulary is not None else ():
-        unseen = unseen_words(output, vocabulary or frozenset())
-        _count(row, "lexical_hallucinations", unseen)
+    if vocabulary is not None:
+        for row, item, output in zip(rows, items, outputs, strict=True):
+            given = words_of(" ".join(values_of(item.plan)))  # People may spell a name otherwise.
+            unseen = [word for word in unseen_words(output, vocabulary) if word not in given]
+            _count(row, "lexical_hallucinations", unseen)
     return Scores(rows, ignore_case)
 
 
