@@ -169,6 +169,24 @@ def test_a_model_that_copies_its_input_gives_each_value_as_it_was(
     assert writer.write([plan]) == [f"after none: Łódź | has | {value}."]
 
 
+@pytest.mark.parametrize(
+    ("noun", "output", "expected"),
+    [
+        ("urn", "This X1 is a X1.", "This is an urn."),
+        ("greaves", "These X1s are X1s.", "These are greaves."),
+        ("wine jug", "This wine jug is a wine jug.", "This is a wine jug."),
+        ("urn", "This X1 is a X1 stand.", "This urn is an urn stand."),
+        ("urn", "This vessel is a X1.", "This vessel is an urn."),
+    ],
+)
+def test_a_sentence_that_gives_only_a_type_names_it_once(noun, output, expected, monkeypatch):
+    writer = system()
+    writer.realiser = None
+    monkeypatch.setattr(module, "decode", lambda *_: [output])
+    plan = parse_any_plan(f"[__fact_type [__arg1 entity0 ] [__arg2 {noun} ] ]")
+    assert writer.write([plan]) == [expected]
+
+
 def test_a_value_is_not_found_inside_a_word_or_a_number():
     assert with_placeholders("5 tins, 2.5 or 15 of tin.", {"X1": "5", "X2": "tin"}) == (
         "X1 tins, 2.5 or 15 of X2."

@@ -9,6 +9,7 @@ _VOWEL_SOUND = re.compile(
     r"(?!ewe|eu|uni(?![dmn])|u[bcfklrst][aeiou]|ukr|onc?e\b)[aeiouæœø]"
     r"|hour|hono|hones|heir|8|1[18](\d\d)?(?!\d)"
 )
+_TAUTOLOGY = re.compile(r"\b(This|These) (.+?) ((?:is an?|are) \2\.)$")
 _IRREGULAR = (
     (r"(?<=kni)fe$", "ves"),
     (r"(?<=lea|loa|hal|hel|wol|car)f$", "ves"),
@@ -72,3 +73,8 @@ def noun_plural(noun: str) -> str:
         if re.search(ending, head):
             return re.sub(ending, changed, head) + of + rest
     return plural(noun)
+
+
+def without_tautology(sentence: str) -> str:
+    """Return "This is a jug." for "This jug is a jug.", and any other `sentence` as it is."""
+    return _TAUTOLOGY.sub(r"\1 \3", sentence)

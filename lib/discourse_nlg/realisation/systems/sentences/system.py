@@ -12,6 +12,7 @@ from discourse_nlg.common.resuming.checkpoints import Checkpoint
 from discourse_nlg.realisation.config import RealisationConfig, planned_epochs
 from discourse_nlg.realisation.corpora.sampling import Pair
 from discourse_nlg.realisation.description import Description
+from discourse_nlg.realisation.english import without_tautology
 from discourse_nlg.realisation.items import Item
 from discourse_nlg.realisation.placeholders import (
     Slots,
@@ -147,7 +148,8 @@ class Sentences(FineTuned):
         return self.wording.is_verbatim(label, value) and super().is_verbatim(label, value)
 
     def _filled(self, output: str, slots: Slots) -> str:
-        return filled(output, slots, self.wording.articles)
+        # The museum's texts never give a type alone, so for that the model may copy its input.
+        return filled(without_tautology(output), slots, self.wording.articles)
 
     def _parts(self, plan: Plan) -> list[list[Node]]:
         nodes = spoken_nodes(plan)
