@@ -656,9 +656,9 @@ if profile == "cpu":
 # The paper's own model is T5-large. We gave it flat input at few-shot 5%, and the same budget of
 # rows as t5-small, so its training is far shorter than the paper's. The verdict counts both tests.
 #
-# The next table sets the two models side by side. Its last rows are the outputs that the authors
-# released, whose variant and portion are not stated. Those are for the Standard test alone, so the
-# whole table is too.
+# The next table gives each model's errors in 100 texts, as the mean and range over its runs. Its
+# last rows are the outputs that the authors released, whose variant and portion are not stated.
+# Those are for the Standard test alone, so the whole table is too.
 
 
 # %% tags=["hide-input", "helpers"]

@@ -117,7 +117,7 @@ for name, value in {
 #
 # The row about longer training is a question of our own, and belongs with the row above it. There,
 # the trees' labels start nearly alike and have little time to learn. Our row [removes both
-# handicaps](labels.ipynb).
+# handicaps](labels.ipynb). The count of claims leaves out this row and the second.
 
 # %% tags=["remove-input"]
 beside = {

@@ -145,7 +145,7 @@ def test_t5_larges_cost_is_that_of_training_and_decoding(store, helpers):
     cost = {"timings": {"training": 420, "decoding": 180}, "provenance": {"hardware": hardware}}
     store.put(replace(made_up("cpu", config), **cost))
     said = large_cost(realisation_results(store, "cpu")).data
-    assert "about 10 minutes to train and decode (A chip, 2 threads, bf16)" in said
+    assert "To train and decode, a run took about 10 minutes (A chip, 2 threads, bf16)." in said
 
 
 def test_an_outside_system_stands_beside_the_models_if_it_answers_the_same_items(store, helpers):
